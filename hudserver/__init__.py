@@ -1,0 +1,1 @@
+"""The server behind roleplay HUDs in Second Life and OpenSim."""
