@@ -1,0 +1,1 @@
+"""Dice notation, rolls and formulas. Pure: whoever calls brings the randomness."""
