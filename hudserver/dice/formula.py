@@ -22,7 +22,8 @@ Lookup = Callable[[str], int]
 _Number = int | Fraction
 _Step = Callable[[Lookup], _Number]
 
-_SIGNS = str.maketrans({"×": "*", "·": "*", "÷": "/", "−": "-", "–": "-"})
+# Full-width forms by table, because Unicode's own normalising would also turn 2² into 22.
+_SIGNS = str.maketrans("×·÷−–", "**/--") | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _ATOM = re.compile(r"(?P<number>[0-9]+(?:\.[0-9]+)?|\.[0-9]+)|[^\W\d]\w*")
 _STRAY = re.compile(r"\*\*|[^-+*/%(), ]")
 _DICE = re.compile(r"\b[0-9]+d[0-9%]", re.IGNORECASE)
@@ -39,8 +40,7 @@ def _divide(top: _Number, bottom: _Number) -> _Number:
 
 def _round(number: _Number) -> int:
     """Halves go away from zero, as in a spreadsheet. Python's own rounding would turn 2.5 into 2."""
-    size = (2 * abs(number) + 1) // 2
-    return size if number >= 0 else -size
+    return (2 * number + 1) // 2 if number >= 0 else -((1 - 2 * number) // 2)
 
 
 def _clamp(number: _Number, lowest: _Number, highest: _Number) -> _Number:
@@ -119,7 +119,7 @@ class _Compiler:
         self._atoms: dict[str, re.Match[str]] = {}
 
     def compile(self) -> _Step:
-        plain = unicodedata.normalize("NFKC", self._text[: MAX_TEXT_CHARACTERS + 1]).translate(_SIGNS)
+        plain = unicodedata.normalize("NFC", self._text[: MAX_TEXT_CHARACTERS + 1]).translate(_SIGNS)
         if max(len(self._text), len(plain)) > MAX_TEXT_CHARACTERS:
             raise self._fault(f"is too long. The most is {MAX_TEXT_CHARACTERS} characters")
         self._check_signs(plain)
@@ -134,7 +134,7 @@ class _Compiler:
     def _check_signs(self, plain: str) -> None:
         if _DICE.search(plain):
             raise self._fault("has dice in it, but only numbers and names can go here")
-        if stray := _STRAY.search(_ATOM.sub(" ", plain)):
+        if stray := _STRAY.search(_ATOM.sub(" ", plain)) or re.search("[²³]", plain):
             raise self._fault(f"cannot use {stray[0]!r}. It can use + - * / // % and round brackets")
         if plain.count("(") != plain.count(")"):
             raise self._fault("has a bracket without its partner")

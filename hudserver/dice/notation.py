@@ -154,8 +154,8 @@ def _scan(plain: str) -> tuple[Notation, int]:
         end = chat.end()
     while (signs := _SIGNS.match(plain, end)) and (signs[1] or not end):
         found = _TERM.match(plain, signs.end())
-        is_dash = end > 0 and signs[1] == "-"
-        if is_dash and plain[end].isspace() and (signs[2] or not found or _ORDINAL.match(plain, signs.end())):
+        is_dash = end > 0 and signs[1] == "-" and plain[end].isspace()
+        if is_dash and ("--" in signs[0] or not found or _ORDINAL.match(plain, signs.end())):
             break  # A dash before a comment, as in "1d20 - 2nd try".
         if found is None:
             raise _unreadable(plain)

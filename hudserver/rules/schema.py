@@ -85,7 +85,7 @@ _KINDS: dict[object, tuple[tuple[type, ...], str]] = {
 
 
 class Reader:
-    """`known` holds the keys that exist, by kind. `overflowed` says that mistakes past the cap were left out."""
+    """`known` holds the keys that exist, by kind. `overflowed` says that some mistakes were left out."""
 
     def __init__(self, known: Mapping[str, Collection[str]]) -> None:
         self.known = known

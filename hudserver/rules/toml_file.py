@@ -46,6 +46,7 @@ _PLAIN_WORDS = {
     "Unclosed inline": "A { table } is missing a comma, quotes or its closing }. It must stay on one line.",
     "Unterminated string": _UNCLOSED_TEXT,
     "Illegal character '\\n'": _UNCLOSED_TEXT,
+    "Found invalid character '\\r'": "Save the file with Windows (CRLF) or Unix (LF) line ends.",
     "Unescaped": "Write a backslash inside quotes as \\\\.",
 }
 
@@ -131,4 +132,6 @@ def _syntax_fault(text: str, message: str) -> BadToml:
     )
     if re.search("[“”„‘’]", lines[line_number - 1]):
         problem += ' This line has curly quotes: around a text, use straight ones (").'
+    if re.search("[\u00a0\u200b\u202f\u3000]", lines[line_number - 1]):
+        problem += " This line has a special space, often from pasting: type its spaces again."
     return BadToml(f"Line {line_number}: {problem}")
