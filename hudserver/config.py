@@ -118,7 +118,7 @@ def _data_dir(text: str) -> Path:
 
 def _redis_url(text: str) -> str:
     try:
-        parse_url(text)
+        parse_url(text)  # type: ignore[no-untyped-call]
     except ValueError:
         raise _Expected("a Redis address: redis://HOST:PORT/0, rediss://... or unix:///PATH") from None
     return text

@@ -43,7 +43,7 @@ make_venv() {
     "$python" -m venv --clear "$venv" >&2
 }
 
-# Installs hudserver with pinned dependencies: `need_packages` to run it, `need_packages dev` to test it.
+# Installs hudserver with pinned dependencies: `need_packages ""` to run it, `need_packages dev` to test it.
 need_packages() {
     stamp="$venv/installed${1:+-$1}"
     wanted="$root $(cat "$root/pyproject.toml" "$root/constraints.txt" | cksum)"

@@ -1,0 +1,3 @@
+from hudserver.cli import main
+
+main(prog_name="hudserver")

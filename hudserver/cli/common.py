@@ -1,0 +1,76 @@
+"""What every family of commands shares: opening the store, choosing a community, and printing."""
+
+import os
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, suppress
+from typing import TypeVar
+
+import click
+
+from hudserver.config import load_config
+from hudserver.errors import AlreadyExists, NotFound
+from hudserver.rules.names import listed
+from hudserver.runtime.opening import open_server
+from hudserver.services import communities
+from hudserver.services.actor import OPERATOR
+from hudserver.services.game import Game
+from hudserver.services.server import NoSuchCommunity, Server
+
+T = TypeVar("T")
+
+FIRST_COMMUNITY = "main"
+FIRST_RULESET = "insilico"
+
+
+def community_id(typed: str) -> str:
+    return typed.strip().lower()
+
+
+community_option = click.option(
+    "--community",
+    "-c",
+    type=community_id,
+    default=FIRST_COMMUNITY,
+    show_default=True,
+    metavar="ID",
+    help="The community to act on.",
+)
+
+
+def open_store() -> AbstractContextManager[Server]:
+    """The store that `serve` uses, running or not. Never ask a question inside: a server may be waiting."""
+    return open_server(load_config())
+
+
+def run_in(community: str, use_case: Callable[[Game], T]) -> T:
+    """Open the store and run one use case as the operator."""
+    with open_store() as server:
+        if community == FIRST_COMMUNITY:
+            found_first_community(server)
+        try:
+            return server.run(community, OPERATOR, use_case)
+        except NoSuchCommunity:
+            known = sorted({FIRST_COMMUNITY, *(each.id for each in communities.every(server))})
+            raise NotFound(
+                f"There is no community called {community}. Choose {listed(known, 'or')}."
+            ) from None
+
+
+def found_first_community(server: Server) -> bool:
+    """Whether it had to be made."""
+    with suppress(AlreadyExists):
+        communities.create(server, FIRST_COMMUNITY, FIRST_RULESET)
+        return True
+    return False
+
+
+def command_line(arguments: str, community: str = FIRST_COMMUNITY) -> str:
+    """A command to suggest, spelt the way that this one was run."""
+    program = os.environ.get("HUDSERVER_COMMAND", "hudserver")
+    return f"{program} {arguments}" + ("" if community == FIRST_COMMUNITY else f" --community {community}")
+
+
+def print_table(rows: Sequence[Sequence[str]]) -> None:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    for row in rows:
+        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())

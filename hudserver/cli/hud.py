@@ -1,0 +1,34 @@
+"""`hud`: the script that players wear."""
+
+import click
+
+from hudserver.cli.common import FIRST_COMMUNITY, community_id, run_in
+from hudserver.config import load_config
+from hudserver.runtime.demo_script import offered_script
+from hudserver.services import communities
+from hudserver.services.hud_script import address_warning, hud_script
+
+
+@click.command()
+@click.argument("named", metavar="[COMMUNITY]", type=community_id, required=False)
+@click.option("--community", "-c", type=community_id, metavar="ID", help="The same as naming COMMUNITY.")
+def hud(named: str | None, community: str | None) -> None:
+    """Print the HUD script, ready to paste.
+
+    It is for the community main unless another is named, and holds that community's secret.
+    """
+    if named and community and named != community:
+        raise click.UsageError(f"Name one community, not both {named} and {community}.")
+    community = named or community or FIRST_COMMUNITY
+    config = load_config()
+    script = offered_script(config.port) if community == FIRST_COMMUNITY else None
+    if script:
+        click.echo(
+            f"This script is for the demo on port {config.port}, and works until that stops.", err=True
+        )
+    else:
+        script = hud_script(config.public_url, community, run_in(community, communities.show).hud_secret)
+    # As bytes, so that the terminal's encoding cannot alter the script.
+    click.echo(script.encode(), nl=False)
+    if warning := address_warning(config.public_url):
+        click.echo(f"Warning: {warning}", err=True)

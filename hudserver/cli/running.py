@@ -1,0 +1,95 @@
+"""`serve` and `demo`, and what they say as they start."""
+
+import click
+
+from hudserver.app import build_server, connect_in_memory
+from hudserver.cli.common import FIRST_COMMUNITY, FIRST_RULESET, command_line, found_first_community
+from hudserver.config import Config, load_config
+from hudserver.runtime import supervisor
+from hudserver.runtime.demo_script import offering_script
+from hudserver.runtime.listener import listen
+from hudserver.services import communities, operator, samples
+from hudserver.services.actor import OPERATOR
+from hudserver.services.hud_script import address_warning, hud_script
+from hudserver.services.server import Server
+
+
+@click.command()
+def serve() -> None:
+    """Run the service until Ctrl-C or SIGTERM.
+
+    \b
+    Settings, all optional:
+      HUDSERVER_PUBLIC_URL   the address written into HUD scripts and links
+      HUDSERVER_HOST         where to listen (127.0.0.1)
+      HUDSERVER_PORT         (8000)
+      HUDSERVER_DATA_DIR     where the private Redis keeps its files
+      HUDSERVER_FSYNC        always (the default) or everysec
+      HUDSERVER_REDIS_URL    use this Redis instead of a private one
+      HUDSERVER_WORKERS      worker processes (by CPU count)
+      HUDSERVER_ADMIN_TOKEN  the API token (made at first start)
+      HUDSERVER_RATE_LIMIT   HUD requests per avatar per 20 s (60; 0 is no limit)
+    """
+    config = load_config()
+    supervisor.serve(config, prepare=_prepare, announce=lambda: _announce(config))
+
+
+def _prepare(server: Server) -> None:
+    if found_first_community(server):
+        click.echo(f"Made the community {FIRST_COMMUNITY}, on the {FIRST_RULESET} rules.")
+    # Shown at once, because the rest of the start can still fail and only a digest is kept.
+    if token := operator.first_token(server):
+        click.echo(
+            f"\n    Admin token: {token}\n\n"
+            "Keep it somewhere safe: it is shown only this once.\n"
+            f"If you lose it: {command_line('token reset')}\n"
+        )
+
+
+def _announce(config: Config) -> None:
+    place = "the Redis named by HUDSERVER_REDIS_URL" if config.redis_url else config.data_dir
+    click.echo(
+        f"Data is kept in {place}.\n"
+        "Next, in another terminal with the same HUDSERVER_ settings:\n"
+        f"    {command_line('hud')} > hud.lsl    (the script to paste into a box and wear)\n"
+        f"    {command_line('role grant YOUR.USERNAME admin')}    (once you have worn it)"
+    )
+    _say_ready(config)
+
+
+@click.command()
+def demo() -> None:
+    """Run in memory with sample characters. Needs no Redis, and keeps nothing."""
+    # Imported here because it brings in the whole web application, which would slow every other command.
+    from hudserver.runtime.demo import run_demo
+
+    config = load_config()
+    with listen(config) as listener:
+        server = build_server(config, connect_in_memory())
+        samples.populate(server)
+        token = operator.first_token(server)
+        secret = server.run(FIRST_COMMUNITY, OPERATOR, communities.show).hud_secret
+        with offering_script(config.port, hud_script(config.public_url, FIRST_COMMUNITY, secret)):
+            run_demo(server, listener, announce=lambda: _announce_demo(config, token))
+
+
+def _announce_demo(config: Config, token: str | None) -> None:
+    names = ", ".join(sample.character for sample in samples.SAMPLES)
+    click.echo("This is a demo. It runs in memory, and nothing is kept when it stops.")
+    click.echo(f"The community {FIRST_COMMUNITY} has sample characters: {names}.\n")
+    if token:
+        click.echo(f"    Admin token: {token}\n")
+    click.echo(
+        "To try it, in another terminal with the same HUDSERVER_ settings:\n"
+        f'    curl -H "Authorization: Bearer {token or "$HUDSERVER_ADMIN_TOKEN"}" '
+        f"{config.listening_url}/api/v1/communities/{FIRST_COMMUNITY}/characters\n"
+        f"    {command_line('hud')} > hud.lsl    (a HUD script for this run of the demo)"
+    )
+    _say_ready(config)
+
+
+def _say_ready(config: Config) -> None:
+    if warning := address_warning(config.public_url):
+        click.echo(f"\nNote: {warning}")
+    public = "" if config.public_url == config.listening_url else f", for {config.public_url}"
+    click.echo(f"\nhudserver is listening on {config.listening_url}{public}. Ctrl-C stops it.")

@@ -1,0 +1,62 @@
+"""The main process of `serve`: it starts Redis and gunicorn, restarts them, and stops them in order."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack, closing
+from typing import NoReturn, Protocol
+
+from hudserver.config import Config
+from hudserver.runtime import StartError
+from hudserver.runtime.listener import listen
+from hudserver.runtime.opening import server_at
+from hudserver.runtime.private_redis import PrivateRedis
+from hudserver.runtime.signals import uninterrupted, until_stopped
+from hudserver.runtime.web_process import WebProcess
+from hudserver.services.server import Server
+
+log = logging.getLogger(__name__)
+
+CHECK_SECONDS = 0.1
+MAX_RETRY_SECONDS = 10
+
+
+class _Part(Protocol):
+    def is_running(self) -> bool: ...
+
+    def start(self) -> None: ...
+
+
+def serve(config: Config, *, prepare: Callable[[Server], None], announce: Callable[[], None]) -> None:
+    """Run until stopped. `prepare` is called once the store is up, `announce` once requests are answered."""
+    with until_stopped(), ExitStack() as running:
+        listener = running.enter_context(listen(config))
+        parts: dict[str, _Part] = {}
+        redis_url = config.redis_url
+        if redis_url is None:
+            parts["Redis"] = private = running.enter_context(PrivateRedis(config))
+            private.open_for_server()
+            redis_url = private.url
+        with server_at(config, redis_url) as server, uninterrupted():
+            prepare(server)
+        parts["The web server"] = web = running.enter_context(closing(WebProcess(listener, redis_url)))
+        # Closed first on the way out, so that new clients are refused instead of left waiting.
+        running.callback(listener.close)
+        web.start()
+        announce()
+        _keep_running(parts)
+
+
+def _keep_running(parts: Mapping[str, _Part]) -> NoReturn:
+    pause_seconds = CHECK_SECONDS
+    while True:
+        time.sleep(pause_seconds)
+        try:
+            for name, part in parts.items():
+                if not part.is_running():
+                    log.warning("%s stopped. Starting it again.", name)
+                    part.start()
+            pause_seconds = CHECK_SECONDS
+        except StartError as error:
+            log.error("%s", error)
+            pause_seconds = min(pause_seconds * 4, MAX_RETRY_SECONDS)

@@ -1,0 +1,66 @@
+"""gunicorn's threaded worker, with limits on how long a client can hold a thread.
+
+The stock worker waits for ever for the rest of a request, and waits for a closing client on the one thread
+that accepts everybody else.
+"""
+
+import socket
+import time
+from contextlib import suppress
+from typing import Any
+
+from gunicorn.workers.gthread import ThreadWorker
+
+REPLY_SECONDS = 600
+STOPPING_SECONDS = 1
+LINGER_SECONDS = 1
+
+
+class BoundedWorker(ThreadWorker):  # type: ignore[misc]
+    """A request has gunicorn's `timeout` to arrive, and REPLY_SECONDS for its reply to be taken."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._busy_since: dict[socket.socket, float] = {}
+        self._next_sweep = 0.0
+
+    def handle(self, conn: Any) -> Any:
+        self._busy_since[conn.sock] = time.monotonic()
+        try:
+            keep_open = super().handle(conn)
+            if not keep_open:
+                _linger(conn.sock)
+            return keep_open
+        finally:
+            del self._busy_since[conn.sock]
+
+    def murder_pending(self) -> None:
+        """gunicorn calls this on every turn of its loop, at least once a second."""
+        super().murder_pending()
+        if not self.alive:
+            # Frees the port for a new server while the last requests finish.
+            self.set_accept_enabled(False)
+            for listener in self.sockets:
+                listener.close()
+        now = time.monotonic()
+        if now < self._next_sweep:
+            return
+        self._next_sweep = now + 0.5
+        arrival_seconds = self.cfg.timeout if self.alive else STOPPING_SECONDS
+        for client, since in self._busy_since.copy().items():
+            if now - since > arrival_seconds:
+                # Shutting the reading side wakes a thread that waits for bytes and lets a reply carry on.
+                with suppress(OSError):
+                    client.shutdown(socket.SHUT_RDWR if now - since > REPLY_SECONDS else socket.SHUT_RD)
+
+
+def _linger(client: socket.socket) -> None:
+    """Let the client read the reply before closing: closing on unread bytes would reset the connection."""
+    deadline = time.monotonic() + LINGER_SECONDS
+    with suppress(OSError):
+        client.shutdown(socket.SHUT_WR)
+        client.settimeout(LINGER_SECONDS)
+        while client.recv(65536) and time.monotonic() < deadline:
+            pass
+    with suppress(OSError):
+        client.shutdown(socket.SHUT_RD)
