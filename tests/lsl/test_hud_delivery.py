@@ -199,3 +199,12 @@ def test_it_keeps_working_on_no_script_land(region, hud, server):
     region.scripts_allowed = False
     hud.click("Tech")
     assert server.acted == ["roll tech"]
+
+
+def test_a_lost_sync_is_not_resent_once_the_server_has_forgotten_it(region, hud):
+    region.outage = Cut()
+    region.run(3000)
+    first_seconds = {}
+    for request in region.requests:
+        assert request.at_seconds - first_seconds.setdefault(request.body, request.at_seconds) < 900
+    assert 2 < len(first_seconds) < len(region.requests)
