@@ -50,9 +50,10 @@ def _announce(config: Config) -> None:
     place = "the Redis named by HUDSERVER_REDIS_URL" if config.redis_url else config.data_dir
     click.echo(
         f"Data is kept in {place}.\n"
-        "Next, in another terminal with the same HUDSERVER_ settings:\n"
-        f"    {command_line('hud')} > hud.lsl    (the script to paste into a box and wear)\n"
-        f"    {command_line('role grant YOUR.USERNAME admin')}    (once you have worn it)"
+        "Next, in another terminal with the same HUDSERVER_ settings, get the HUD script:\n"
+        f"    {command_line('hud')} > hud.lsl\n"
+        "Paste it into a box in-world and wear the box. Then make yourself an admin:\n"
+        f"    {command_line('role grant YOUR.USERNAME admin')}"
     )
     _say_ready(config)
 
@@ -80,10 +81,11 @@ def _announce_demo(config: Config, token: str | None) -> None:
     if token:
         click.echo(f"    Admin token: {token}\n")
     click.echo(
-        "To try it, in another terminal with the same HUDSERVER_ settings:\n"
+        "To read their sheets, in another terminal:\n"
         f'    curl -H "Authorization: Bearer {token or "$HUDSERVER_ADMIN_TOKEN"}" '
         f"{config.listening_url}/api/v1/communities/{FIRST_COMMUNITY}/characters\n"
-        f"    {command_line('hud')} > hud.lsl    (a HUD script for this run of the demo)"
+        "To get a HUD script for this run of the demo, with the same HUDSERVER_ settings:\n"
+        f"    {command_line('hud')} > hud.lsl"
     )
     _say_ready(config)
 
