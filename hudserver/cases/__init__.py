@@ -1,0 +1,1 @@
+"""A ruleset's cases: commands played with scripted dice, in memory."""

@@ -1,0 +1,1 @@
+"""What a HUD can ask for, by menu or by typing, and the lines that answer it."""

@@ -1,0 +1,207 @@
+"""What a handler is given. It reads its arguments in order; one that is missing becomes a menu.
+
+So a handler is written once for typing and for clicking: each button runs the same command with one
+more argument. Nothing that a handler did is kept when it stops to ask.
+"""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from hudserver.commands.menus import Menu, Option
+from hudserver.commands.reply import Reply
+from hudserver.commands.words import Words, as_shown, literal, number_in
+from hudserver.errors import HudError, Refusal
+from hudserver.rules.names import did_you_mean, fold, listed
+from hudserver.rules.sheet import Sheet
+from hudserver.services import roster
+from hudserver.services.game import Game
+
+OTHER = "Other…"
+_MOST_NAME_WORDS = 6
+_MOST_LISTED = 8
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Something that can be clicked by its label, or typed as its key, label or an alias."""
+
+    key: str
+    label: str
+    detail: str = ""
+    aliases: Sequence[str] = ()
+    # Left off the menu but still understood when typed, so that the service can say why it is not possible.
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class Step:
+    """A command to run, and how the player came to it."""
+
+    text: str
+    typed: bool = False
+    clicked: bool = False
+    confirmed: bool = False
+    guard: str = ""
+    trail: list[str] = field(default_factory=list)
+
+
+class Ask(HudError):
+    def __init__(self, menu: Menu, *, missing_argument: bool = False) -> None:
+        self.menu = menu
+        self.missing_argument = missing_argument
+
+
+class Stale(Refusal):
+    pass
+
+
+class Call:
+    def __init__(self, game: Game, reply: Reply, step: Step, words: Words) -> None:
+        self.game = game
+        self.reply = reply
+        self.step = step
+        self.words = words
+        self.guard = ""
+        self.shown: Menu | None = None
+
+    def flag(self, *names: str) -> str | None:
+        """Takes the next word if it is one of these."""
+        word = self.words.peek().lower()
+        if word not in names:
+            return None
+        self.words.take()
+        return word
+
+    def match(self, choices: Iterable[Choice]) -> str | None:
+        """Takes the choice that is named next, if one is."""
+        choices = list(choices)
+        names = {fold(name): each.key for each in reversed(choices) for name in (each.label, *each.aliases)}
+        return self.lookup((names | {fold(each.key): each.key for each in choices}).get)
+
+    def lookup(self, find: Callable[[str], str | None]) -> str | None:
+        """Takes the longest run of words for which `find`, given them folded, has a key."""
+        for phrase, left in self.words.phrases(_MOST_NAME_WORDS) if self.words else ():
+            if (key := find(fold(phrase))) is not None:
+                self.words.text = left
+                return key
+        return None
+
+    def choose(
+        self, prompt: str | Sequence[str], choices: Iterable[Choice] | Mapping[str, str], what: str
+    ) -> str:
+        """The key of one of the choices, which may be given as {key: label}. `what` names them in a refusal."""
+        if isinstance(choices, Mapping):
+            choices = [Choice(key, label) for key, label in choices.items()]
+        choices = list(choices)
+        shown = [each for each in choices if not each.hidden]
+        if not self.words:
+            if not shown:
+                raise Refusal(f"There is no {what} to choose.")
+            self._missing(prompt, [self.option(each.label, each.key, each.detail) for each in shown])
+        key = self.match(choices)
+        if key is None:
+            typed, labels = self.words.take()[:40], [each.label for each in shown]
+            few = f" Choose {listed(labels, 'or')}." if 0 < len(labels) <= _MOST_LISTED else ""
+            raise Refusal(f"There is no {what} called “{typed}”.{did_you_mean(typed, labels) or few}")
+        return key
+
+    def number(
+        self, prompt: str | Sequence[str], suggestions: Iterable[int] = (), what: str = "amount"
+    ) -> int:
+        """A whole number, which the service checks against its limits."""
+        if not self.words:
+            options = [self.option(f"{each:,}", str(each)) for each in dict.fromkeys(suggestions)]
+            self._missing(prompt, options, typing=f"Type the {what}.")
+        word = self.words.take()
+        number = number_in(word)
+        if number is None:
+            raise Refusal(f"The {what} must be a whole number, and “{word[:40]}” is not one.")
+        return number
+
+    def text(self, prompt: str | Sequence[str], suggestions: Iterable[str] = ()) -> str:
+        """The rest of the line."""
+        self._need_text(prompt, suggestions)
+        return self.words.rest()
+
+    def phrase(self, prompt: str | Sequence[str], suggestions: Iterable[str] = ()) -> str:
+        """Text that other arguments follow: one word, or several in quotes."""
+        self._need_text(prompt, suggestions)
+        return self.words.take()
+
+    def who(
+        self,
+        prompt: str | Sequence[str],
+        candidates: Iterable[Sheet] | None = None,
+        extra: Sequence[Option] = (),
+    ) -> Sheet:
+        """Any character. The menu offers `candidates`, or else those nearby."""
+        if not self.words:
+            sheets = roster.nearby(self.game) if candidates is None else list(candidates)
+            names = [sheet.name for sheet in sheets]
+            options = [
+                self.option(sheet.name, roster.reference(sheet), self._player(sheet, names))
+                for sheet in sheets
+            ]
+            self._missing(prompt, [*options, *extra], typing="Type a username or a character's name.")
+        *longer, (shortest, after) = self.words.phrases(1 if self.words.text[0] == "=" else _MOST_NAME_WORDS)
+        for phrase, left in longer:
+            # Unquoted, a name runs on only up to an amount.
+            plain = not any(number_in(word) is not None for word in phrase.split()[1:])
+            if plain and (sheet := roster.find_who(self.game, phrase)):
+                self.words.text = left
+                return sheet
+        self.words.text = after
+        return roster.need_who(self.game, shortest)
+
+    def done(self) -> None:
+        """Refuses words that are left over. Call it before acting: they may change what was meant."""
+        if self.words:
+            raise Refusal(f"I did not expect “{as_shown(self.words.text)[:40]}” there.")
+
+    def confirm(self, *question: str) -> None:
+        """Goes on only once the player has clicked Yes."""
+        if not self.step.confirmed:
+            self.ask(question, [Option("Yes", self.step.text, confirms=True), Option("No", "cancel")])
+
+    def unchanged(self, state: str, message: str) -> None:
+        """Ties this command's menus to a state of play, such as one turn, and refuses a click from another."""
+        if self.step.guard and self.step.guard != state:
+            raise Stale(message)
+        self.guard = state
+
+    def option(self, label: str, argument: str, detail: str = "") -> Option:
+        """A button that runs this command again with one more argument."""
+        return Option(label, f"{self.step.text} {argument}", detail)
+
+    def ask(self, prompt: str | Sequence[str], options: Sequence[Option]) -> NoReturn:
+        """Stops, keeps nothing, and shows a menu."""
+        raise Ask(Menu(_lines(prompt), list(options)))
+
+    def ask_for_words(self, prompt: str | Sequence[str]) -> NoReturn:
+        """Stops and opens a text box whose answer is read as the rest of this command."""
+        raise Ask(Menu(_lines(prompt), answer_to=self.step.text, raw=True), missing_argument=True)
+
+    def show(self, prompt: str | Sequence[str], options: Sequence[Option], origin: str) -> None:
+        """Shows a menu and keeps what was done. `origin` is a command that shows it again and does nothing else."""
+        self.shown = Menu(_lines(prompt), list(options), origin=origin)
+
+    def _need_text(self, prompt: str | Sequence[str], suggestions: Iterable[str]) -> None:
+        if not self.words:
+            options = [self.option(each, literal(each)) for each in suggestions]
+            self._missing(prompt, options, typing="Type it in your own words." if options else " ")
+
+    def _missing(self, prompt: str | Sequence[str], options: list[Option], typing: str = "") -> NoReturn:
+        lines = _lines(prompt)
+        if not options:
+            raise Ask(Menu([*lines, typing], answer_to=self.step.text), missing_argument=True)
+        if typing:
+            options.append(Option(OTHER, self.step.text, asks=f"{lines[0]} {typing}"))
+        raise Ask(Menu(lines, options), missing_argument=True)
+
+    def _player(self, sheet: Sheet, names: list[str]) -> str:
+        return self.game.avatar(sheet.avatar).label if sheet.avatar and names.count(sheet.name) > 1 else ""
+
+
+def _lines(prompt: str | Sequence[str]) -> list[str]:
+    return [prompt] if isinstance(prompt, str) else list(prompt)

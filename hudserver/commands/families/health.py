@@ -1,0 +1,55 @@
+"""Damage and healing."""
+
+from hudserver.commands.arguments import has_character, read_pool
+from hudserver.commands.call import Call
+from hudserver.commands.registry import command
+from hudserver.rules.ruleset import Ruleset
+from hudserver.services import health
+from hudserver.services.actor import Role
+
+AMOUNTS = (1, 2, 3, 5, 8, 10, 15, 20, 30)
+
+
+def has_pools(rules: Ruleset) -> bool:
+    return bool(rules.pools)
+
+
+@command(
+    "damage N [POOL]",
+    "Your character takes damage, with no armour (damage 5, damage 5 mental).",
+    needs=has_pools,
+    menu="Health/Take damage",
+    when=has_character,
+    order=40,
+)
+def damage(call: Call) -> None:
+    sheet = call.game.own_sheet()
+    amount = call.number(f"How much damage does {sheet.name} take?", AMOUNTS)
+    pool = read_pool(call, sheet.rules)
+    call.done()
+    call.reply.announce(health.damage(call.game, sheet, pool, amount))
+
+
+@command("heal WHO N [POOL]", "Heals a character.", role=Role.GM, needs=has_pools, menu="GM/Heal", order=71)
+def heal(call: Call) -> None:
+    sheet = call.who("Heal whom?")
+    amount = call.number(f"Heal {sheet.name} by how much?", AMOUNTS)
+    pool = read_pool(call, sheet.rules)
+    call.done()
+    call.reply.announce(health.heal(call.game, sheet, pool, amount))
+
+
+@command(
+    "hurt WHO N [POOL]",
+    "Deals damage, with no armour.",
+    role=Role.GM,
+    needs=has_pools,
+    menu="GM/Hurt",
+    order=72,
+)
+def hurt(call: Call) -> None:
+    sheet = call.who("Who takes damage?")
+    amount = call.number(f"How much damage does {sheet.name} take?", AMOUNTS)
+    pool = read_pool(call, sheet.rules)
+    call.done()
+    call.reply.announce(health.damage(call.game, sheet, pool, amount))

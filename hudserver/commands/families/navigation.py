@@ -1,0 +1,59 @@
+"""The main menu and help."""
+
+from hudserver.commands.call import Call
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import Command, command, offered, take_command
+from hudserver.errors import Refusal
+from hudserver.rules.names import fold
+from hudserver.services.game import Game
+
+
+@command("menu [SECTION]", "Opens the menu, as touching the HUD does.", order=90)
+def menu(call: Call) -> None:
+    game, section = call.game, fold(call.words.rest())
+    options: dict[str, Option] = {}
+    title = game.rules.name
+    for each in _on_menus(game):
+        place, _, label = each.menu.rpartition("/")
+        if fold(place) == section:
+            options.setdefault(label, Option(label, each.name))
+            title = place or title
+        elif not section:
+            options.setdefault(place, Option(f"{place}…", f"menu {place}"))
+    if not options:
+        raise Refusal("There is nothing for you in that menu now.")
+    sheet = game.sheet_of(game.me.key)
+    call.ask(f"{title}: {sheet.name}" if sheet else title, list(options.values()))
+
+
+@command("cancel")
+def cancel(call: Call) -> None:
+    call.reply.tell("Nothing was done.")
+
+
+@command(
+    "help [COMMAND]",
+    "Lists the commands, or explains one.",
+    aliases=["?", "commands"],
+    menu="More/Help",
+    order=95,
+)
+def help_(call: Call) -> None:
+    game = call.game
+    channel = f"/{game.settings.channel}"
+    known = [each for each in offered(game) if each.help]
+    if not call.words:
+        call.reply.tell(f"Touch the HUD for the menu, or type {channel} and a command.")
+        call.reply.tell(f"Commands: {', '.join(sorted({each.name.partition(' ')[0] for each in known}))}.")
+        call.reply.tell(
+            f"“{channel} help roll” explains one. Leave a command's details out, and it asks for them."
+        )
+        return
+    family = [each for each in known if each.name.partition(" ")[0] == fold(call.words.text)]
+    for each in family or [take_command(call.words, game.rules)]:
+        role = f" Needs the {each.role.label} role." if each.role else ""
+        call.reply.tell(f"Type {channel} {each.usage}: {each.help or 'The HUD sends this by itself.'}{role}")
+
+
+def _on_menus(game: Game) -> list[Command]:
+    return [each for each in offered(game) if each.menu and (each.when is None or each.when(game))]

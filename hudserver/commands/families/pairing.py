@@ -1,0 +1,18 @@
+"""Pairing a HUD with a role."""
+
+from hudserver.commands.call import Call
+from hudserver.commands.registry import command
+from hudserver.services import roles
+from hudserver.services.actor import GRANTABLE
+
+
+@command(
+    "pair CODE",
+    "Unlocks a role that you have been given. Leave the code out to type it where nobody overhears.",
+    menu="Pair",
+    when=lambda game: game.me.role is not None and not game.role,
+    order=2,
+)
+def pair(call: Call) -> None:
+    call.reply.line("key", roles.pair(call.game, call.text("Type or paste your pairing code.")))
+    call.reply.tell(f"This HUD is paired. You have the {GRANTABLE[str(call.game.me.role)].label} role.")

@@ -1,0 +1,58 @@
+"""Dice and tests."""
+
+from hudserver.commands.arguments import ask_terms, has_character, named_value, read_terms, read_value
+from hudserver.commands.call import Call
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.dice.notation import Notation, leading_dice
+from hudserver.services import rolls
+from hudserver.store.events import Visibility
+
+D100 = Notation.parse("1d100")
+
+
+@command(
+    "roll [DICE | NAME [DIFFICULTY | +N | -N]] [COMMENT]",
+    "Rolls a d100, any dice (roll 2d10+5) or a test (roll perception difficult).",
+    aliases=["rolldice", "r", "roll dice"],
+    order=10,
+)
+def roll(call: Call, visibility: Visibility = "public") -> None:
+    game = call.game
+    if dice := leading_dice(call.words.text) if call.words else (D100, ""):
+        call.words.text = dice[1]
+        event = rolls.roll_dice(game, dice[0], call.words.rest(), visibility)
+    else:
+        key = named_value(call, game.rules)
+        sheet = game.own_sheet()
+        attempt = read_terms(call, game.rules).attempt(sheet, key)
+        event = rolls.roll_test(game, sheet, attempt, call.words.rest(), visibility)
+    call.reply.announce(event)
+
+
+@command(
+    "test [NAME] [DIFFICULTY]",
+    "Rolls a test, asking which and how hard.",
+    menu="Roll",
+    when=has_character,
+    order=10,
+)
+def test(call: Call, visibility: Visibility = "public") -> None:
+    sheet = call.game.own_sheet()
+    key = read_value(call, "Roll what?", sheet)
+    ask_terms(call, sheet, key)
+    attempt = read_terms(call, sheet.rules).attempt(sheet, key)
+    call.reply.announce(rolls.roll_test(call.game, sheet, attempt, call.words.rest(), visibility))
+
+
+@command("dice [DICE]", "Rolls plain dice, asking which.", menu="Dice", order=11)
+def dice(call: Call) -> None:
+    if not call.words:
+        usual = [
+            call.option(each, each) for each in ("d100", "d20", "d12", "d10", "d8", "d6", "d4", "2d6", "3d6")
+        ]
+        call.ask(
+            "Roll which dice?",
+            [*usual, Option("Other…", "dice", asks="Type dice, such as 2d10+5.", raw=True)],
+        )
+    roll(call)

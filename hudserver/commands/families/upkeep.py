@@ -1,0 +1,43 @@
+"""The commands that a HUD sends by itself."""
+
+from hudserver.commands.call import Call
+from hudserver.commands.display import show_buttons, show_status
+from hudserver.commands.registry import command
+from hudserver.commands.reply import REMAINDER
+from hudserver.errors import Refusal
+from hudserver.services import inbox
+from hudserver.text import duration
+
+_FRESH_SECONDS = 300
+
+
+@command("sync")
+def sync(call: Call) -> None:
+    game, reply = call.game, call.reply
+    show_status(game, reply)
+    notices, more_wait = inbox.collect(game)
+    for notice in notices:
+        age = game.now - notice.time
+        if notice.text:
+            reply.tell(
+                (f"{duration(age)} ago: " if age > _FRESH_SECONDS else "") + notice.text, notice.receipt
+            )
+        if notice.command:
+            reply.then(notice.command)
+    if more_wait:
+        reply.then("sync")
+    reply.line("channel", game.settings.channel)
+    reply.line("heartbeat", game.settings.heartbeat_seconds)
+    show_buttons(game, reply)
+    if address := game.settings.moved_to:
+        reply.line("server", f"{address.rstrip('/')}/hud/v1/{game.community.id}")
+
+
+@command("more TOKEN")
+def more(call: Call) -> None:
+    remainder_id = f"{call.game.me.key}:{call.words.rest()[:20]}"
+    parts = call.game.tx.get(REMAINDER, remainder_id)
+    if parts is None:
+        raise Refusal("There is no more of that reply.")
+    call.reply.parts += parts
+    call.game.tx.delete(REMAINDER, remainder_id)

@@ -1,0 +1,124 @@
+"""Each command declares itself once. Dispatch, help, menus and the reference all read from here."""
+
+from __future__ import annotations
+
+import importlib
+import pkgutil
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from typing import TYPE_CHECKING
+
+from hudserver.commands import families
+from hudserver.commands.words import Words
+from hudserver.errors import Refusal
+from hudserver.rules.mechanic import Mechanic
+from hudserver.rules.names import did_you_mean
+from hudserver.rules.ruleset import Ruleset
+from hudserver.services.actor import Role
+from hudserver.services.game import Game
+
+if TYPE_CHECKING:
+    from hudserver.commands.call import Call
+
+Handler = Callable[["Call"], None]
+Needs = type[Mechanic] | Callable[[Ruleset], bool]
+
+
+@dataclass(frozen=True)
+class Command:
+    name: str
+    usage: str
+    help: str
+    handler: Handler
+    aliases: Sequence[str]
+    role: Role
+    needs: Needs | None
+    confirm: bool
+    menu: str
+    when: Callable[[Game], bool] | None
+    order: int
+
+    def exists_in(self, rules: Ruleset) -> bool:
+        if isinstance(self.needs, type):
+            return rules.find(self.needs) is not None
+        return self.needs is None or self.needs(rules)
+
+
+_declared: list[Command] = []
+
+
+def command(
+    usage: str,
+    help: str = "",
+    *,
+    aliases: Sequence[str] = (),
+    role: Role = Role.PLAYER,
+    needs: Needs | None = None,
+    confirm: bool = False,
+    menu: str = "",
+    when: Callable[[Game], bool] | None = None,
+    order: int = 50,
+) -> Callable[[Handler], Handler]:
+    """Declares a command, whose name is the one or two lower-case words that `usage` starts with.
+
+    help: leave it out for a command that only the HUD or a menu sends.
+    role: hides it from others and refuses them early. The service must still check.
+    needs: the mechanic that a ruleset must have. Games may then give one name to different commands.
+    confirm: it spends, gives or cannot be undone, so in chat it takes a click. Staff powers always do.
+    menu: its button, as "Label" or "Section/Label", placed by `order` and shown only `when` that holds.
+    """
+    first, _, rest = usage.partition(" ")
+    second = rest.partition(" ")[0]
+    name = f"{first} {second}" if second.isalpha() and second.islower() else first
+
+    def declare(handler: Handler) -> Handler:
+        _declared.append(
+            Command(name, usage, help, handler, aliases, role, needs, confirm, menu, when, order)
+        )
+        return handler
+
+    return declare
+
+
+@cache
+def every_command() -> list[Command]:
+    for module in pkgutil.iter_modules(families.__path__, f"{families.__name__}."):
+        importlib.import_module(module.name)
+    return sorted(_declared, key=lambda each: (each.order, each.name))
+
+
+@cache
+def _by_name() -> dict[str, list[Command]]:
+    found: dict[str, list[Command]] = {}
+    for each in sorted(every_command(), key=lambda each: each.needs is None):
+        for name in (each.name, *each.aliases):
+            found.setdefault(name, []).append(each)
+    return found
+
+
+def offered(game: Game) -> list[Command]:
+    """The commands of this game that the actor's role allows."""
+    role = game.role
+    return [each for each in every_command() if each.role <= role and _named(each.name, game.rules) is each]
+
+
+def take_command(words: Words, rules: Ruleset) -> Command:
+    """Reads a command's name off the front of the words."""
+    for name, left in words.phrases(2):
+        if found := _named(name.lower(), rules):
+            words.text = left
+            return found
+    typed = words.peek().lower()[:40]
+    names = [each.name for each in every_command() if each.help and each.exists_in(rules)]
+    if family := [name for name in names if name.startswith(f"{typed} ")]:
+        raise Refusal(f"Say which: {', '.join(family)}.")
+    if typed in _by_name():
+        raise Refusal(f"{rules.name} has no “{typed}” command.")
+    if (key := rules.value_key(typed)) and rules.values[key].test:
+        raise Refusal(f"To roll {rules.label(key)}, say “roll {typed}”.")
+    raise Refusal(f"There is no command “{typed}”.{did_you_mean(typed, names) or ' Try “help”.'}")
+
+
+def _named(name: str, rules: Ruleset) -> Command | None:
+    return next((each for each in _by_name().get(name, ()) if each.exists_in(rules)), None)

@@ -1,0 +1,90 @@
+"""A reply's lines, and fitting them into what a script can receive."""
+
+from collections.abc import Collection, Sequence
+
+from hudserver.commands.chat import defused
+from hudserver.services.codes import new_id
+from hudserver.services.game import Game
+from hudserver.store.documents import Kind
+from hudserver.store.events import Event
+from hudserver.text import one_line, shortened, wrapped
+
+REPLY_BYTES = 2048
+CHAT_BYTES = 1000  # the platforms allow 1,023, and the HUD may put a word in front
+_ROOM_FOR_ENDING_BYTES = 32
+_KEYS_PER_NUDGE = 25
+_NUDGE_NEAR_FROM = 5
+
+REMAINDER = Kind("remainder", list[str], ttl_seconds=900)
+
+
+class Reply:
+    """`parts` are lines, or a few lines that must arrive together. Text comes first, and a menu last."""
+
+    def __init__(self) -> None:
+        self.parts: list[str] = []
+        self.menu = ""
+        self.follow_ups: list[str] = []
+
+    def line(self, verb: str, *arguments: object) -> None:
+        self.parts.append(line(verb, *arguments))
+
+    def say(self, text: str, receipt: str = "") -> None:
+        self._chat("say", text, receipt and f"#{receipt}")
+
+    def tell(self, text: str, receipt: str = "", *, link: str = "") -> None:
+        """`link` is the server's own, and the only way for an address to stay clickable."""
+        self._chat("tell", text, link or (receipt and f"#{receipt}"))
+
+    def refused(self, text: str) -> None:
+        self.parts.append(f"refused\t{shortened(defused(text), CHAT_BYTES)}")
+
+    def announce(self, event: Event) -> None:
+        if event.visibility == "public":
+            self.say(event.text, event.receipt)
+        else:
+            self.tell(event.text, event.receipt)
+
+    def open_url(self, message: str, url: str) -> None:
+        self.menu = f"{line('prompt', shortened(defused(message), 250))}\n{line('url', url)}"
+
+    def then(self, command: str) -> None:
+        """Has the HUD send this command next."""
+        if command not in self.follow_ups:
+            self.follow_ups.append(command)
+
+    def nudge(self, avatars: Collection[str], near: Sequence[str]) -> None:
+        keys = sorted(avatars)
+        if len(far := [key for key in keys if key not in near]) <= len(keys) - _NUDGE_NEAR_FROM:
+            keys = ["near", *far]
+        for start in range(0, len(keys), _KEYS_PER_NUDGE):
+            self.line("nudge", *keys[start : start + _KEYS_PER_NUDGE])
+
+    def body(self, game: Game) -> bytes:
+        """What does not fit is stored, and the HUD is told to fetch it."""
+        parts = [*self.parts, *filter(None, [self.menu]), *(line("more", each) for each in self.follow_ups)]
+        room = REPLY_BYTES - _ROOM_FOR_ENDING_BYTES
+        for position, part in enumerate(parts):
+            room -= len(part.encode()) + 1
+            if room < 0:
+                token = new_id()
+                game.tx.add(REMAINDER, f"{game.me.key}:{token}", parts[position:])
+                parts[position:] = [line("more", f"more {token}")]
+                break
+        return ended(*parts)
+
+    def _chat(self, verb: str, text: str, ending: str) -> None:
+        # A piece that is not the last ends in an ellipsis and has no receipt, so it cannot pass for a result.
+        pieces = wrapped(defused(text), CHAT_BYTES - len(ending.encode()) - 8)
+        for position, piece in enumerate(pieces):
+            piece = ("… " if position else "") + piece + (" …" if position < len(pieces) - 1 else "")
+            last = position == len(pieces) - 1
+            self.parts.append(f"{verb}\t{piece} {ending}" if ending and last else f"{verb}\t{piece}")
+
+
+def line(verb: str, *arguments: object) -> str:
+    return "\t".join([verb, *(one_line(str(argument)) for argument in arguments)])
+
+
+def ended(*lines: str) -> bytes:
+    return "\n".join([*lines, "end"]).encode()

@@ -1,0 +1,163 @@
+"""From one command to its reply: menu clicks, confirmations, refusals and what every reply ends with."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from hudserver.commands import menus
+from hudserver.commands.call import Ask, Call, Stale, Step
+from hudserver.commands.display import show_status
+from hudserver.commands.menus import BACK, MENU, NEXT, Menu
+from hudserver.commands.registry import Command, take_command
+from hudserver.commands.reply import Reply
+from hudserver.commands.words import Words, as_shown, literal
+from hudserver.errors import Refusal
+from hudserver.services.avatars import note_visit
+from hudserver.services.game import Game
+from hudserver.text import one_line, quoted
+
+COMMAND_LENGTH = 1024
+MAIN_MENU = "menu"
+_LONGEST_TRAIL = 10
+
+# People type the channel again, or a slash, out of habit. The old dice syntax is a command of its own.
+_HABITS = re.compile(r"^(?:/\d+ ?|/(?=[a-z]))", re.IGNORECASE)
+_OLD_DICE = re.compile(r"^(?=/*roll-dice)", re.IGNORECASE)
+_REFERENCE = re.compile(r"(?<= )=([0-9a-z]{10})\b")
+_PICK = re.compile(r"pick (\w{1,20})(?: (.*))?")
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    """One request from a HUD, already known to be from its avatar."""
+
+    text: str
+    typed: bool = False
+    near: Sequence[str] = ()
+    avatar_name: str = ""
+    hud_version: int = 0
+
+
+def respond(game: Game, message: Message) -> bytes:
+    return _Exchange(game, message).respond()
+
+
+class _Exchange:
+    def __init__(self, game: Game, message: Message) -> None:
+        self.game = game
+        self.message = message
+        self.reply = Reply()
+        self.picked: tuple[str, Menu] | None = None
+        game.near = message.near
+        note_visit(game, message.avatar_name, message.hud_version)
+
+    def respond(self) -> bytes:
+        game = self.game
+        try:
+            self._act()
+            if self.picked:
+                game.tx.delete(MENU, menus.menu_id(game, self.picked[0]))
+        except Refusal as refusal:
+            self._start_over()
+            self.reply.refused(str(refusal))
+            self._reopen(refusal)
+        if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
+            show_status(game, self.reply)
+        if game.nudged:
+            self.reply.nudge(game.nudged - {game.me.key}, game.near)
+            if game.me.key in game.nudged:
+                self.reply.then("sync")
+        return self.reply.body(game)
+
+    def _act(self) -> None:
+        if len(self.message.text) > COMMAND_LENGTH:
+            raise Refusal(f"A command can be at most {COMMAND_LENGTH:,} characters.")
+        text = one_line(self.message.text)
+        if pick := _PICK.fullmatch(text):
+            self._pick(pick[1], pick[2] or "")
+        else:
+            text = _HABITS.sub("", _OLD_DICE.sub("roll ", text))
+            self._run(Step(text or MAIN_MENU, typed=self.message.typed))
+
+    def _pick(self, token: str, answer: str) -> None:
+        if self.message.typed:
+            raise Refusal("Menus are answered by clicking, not by typing.")
+        menu = self.game.tx.get(MENU, menus.menu_id(self.game, token))
+        if menu is None:
+            raise Refusal("That menu has been used or is too old. Touch the HUD for a new one.")
+        self.picked = token, menu
+        trail = [*menu.trail, menu.origin][-_LONGEST_TRAIL:] if menu.origin else menu.trail
+        if menu.answer_to:
+            if not answer:
+                return self._go_back(menu)
+            text = f"{menu.answer_to} {answer if menu.raw else literal(answer)}"
+            return self._run(Step(text, menu.typed, clicked=True, guard=menu.guard, trail=trail))
+        pages = menus.pages(menu)
+        if answer == BACK and not menu.page:
+            return self._go_back(menu)
+        if answer == BACK or (answer == NEXT and menu.page < len(pages) - 1):
+            return self._open(replace(menu, page=menu.page + (1 if answer == NEXT else -1)))
+        option = pages[menu.page].options.get(answer)
+        if option is None:
+            raise Refusal("That is not one of this menu's buttons.")
+        if option.asks:
+            box = Menu([option.asks], answer_to=option.command, raw=option.raw, trail=trail)
+            return self._open(replace(box, guard=menu.guard, typed=menu.typed))
+        return self._run(Step(option.command, menu.typed, True, option.confirms, menu.guard, trail))
+
+    def _go_back(self, menu: Menu) -> None:
+        *trail, previous = menu.trail or [MAIN_MENU]
+        self._run(Step(previous, menu.typed, clicked=True, trail=trail))
+        # Play has moved on, and the earlier command no longer stops to ask. Back must never act.
+        if self._changed_something():
+            self._start_over()
+            self._run(Step(MAIN_MENU))
+
+    def _run(self, step: Step) -> None:
+        words = Words(step.text)
+        command = take_command(words, self.game.rules)
+        call = Call(self.game, self.reply, step, words)
+        # A bare word that only opens a menu gives a link nothing to hide, so its clicks need no confirming.
+        typed = step.typed and (bool(words) or step.clicked)
+        try:
+            self.game.require(command.role)
+            command.handler(call)
+            if step.typed and self._needs_a_click(command):
+                call.confirm("Do this?", quoted(self._in_plain_words(step.text)))
+        except Ask as ask:
+            if ask.missing_argument and not self.message.hud_version:
+                raise Refusal(f"Something is missing. Use: {command.usage}") from None
+            self._start_over()
+            self._open(replace(ask.menu, origin=step.text, trail=step.trail, guard=call.guard, typed=typed))
+        else:
+            if call.shown:
+                self._open(replace(call.shown, guard=call.guard))
+
+    def _needs_a_click(self, command: Command) -> bool:
+        return command.confirm or (self.game.used_staff_powers and self._changed_something())
+
+    def _changed_something(self) -> bool:
+        """Leaves out what merely connecting, looking at a sheet or opening a menu writes."""
+        tx = self.game.tx
+        acted = any(event.kind != "time" for event in tx.events)
+        return acted or bool(tx.changed_kinds() - {"avatar", "username", "character", "menu"})
+
+    def _in_plain_words(self, text: str) -> str:
+        return _REFERENCE.sub(lambda found: self.game.sheet(found[1]).name, as_shown(text))
+
+    def _open(self, menu: Menu) -> None:
+        self.reply.menu = menus.opened(self.game, menu)
+
+    def _reopen(self, refusal: Refusal) -> None:
+        """A refused click leaves its menu open for another try, unless trying again is pointless."""
+        if self.picked and not isinstance(refusal, Stale):
+            token, menu = self.picked
+            if not any(option.confirms for option in menu.options):
+                self.reply.menu = menus.lines_of(menu, token)
+
+    def _start_over(self) -> None:
+        self.game.discard()
+        self.reply = Reply()
+        note_visit(self.game, self.message.avatar_name, self.message.hud_version)

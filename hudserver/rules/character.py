@@ -1,0 +1,53 @@
+"""A character as it is stored. Numbers that follow from these are worked out by `Sheet`."""
+
+from typing import Literal
+
+import msgspec
+
+Status = Literal["pending", "active", "retired", "dead"]
+
+
+class Item(msgspec.Struct, omit_defaults=True):
+    """Something owned. `kind` is its key in the catalogue."""
+
+    kind: str
+    count: int = 1
+    equipped: bool = False
+    wear: int = 0
+    shots_fired: int = 0
+    mods: list[str] = []
+
+
+class Trait(msgspec.Struct, omit_defaults=True):
+    """Something that a character is or knows: a background, certification, achievement or ability."""
+
+    kind: str
+    name: str
+    text: str = ""
+    modifiers: dict[str, int] = {}
+    tags: list[str] = []
+    details: dict[str, int | str] = {}
+
+
+class Condition(msgspec.Struct, omit_defaults=True):
+    """A passing state or a timer, which belongs to the mechanic that set it."""
+
+    since: int = 0
+    until: int = 0
+    modifiers: dict[str, int] = {}
+    details: dict[str, int | str | list[int]] = {}
+
+
+class Character(msgspec.Struct, omit_defaults=True):
+    id: str
+    name: str
+    avatar: str | None = None
+    status: Status = "active"
+    revision: int = 1
+    values: dict[str, int] = {}
+    profile: dict[str, str] = {}
+    items: dict[str, Item] = {}
+    traits: dict[str, Trait] = {}
+    conditions: dict[str, Condition] = {}
+    # Where the character is, rather than what it is: the one field whose changes are not events.
+    scene: str | None = None

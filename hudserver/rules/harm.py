@@ -1,0 +1,32 @@
+"""Damage and healing, as every game has them. Mechanics add what defeat means."""
+
+from dataclasses import dataclass
+
+from hudserver.rules.mechanic import Moment
+from hudserver.rules.sheet import Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Effect:
+    amount: int
+    text: str  # the pool as it now stands, and what followed: “Health 0/80. Mojo is defeated”
+
+
+def hurt(sheet: Sheet, pool: str, amount: int, moment: Moment) -> Effect:
+    excess = amount + sheet.add_clamped(pool, -amount)
+    notes = [
+        note for each in sheet.rules.mechanics for note in each.after_damage(sheet, pool, excess, moment)
+    ]
+    return Effect(amount, ". ".join([sheet.reading(pool), *notes]))
+
+
+def heal(sheet: Sheet, pool: str, amount: int) -> Effect:
+    """The effect's amount is what was really healed."""
+    healed = 0
+    notes: list[str] = []
+    for mechanic in sheet.rules.mechanics:
+        taken, said = mechanic.absorb_healing(sheet, pool, amount - healed)
+        healed += taken
+        notes += said
+    healed += sheet.add_clamped(pool, amount - healed)
+    return Effect(healed, ". ".join([sheet.reading(pool), *notes]))

@@ -1,0 +1,106 @@
+"""A checked ruleset, arranged for play."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from hudserver.dice.formula import Formula
+from hudserver.errors import Refusal
+from hudserver.rules.mechanic import Mechanic
+from hudserver.rules.names import did_you_mean, fold, label_of
+from hudserver.rules.spec import LARGEST_VALUE, RulesetSpec
+from hudserver.rules.wording import Phrase, filled
+
+M = TypeVar("M", bound=Mechanic)
+
+
+@dataclass(frozen=True, slots=True)
+class ValueRule:
+    """One number on a sheet, with what it inherits from its group filled in."""
+
+    key: str
+    label: str
+    min: int
+    max: int
+    group: str = ""
+    aliases: tuple[str, ...] = ()
+    formula: Formula | None = None
+    default: int = 0
+    test: str | None = None
+    parent: str | None = None
+    steady: bool = False
+
+
+def maximum_of(pool: str) -> str:
+    return f"{pool}_max"
+
+
+class Ruleset:
+    def __init__(self, spec: RulesetSpec, mechanics: list[Mechanic], data: dict[str, Any]) -> None:
+        self.spec = spec
+        self.data = data
+        self.name = spec.name
+        self.mechanics = mechanics
+        self.pools = tuple(spec.pools)
+        self.values = {rule.key: rule for rule in _value_rules(spec)}
+        self._by_name = {
+            fold(name): rule.key for rule in self.values.values() for name in (rule.label, *rule.aliases)
+        } | {fold(key): key for key in self.values}
+
+    def find(self, kind: type[M]) -> M | None:
+        return next((mechanic for mechanic in self.mechanics if isinstance(mechanic, kind)), None)
+
+    def need(self, kind: type[M]) -> M:
+        mechanic = self.find(kind)
+        if mechanic is None:
+            raise Refusal(f"{self.name} has no rules for {label_of(kind.key).lower()}.")
+        return mechanic
+
+    def value_key(self, typed: str) -> str | None:
+        return self._by_name.get(fold(typed))
+
+    def need_value(self, typed: str, *, field: str | None = None) -> str:
+        key = self.value_key(typed)
+        if key is None:
+            hint = did_you_mean(typed, list(self.values))
+            raise Refusal(f"{self.name} has no number called “{typed[:40]}”.{hint}", field=field)
+        return key
+
+    def label(self, key: str) -> str:
+        """A value's name, also where later rules have dropped it."""
+        return self.values[key].label if key in self.values else label_of(key)
+
+    def group_label(self, group: str) -> str:
+        return self.spec.groups[group].label or label_of(group)
+
+    def in_group(self, group: str) -> list[ValueRule]:
+        return [rule for rule in self.values.values() if rule.group == group]
+
+    def say(self, phrase: Phrase, /, **fields: object) -> str:
+        return filled(self.spec.wording.get(phrase.key, phrase.template), fields)
+
+
+def _value_rules(spec: RulesetSpec) -> Iterator[ValueRule]:
+    for key, value in spec.values.items():
+        if (group := spec.groups.get(value.group)) is None:
+            continue
+        default = group.default if value.default is None else value.default
+        yield ValueRule(
+            key,
+            value.label or label_of(key),
+            min=group.min if value.min is None else value.min,
+            max=group.max if value.max is None else value.max,
+            group=value.group,
+            aliases=tuple(value.aliases),
+            formula=value.formula,
+            default=0 if value.formula else default,
+            test=value.test or group.test,
+            parent=value.parent,
+            steady=value.steady,
+        )
+    for key, pool in spec.pools.items():
+        label = pool.label or label_of(key)
+        yield ValueRule(key, label, pool.min, LARGEST_VALUE, aliases=tuple(pool.aliases))
+        yield ValueRule(
+            maximum_of(key), f"Maximum {label}", 0, LARGEST_VALUE, formula=pool.max, steady=pool.steady
+        )

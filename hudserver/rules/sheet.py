@@ -1,0 +1,140 @@
+"""A character under a ruleset: its numbers, worked out on demand, and the ways to change them."""
+
+from collections.abc import Iterator, Mapping
+
+from hudserver.errors import Refusal
+from hudserver.rules.character import Character
+from hudserver.rules.ruleset import Ruleset, maximum_of
+
+# How much of what is laid over the stored numbers counts: each layer includes those before it.
+PERMANENT, STEADY, CURRENT = range(3)
+
+
+class Sheet:
+    """A value is its formula, plus what is stored for it, plus every modifier that names it."""
+
+    __slots__ = ("character", "rules")
+
+    def __init__(self, character: Character, rules: Ruleset) -> None:
+        self.character = character
+        self.rules = rules
+
+    @property
+    def id(self) -> str:
+        return self.character.id
+
+    @property
+    def name(self) -> str:
+        return self.character.name
+
+    @property
+    def avatar(self) -> str | None:
+        return self.character.avatar
+
+    def value(self, key: str) -> int:
+        return self._value(key, CURRENT, {})
+
+    def steady(self, key: str) -> int:
+        """The value without passing conditions."""
+        return self._value(key, STEADY, {})
+
+    def permanent(self, key: str) -> int:
+        """The value with race, but without gear, traits or conditions. Limits and prices go by this."""
+        return self._value(key, PERMANENT, {})
+
+    def maximum(self, pool: str) -> int:
+        return self.value(maximum_of(pool))
+
+    def values(self) -> dict[str, int]:
+        known: dict[tuple[str, int], int] = {}
+        return {key: self._value(key, CURRENT, known) for key in self.rules.values}
+
+    def stored(self, key: str) -> int:
+        return self.character.values.get(key, self.rules.values[key].default)
+
+    def reading(self, key: str) -> str:
+        """A value as it is shown: “Prestige 120”, “Health 72/80”."""
+        text = f"{self.rules.label(key)} {self.value(key)}"
+        return f"{text}/{self.maximum(key)}" if key in self.rules.pools else text
+
+    def states(self) -> list[str]:
+        if self.character.status != "active":
+            return ["awaiting approval" if self.character.status == "pending" else self.character.status]
+        return [state for mechanic in self.rules.mechanics for state in mechanic.states(self)]
+
+    def barred(self, action: str) -> str | None:
+        if self.character.status != "active":
+            return f"{self.name} is {self.states()[0]}."
+        return next(filter(None, (mechanic.bars(self, action) for mechanic in self.rules.mechanics)), None)
+
+    def require_able(self, action: str) -> None:
+        if reason := self.barred(action):
+            raise Refusal(reason)
+
+    def add(self, key: str, amount: int) -> None:
+        """Changes a number, or refuses where that would pass its limits."""
+        low, now, high = self._limits(key)
+        label = self.rules.label(key)
+        if amount < 0 and now + amount < low:
+            if low == 0:
+                raise Refusal(f"{self.name} has {now:,} {label}, and this takes {-amount:,}.")
+            raise Refusal(f"{self.name}'s {label} cannot go below {low:,}; it is {now:,}.")
+        if amount > 0 and now + amount > high:
+            raise Refusal(f"{self.name}'s {label} cannot go above {high:,}; it is {now:,}.")
+        self._shift(key, amount)
+
+    def add_clamped(self, key: str, amount: int) -> int:
+        """Changes a number as far as its limits allow, and gives the change that was made."""
+        low, now, high = self._limits(key)
+        amount = min(amount, max(0, high - now)) if amount > 0 else max(amount, min(0, low - now))
+        self._shift(key, amount)
+        return amount
+
+    def fill_pools(self) -> None:
+        for pool in self.rules.pools:
+            self.character.values[pool] = self.maximum(pool)
+
+    def trim_pools(self) -> None:
+        for pool in self.rules.pools:
+            self.character.values[pool] = min(self.stored(pool), self.maximum(pool))
+
+    def _limits(self, key: str) -> tuple[int, int, int]:
+        rule = self.rules.values[key]
+        return rule.min, self.permanent(key), self.maximum(key) if key in self.rules.pools else rule.max
+
+    def _shift(self, key: str, amount: int) -> None:
+        if not amount:
+            return
+        # A pool rises with its maximum, but only while there is something in it: growth revives no one.
+        followers = () if key in self.rules.pools else self.rules.pools
+        maxima = {pool: self.maximum(pool) for pool in followers if self.stored(pool) > 0}
+        self.character.values[key] = self.stored(key) + amount
+        for pool, before in maxima.items():
+            self.character.values[pool] = self.stored(pool) + max(0, self.maximum(pool) - before)
+
+    def _value(self, key: str, layer: int, known: dict[tuple[str, int], int]) -> int:
+        if key in self.rules.pools:
+            return self.stored(key)
+        rule = self.rules.values[key]
+        if rule.steady:
+            layer = min(layer, STEADY)
+        total = known.get((key, layer))
+        if total is None:
+            total = self.character.values.get(key, rule.default)
+            if rule.formula:
+                total += rule.formula.evaluate(lambda name: self._value(name, layer, known))
+            for modifiers in self._modifiers(layer):
+                total += modifiers.get(key, 0)
+            known[key, layer] = total
+        return total
+
+    def _modifiers(self, layer: int) -> Iterator[Mapping[str, int]]:
+        character = self.character
+        if race := self.rules.spec.races.get(character.profile.get("race", "")):
+            yield race.modifiers
+        if layer >= STEADY:
+            for trait in character.traits.values():
+                yield trait.modifiers
+        if layer == CURRENT:
+            for condition in character.conditions.values():
+                yield condition.modifiers

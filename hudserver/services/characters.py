@@ -1,0 +1,113 @@
+"""Bringing a character into the community."""
+
+from collections.abc import Mapping
+
+from hudserver.errors import Refusal
+from hudserver.rules.character import Character
+from hudserver.rules.names import did_you_mean, fold, key_of
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+from hudserver.services.actor import Role
+from hudserver.services.codes import need_avatar_key, new_id
+from hudserver.services.game import Game
+from hudserver.store.events import Event
+from hudserver.text import NAME_LENGTH, checked
+
+MOST_PER_AVATAR = 200
+
+
+def blank(rules: Ruleset, name: str, avatar: str | None = None, race: str | None = None) -> Sheet:
+    """A character with every default, which is not yet part of any community."""
+    name = checked(name, "name", NAME_LENGTH)
+    character = Character(new_id(), name, avatar)
+    character.values = {key: rule.default for key, rule in rules.values.items() if rule.default}
+    if race:
+        if key_of(race) not in rules.spec.races:
+            hint = did_you_mean(race, list(rules.spec.races))
+            raise Refusal(f"{rules.name} has no such race.{hint}", field="race")
+        character.profile["race"] = key_of(race)
+    return Sheet(character, rules)
+
+
+def set_values(sheet: Sheet, values: Mapping[str, int], raises: Mapping[str, int] | None = None) -> None:
+    """Sets stored numbers, adds `raises` to derived ones, and fills the pools that were not given."""
+    rules, pools = sheet.rules, {}
+    for typed, amount in values.items():
+        key = rules.need_value(typed, field=f"values.{typed}")
+        rule = rules.values[key]
+        if rule.formula:
+            message = (
+                f"{rule.label} is worked out as {rule.formula.text}. Set those, or add to it in “raises”."
+            )
+            raise Refusal(message, field=f"values.{typed}")
+        if not rule.min <= amount <= rule.max:
+            raise Refusal(f"{rule.label} must be from {rule.min:,} to {rule.max:,}.", field=f"values.{typed}")
+        if key in rules.pools:
+            pools[key] = amount
+        sheet.character.values[key] = amount
+    for typed, amount in (raises or {}).items():
+        key = rules.need_value(typed, field=f"raises.{typed}")
+        try:
+            sheet.add(key, amount)
+        except Refusal as refusal:
+            raise Refusal(str(refusal), field=f"raises.{typed}") from None
+    sheet.fill_pools()
+    for pool, amount in pools.items():
+        if amount > sheet.maximum(pool):
+            message = f"{rules.label(pool)} cannot be above its maximum, {sheet.maximum(pool):,}."
+            raise Refusal(message, field=f"values.{pool}")
+        sheet.character.values[pool] = amount
+
+
+def set_totals(sheet: Sheet, totals: Mapping[str, int]) -> None:
+    """Stores whatever makes each value come to its total, derived ones too. Pools not given start full."""
+    rules, values = sheet.rules, sheet.character.values
+    # A value is right once those that it builds on are, so each pass settles one more layer.
+    while wrong := {k: n for k, n in totals.items() if k not in rules.pools and sheet.value(k) != n}:
+        for key, total in wrong.items():
+            values[key] = sheet.stored(key) + total - sheet.value(key)
+    sheet.fill_pools()
+    values.update({pool: totals[pool] for pool in rules.pools if pool in totals})
+
+
+def admit(game: Game, character: Character) -> Sheet:
+    """Enrols a character and makes it the one that its avatar plays. The caller records the event."""
+    sheet = game.enrol(character)
+    if character.avatar:
+        owner = game.avatar(character.avatar)
+        if len(owner.characters) >= MOST_PER_AVATAR:
+            raise Refusal(f"An avatar can have at most {MOST_PER_AVATAR} characters.", field="avatar")
+        owner.characters.append(character.id)
+        owner.active = character.id
+    return sheet
+
+
+def create_by_staff(
+    game: Game,
+    avatar: str | None,
+    name: str,
+    values: Mapping[str, int],
+    *,
+    race: str | None = None,
+    raises: Mapping[str, int] | None = None,
+) -> Sheet:
+    """Skips the creation budget and approval."""
+    game.require(Role.GM)
+    draft = blank(game.rules, name, need_avatar_key(avatar) if avatar is not None else None, race)
+    game.require_impartial(draft)
+    set_values(draft, values, raises)
+    sheet = admit(game, draft.character)
+    game.record("create", f"{game.actor_name} creates {sheet.name}", about=[sheet], visibility="private")
+    return sheet
+
+
+def create_from_preset(game: Game, name: str, preset_key: str) -> Event:
+    preset = game.rules.spec.presets[preset_key]
+    if game.me.active:
+        raise Refusal(f"You already play {game.own_sheet().name}.")
+    draft = blank(game.rules, name, game.me.key, preset.race)
+    if not fold(draft.name):
+        raise Refusal("A name needs at least one letter or sign that is not a dash.")
+    set_values(draft, preset.values)
+    sheet = admit(game, draft.character)
+    return game.record("create", f"{sheet.name} is ready to play", about=[sheet], visibility="private")

@@ -1,0 +1,91 @@
+"""The documents that nearly every action reads. Others are declared beside the service that owns them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from hudserver.rules.character import Character
+from hudserver.rules.names import fold
+from hudserver.services.settings import Settings
+from hudserver.store.documents import IndexEntry, Kind
+
+COMMUNITY_ID = "self"
+
+# Indexes. A member of ROSTER or PENDING is a folded name, a tab and the character's id.
+ROSTER = "roster"
+PENDING = "pending"
+NPCS = "npcs"
+EVERY_AVATAR = "avatars"
+STAFF = "staff"
+
+
+class RevisionRef(msgspec.Struct, frozen=True):
+    """One revision of a community's rules. The digest is empty for a shipped ruleset as it stands."""
+
+    number: int
+    ruleset: str
+    digest: str = ""
+
+
+class Revision(msgspec.Struct, omit_defaults=True):
+    """A community's own rules: `data` laid over the shipped ruleset `extends`, or standing alone."""
+
+    number: int
+    extends: str | None
+    data: dict[str, Any]
+
+
+class Community(msgspec.Struct, omit_defaults=True):
+    id: str
+    hud_secret: str
+    created: int
+    revision: RevisionRef
+    settings: Settings = msgspec.field(default_factory=Settings)
+
+
+class Avatar(msgspec.Struct, omit_defaults=True):
+    key: str
+    name: str = ""
+    hud_version: int = 0
+    seen: int = 0
+    characters: list[str] = []
+    active: str | None = None
+    role: str | None = None
+    pairing_digest: str = ""
+    pairing_expires: int = 0
+    personal_key: str = ""
+
+    @property
+    def label(self) -> str:
+        return self.name.removesuffix(" Resident") or f"Avatar {self.key[:8]}"
+
+
+def roster_member(character: Character) -> str:
+    return f"{fold(character.name)}\t{character.id}"
+
+
+def member_id(member: str) -> str:
+    return member.rpartition("\t")[2]
+
+
+def _character_indexes(character: Character) -> Iterator[IndexEntry]:
+    member = roster_member(character)
+    yield ROSTER, member
+    if character.status == "pending":
+        yield PENDING, member
+    if character.avatar is None and character.status == "active":
+        yield NPCS, member
+
+
+def _avatar_indexes(avatar: Avatar) -> Iterator[IndexEntry]:
+    yield EVERY_AVATAR, avatar.key
+    if avatar.role:
+        yield STAFF, avatar.key
+
+
+COMMUNITY = Kind("community", Community)
+REVISION = Kind("revision", Revision)
+AVATAR = Kind("avatar", Avatar, indexes=_avatar_indexes)
+USERNAME = Kind("username", str)
+CHARACTER = Kind("character", Character, indexes=_character_indexes)

@@ -1,0 +1,249 @@
+"""One action in one community: who acts, under which rules, and what has been loaded and recorded."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from hudserver.dice.source import Dice
+from hudserver.errors import Forbidden, NotFound, Refusal
+from hudserver.rules.character import Character
+from hudserver.rules.mechanic import Moment
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.tests import TestResult
+from hudserver.services.actor import GRANTABLE, Actor, Role
+from hudserver.services.codes import new_code
+from hudserver.services.differences import Snapshot, differences, snapshot
+from hudserver.services.documents import AVATAR, CHARACTER, COMMUNITY, COMMUNITY_ID, Avatar, Community
+from hudserver.services.notices import Notice, encode_notice
+from hudserver.services.rulebooks import rules_for
+from hudserver.services.settings import Settings
+from hudserver.store.events import Event, TestRecord, Visibility
+from hudserver.store.log import EventLog
+from hudserver.store.transaction import Transaction
+
+DAY_SECONDS = 86_400
+
+
+class NoCharacter(Refusal):
+    def __init__(self) -> None:
+        super().__init__("You have no character yet. Touch the HUD and choose Create.")
+
+
+class _WatchedDice:
+    """Keeps every die until an event takes it."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.rolled: list[tuple[int, int]] = []
+
+    def roll(self, sides: int) -> int:
+        face = self._dice.roll(sides)
+        self.rolled.append((sides, face))
+        return face
+
+
+class Game:
+    """Change sheets freely, then `record`: the event takes every change and die since the last one."""
+
+    def __init__(self, tx: Transaction, actor: Actor, now: int, dice: Dice, public_url: str) -> None:
+        self.tx = tx
+        self.actor = actor
+        self.now = now
+        self.public_url = public_url
+        self.dice = _WatchedDice(dice)
+        self.moment = Moment(now, self.dice)
+        self.near: Sequence[str] = ()
+        self.nudged: set[str] = set()
+        self.used_staff_powers = False
+        self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}
+        self._rules: Ruleset | None = None
+
+    @property
+    def community(self) -> Community:
+        return self.tx.need(COMMUNITY, COMMUNITY_ID)
+
+    @property
+    def settings(self) -> Settings:
+        return self.community.settings
+
+    @property
+    def rules(self) -> Ruleset:
+        if self._rules is None:
+            self._rules = rules_for(self.tx, self.community.revision, self.settings)
+        return self._rules
+
+    @property
+    def log(self) -> EventLog:
+        return EventLog(
+            self.tx.store, self.tx.keys, rolls_since=self.now - self.settings.roll_days * DAY_SECONDS
+        )
+
+    def avatar(self, key: str) -> Avatar:
+        """The avatar's record, which is made if this is the first that the community has heard of it."""
+        return self.tx.get(AVATAR, key) or self.tx.put(AVATAR, key, Avatar(key))
+
+    @property
+    def me(self) -> Avatar:
+        if self.actor.avatar is None:
+            raise Forbidden("Only an avatar can do this.")
+        return self.avatar(self.actor.avatar)
+
+    @property
+    def actor_name(self) -> str:
+        return self.me.label if self.actor.avatar else self.actor.name
+
+    @property
+    def role(self) -> Role:
+        if self.actor.avatar is None:
+            return self.actor.role
+        me = self.me
+        if me.role and me.personal_key and self.actor.holds_key(me.personal_key):
+            return GRANTABLE[me.role]
+        return Role.PLAYER
+
+    def require(self, role: Role) -> None:
+        if self.role < role:
+            if self.actor.avatar and GRANTABLE.get(self.me.role or "", Role.PLAYER) >= role:
+                raise Forbidden(
+                    "This HUD is not paired for your role. Choose Pair in the menu and give your code."
+                )
+            raise Forbidden(f"This needs the {role.label} role.")
+        self.used_staff_powers |= role > Role.PLAYER
+
+    def owns(self, sheet: Sheet) -> bool:
+        return sheet.avatar is not None and sheet.avatar == self.actor.avatar
+
+    def require_impartial(self, sheet: Sheet) -> None:
+        if self.owns(sheet) and not self.settings.staff_favour_self:
+            raise Forbidden(f"{sheet.name} is your own character. Ask another GM.")
+
+    def require_control(self, sheet: Sheet) -> None:
+        """A character is played by its avatar, and one without an avatar by any GM."""
+        if sheet.avatar is None:
+            self.require(Role.GM)
+        elif not self.owns(sheet):
+            raise Forbidden(f"{sheet.name} is not your character.")
+
+    def sheet(self, character_id: str) -> Sheet:
+        """A character, with whatever time has done to it applied and recorded."""
+        if character_id in self._sheets:
+            return self._sheets[character_id][0]
+        character = self.tx.get(CHARACTER, character_id)
+        if character is None:
+            raise NotFound("There is no such character.", field="character")
+        sheet = Sheet(character, self.rules)
+        self._sheets[character_id] = sheet, snapshot(character)
+        self._catch_up(sheet)
+        return sheet
+
+    def has_open(self, character_id: str | None) -> bool:
+        return character_id in self._sheets
+
+    def sheet_of(self, avatar: str) -> Sheet | None:
+        """The character that an avatar is playing."""
+        record = self.tx.get(AVATAR, avatar)
+        return self.sheet(record.active) if record and record.active else None
+
+    def own_sheet(self) -> Sheet:
+        sheet = self.sheet_of(self.me.key)
+        if sheet is None:
+            raise NoCharacter
+        return sheet
+
+    def enrol(self, character: Character) -> Sheet:
+        """Adds a new character. The next event records all of it, as its opening balances."""
+        character.revision = self.community.revision.number
+        sheet = Sheet(self.tx.add(CHARACTER, character.id, character), self.rules)
+        self._sheets[character.id] = sheet, {}
+        return sheet
+
+    def record(
+        self,
+        kind: str,
+        text: str,
+        *,
+        about: Iterable[Sheet] = (),
+        visibility: Visibility = "public",
+        reason: str = "",
+        test: TestResult | None = None,
+        facts: Mapping[str, Any] | None = None,
+        overheard: bool = False,
+    ) -> Event:
+        """Files an event, and tells the other players whose characters it changed or is `about`.
+
+        With `overheard`, those in chat range are only nudged, as they will hear it said.
+        """
+        event = Event(new_code(), kind, self.now, self.actor.avatar, text, visibility, reason=reason)
+        event.characters = list(dict.fromkeys(sheet.id for sheet in about))
+        event.facts = dict(facts or {})
+        if test:
+            attempt = test.attempt
+            event.test = TestRecord(
+                attempt.key, test.die, attempt.target, test.success, test.critical, test.total
+            )
+        self._file(event, list(self._sheets))
+        for avatar in dict.fromkeys(self._sheets[each][0].avatar for each in event.characters):
+            if avatar and avatar != self.actor.avatar:
+                if visibility == "staff" or (overheard and visibility == "public" and avatar in self.near):
+                    self.nudged.add(avatar)
+                else:
+                    self.notify(avatar, event.text, receipt=event.receipt)
+        return event
+
+    def notify(
+        self,
+        avatar: str | None,
+        text: str = "",
+        *,
+        receipt: str = "",
+        command: str = "",
+        least: Role = Role.PLAYER,
+    ) -> None:
+        """Leaves a message for an avatar's HUD. `command` opens a prompt; `least` is the role needed to read it."""
+        if avatar:
+            self.tx.post(avatar, encode_notice(Notice(new_code(), self.now, text, receipt, command, least)))
+            self.nudged.add(avatar)
+
+    def discard(self) -> None:
+        """Takes back everything that this action has done so far."""
+        self.tx.discard()
+        self._sheets.clear()
+        self.dice.rolled.clear()
+        self.nudged.clear()
+        self._rules = None
+
+    def commit(self) -> None:
+        for character_id, (sheet, before) in self._sheets.items():
+            if any(differences(character_id, before, snapshot(sheet.character))):
+                raise RuntimeError(f"Character {character_id} was changed without an event.")
+        self.tx.commit()
+
+    def _catch_up(self, sheet: Sheet) -> None:
+        if sheet.character.status != "active":
+            return
+        earlier_dice, self.dice.rolled = self.dice.rolled, []
+        notes = [note for mechanic in sheet.rules.mechanics for note in mechanic.catch_up(sheet, self.moment)]
+        if notes:
+            event = Event(new_code(), "time", self.now, None, ". ".join(notes), "private", [sheet.id])
+            self._file(event, [sheet.id])
+            self.notify(sheet.avatar, event.text, receipt=event.receipt)
+        self.dice.rolled = earlier_dice
+
+    def _file(self, event: Event, character_ids: list[str]) -> None:
+        for character_id in character_ids:
+            sheet, before = self._sheets[character_id]
+            if snapshot(sheet.character) == before:
+                continue
+            for mechanic in sheet.rules.mechanics:
+                event.text = ". ".join([event.text, *mechanic.after_change(sheet, self.moment)])
+            sheet.trim_pools()
+            sheet.character.revision = self.community.revision.number
+            after = snapshot(sheet.character)
+            self._sheets[character_id] = sheet, after
+            changes, edits = differences(character_id, before, after)
+            event.changes += changes
+            event.edits += edits
+            if (changes or edits) and character_id not in event.characters:
+                event.characters.append(character_id)
+        event.dice, self.dice.rolled = self.dice.rolled, []
+        self.tx.append(event, self.settings.roll_days * DAY_SECONDS)

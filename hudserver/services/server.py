@@ -1,0 +1,70 @@
+"""Runs a use case as one commit, again and again until nothing that it read has moved."""
+
+import random
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeVar
+
+from hudserver.dice.source import Dice
+from hudserver.errors import NotFound, StoreAway
+from hudserver.services.actor import Actor
+from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
+from hudserver.services.game import Game
+from hudserver.store.store import Store
+from hudserver.store.transaction import Conflict, Transaction
+
+T = TypeVar("T")
+
+COMMUNITY_NAME = re.compile("[a-z0-9][a-z0-9_-]{0,39}")
+MOST_TRIES = 80
+_TRIES_BEFORE_WAITING = 3
+
+
+class NoSuchCommunity(NotFound):
+    def __init__(self) -> None:
+        super().__init__("There is no such community on this server.", field="community")
+
+
+@dataclass
+class Server:
+    store: Store
+    dice: Dice
+    clock: Callable[[], float] = time.time
+    public_url: str = "http://127.0.0.1:8000"
+    admin_token: str | None = None
+    rate_limit: int = 60
+
+    def run(
+        self, community: str, actor: Actor, use_case: Callable[[Game], T], *, founding: bool = False
+    ) -> T:
+        """The use case may run several times, so it must have no effect but through its `Game`."""
+        if not COMMUNITY_NAME.fullmatch(community):
+            raise NoSuchCommunity
+        for tries in range(MOST_TRIES):
+            game = Game(
+                Transaction(self.store, community), actor, int(self.clock()), self.dice, self.public_url
+            )
+            try:
+                return _attempt(game, use_case, founding)
+            except Conflict:
+                if tries >= _TRIES_BEFORE_WAITING:
+                    time.sleep(random.uniform(0, min(0.002 * tries, 0.05)))
+        raise StoreAway("Too many actions are changing the same thing at once.")
+
+
+def _attempt(game: Game, use_case: Callable[[Game], T], founding: bool) -> T:
+    try:
+        if not founding and game.tx.get(COMMUNITY, COMMUNITY_ID) is None:
+            raise NoSuchCommunity
+        result = use_case(game)
+    except (StoreAway, Conflict):
+        raise
+    except Exception:
+        # Copies of different ages can disagree with each other. A refusal or fault stands only if they were current.
+        game.discard()
+        game.commit()
+        raise
+    game.commit()
+    return result

@@ -1,0 +1,47 @@
+"""What a community's admins can switch. docs/running.md describes each setting."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+import msgspec
+
+from hudserver.errors import Refusal
+from hudserver.rules.names import key_of
+from hudserver.rules.schema import Bounds, Reader
+from hudserver.rules.spec import Criticals
+
+Address = Annotated[str, Bounds(maximum=200)]
+
+
+class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
+    # None leaves the choice to the ruleset.
+    criticals: Criticals | None = None
+    pass_on_equal: bool | None = None
+
+    channel: Annotated[int, Bounds(1, 2_147_483_646)] = 11
+    heartbeat_seconds: Annotated[int, Bounds(30, 3600)] = 120
+    moved_to: Address = ""
+    roll_days: Annotated[int, Bounds(1, 3650)] = 90
+    staff_favour_self: bool = False
+
+    def rulings(self) -> dict[str, Any]:
+        chosen = {"criticals": self.criticals, "pass_on_equal": self.pass_on_equal}
+        return {name: value for name, value in chosen.items() if value is not None}
+
+
+def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
+    """The settings with these changes. None puts one back to its default."""
+    wanted = msgspec.to_builtins(settings) | {key_of(name): value for name, value in changes.items()}
+    known = Settings.__struct_fields__
+    reader = Reader({})
+    result: Settings = reader.read(
+        Settings,
+        {name: value for name, value in wanted.items() if value is not None or name not in known},
+        "",
+    )
+    if not reader.mistakes and result.moved_to and not re.fullmatch(r"https?://[!-~]+", result.moved_to):
+        reader.note("moved_to", "Give the new server's address, such as https://hud.example.org.")
+    if reader.mistakes:
+        raise Refusal(" ".join(map(str, reader.mistakes)), field=f"settings.{reader.mistakes[0].key}")
+    return result

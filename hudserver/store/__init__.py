@@ -1,0 +1,1 @@
+"""Documents, events and the one atomic commit, kept in Redis."""

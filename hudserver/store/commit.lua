@@ -1,0 +1,93 @@
+-- One action's commit. Redis does not roll a script back, so every check comes before the first write.
+-- KEYS and ARGV are each read in order; transaction.py writes them in the same order.
+local call = redis.call
+local keys_read, args_read = 0, 0
+local function key() keys_read = keys_read + 1; return KEYS[keys_read] end
+local function arg() args_read = args_read + 1; return ARGV[args_read] end
+local function number() return tonumber(arg()) end
+
+local REPLY_SECONDS, RATE_WINDOW_SECONDS, INBOX_LENGTH, INBOX_SECONDS = 960, 20, 200, 30 * 86400
+
+local reply = arg()
+local reply_key, rate_key, rate_limit
+if reply ~= '' then
+  reply_key, rate_key, rate_limit = key(), key(), number()
+  local first = call('GET', reply_key)
+  if first then return {'resent', first} end
+  if rate_limit > 0 and tonumber(call('GET', rate_key) or 0) >= rate_limit then
+    return {'throttled', call('PTTL', rate_key)}
+  end
+end
+
+local stale = {'stale'}
+for _ = 1, number() do
+  local document = key()
+  if call('GETRANGE', document, 0, 15) ~= arg() then
+    stale[#stale + 1] = document
+    stale[#stale + 1] = call('GET', document) or ''
+  end
+end
+if #stale > 1 then return stale end
+
+local receipts = {}
+local ledger, rolls, sequence_key, now, roll_seconds
+local event_count = number()
+if event_count > 0 then
+  ledger, rolls, sequence_key, now, roll_seconds = key(), key(), key(), number(), number()
+  for i = 1, event_count do
+    receipts[i] = arg()
+    if call('HEXISTS', ledger, receipts[i]) + call('HEXISTS', rolls, receipts[i]) > 0 then return stale end
+  end
+end
+
+-- A full or read-only Redis refuses a script's first write only, so a commit still lands whole or not at all.
+if reply_key then
+  call('SET', reply_key, reply, 'EX', REPLY_SECONDS)
+  if rate_limit > 0 and call('INCR', rate_key) == 1 then call('EXPIRE', rate_key, RATE_WINDOW_SECONDS) end
+end
+
+-- A topic is a list of 16 digits of sequence followed by a receipt. The sequence is the time in
+-- microseconds, raised where needed to keep rising, so lists can be merged and searched by it.
+if event_count > 0 then
+  local sequence = tonumber(call('GET', sequence_key) or 0)
+  local digits
+  for i = 1, event_count do
+    sequence = math.max(sequence + 1, now * 1000000)
+    digits = string.format('%016.0f', sequence)
+    local expires = arg() == 'rolls'
+    call('HSET', expires and rolls or ledger, receipts[i], arg())
+    if expires then call('EXPIRE', rolls, roll_seconds) end
+    for position = 1, number() do
+      local topic = key()
+      local length = call('RPUSH', topic, digits .. receipts[i])
+      if expires then
+        call('EXPIRE', topic, roll_seconds)
+        -- Each new roll clears up to two expired ones, so a backlog shrinks with no scheduler.
+        for _ = 1, math.min(2, length - 1) do
+          local oldest = call('LINDEX', topic, 0)
+          if tonumber(string.sub(oldest, 1, 10)) >= now - roll_seconds then break end
+          call('LPOP', topic)
+          if position == 1 then call('HDEL', rolls, string.sub(oldest, 17)) end
+        end
+      end
+    end
+  end
+  call('SET', sequence_key, digits)
+end
+
+while args_read < #ARGV do
+  local write, target = arg(), key()
+  if write == 'put' then call('SET', target, arg())
+  elseif write == 'lease' then call('SET', target, arg(), 'EX', arg())
+  elseif write == 'drop' then call('DEL', target)
+  elseif write == 'index' then call('ZADD', target, 0, arg())
+  elseif write == 'unindex' then call('ZREM', target, arg())
+  elseif write == 'tally' then call('HINCRBY', target, arg(), arg())
+  elseif write == 'take' then call('LREM', target, 1, arg())
+  elseif write == 'post' then
+    call('RPUSH', target, arg())
+    call('LTRIM', target, -INBOX_LENGTH, -1)
+    call('EXPIRE', target, INBOX_SECONDS)
+  end
+end
+return {'done'}

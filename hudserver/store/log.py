@@ -1,0 +1,106 @@
+"""Reading committed events: by receipt, and newest first by topic."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from hudserver.store import events
+from hudserver.store.events import LEDGER, ROLLS, Event, decode_event
+from hudserver.store.keys import Keys
+from hudserver.store.store import Script, Store
+
+_WINDOW = Script("window.lua")
+_MICROSECONDS = 1_000_000
+_SEQUENCE_DIGITS = 16
+_BATCH = 200
+_MOST_BATCHES = 25
+
+NEWEST = 9 * 10**15
+
+
+@dataclass(frozen=True)
+class EventFilter:
+    character: str | None = None
+    kind: str | None = None
+    actor: str | None = None
+    since: int = 0
+    logs: tuple[str, ...] = (LEDGER, ROLLS)
+
+    def topics(self, log: str) -> list[str]:
+        """The shortest lists that hold every match."""
+        if self.character:
+            return [events.character_topic(self.character)]
+        if self.actor:
+            return [events.rolled_topic(self.actor), events.acted_topic(self.actor)]
+        return [events.kind_topic(log, self.kind) if self.kind else events.ALL]
+
+    def matches(self, event: Event) -> bool:
+        return self.kind in (None, event.kind) and self.actor in (None, event.actor)
+
+
+class EventLog:
+    def __init__(self, store: Store, keys: Keys, *, rolls_since: int) -> None:
+        """Rolls from before `rolls_since` have expired, whether or not they have been cleared yet."""
+        self._store = store
+        self._keys = keys
+        self._rolls_since = rolls_since
+
+    def find(self, receipt: str) -> Event | None:
+        for log in (LEDGER, ROLLS):
+            if stored := self._store.call("HGET", self._keys.events(log), receipt):
+                event = decode_event(stored)
+                return event if log == LEDGER or event.time >= self._rolls_since else None
+        return None
+
+    def page(
+        self,
+        wanted: EventFilter,
+        limit: int,
+        before: int = NEWEST,
+        shown: Callable[[Event], bool] = lambda _: True,
+    ) -> tuple[list[Event], int | None]:
+        """Matches, and the `before` of the next page. A rare match can leave a page short of its limit."""
+        found: list[Event] = []
+        size = limit + 1
+        for _ in range(_MOST_BATCHES):
+            batch = self._batch(wanted, before, size)
+            for sequence, event in batch:
+                if event and wanted.matches(event) and shown(event):
+                    if len(found) == limit:
+                        return found, before
+                    found.append(event)
+                before = sequence
+            if len(batch) < size:
+                return found, None
+            size = _BATCH
+        return found, before
+
+    def every(self, wanted: EventFilter) -> Iterator[Event]:
+        before: int | None = NEWEST
+        while before is not None:
+            found, before = self.page(wanted, _BATCH, before)
+            yield from found
+
+    def public_rolls(self, avatar: str, since: int, until: int) -> int:
+        topic, end = events.rolled_topic(avatar), (until + 1) * _MICROSECONDS
+        return sum(self._window(log, topic, since, end, 0)[0] for log in (LEDGER, ROLLS))
+
+    def _window(self, log: str, topic: str, since: int, before: int, size: int) -> tuple[int, list[bytes]]:
+        start = max(since, self._rolls_since if log == ROLLS else 0) * _MICROSECONDS
+        count, entries = self._store.run(_WINDOW, [self._keys.topic(log, topic)], [start, before, size])
+        return count, entries
+
+    def _batch(self, wanted: EventFilter, before: int, size: int) -> list[tuple[int, Event | None]]:
+        entries = [
+            (entry, log)
+            for log in wanted.logs
+            for topic in wanted.topics(log)
+            for entry in self._window(log, topic, wanted.since, before, size)[1]
+        ]
+        entries = sorted(entries, reverse=True)[:size]
+        stored: dict[bytes, bytes | None] = {}
+        for log in wanted.logs:
+            if receipts := [entry[_SEQUENCE_DIGITS:] for entry, source in entries if source == log]:
+                found = self._store.call("HMGET", self._keys.events(log), *receipts)
+                stored.update(zip(receipts, found, strict=True))
+        bodies = [(int(entry[:_SEQUENCE_DIGITS]), stored[entry[_SEQUENCE_DIGITS:]]) for entry, _ in entries]
+        return [(sequence, decode_event(body) if body else None) for sequence, body in bodies]

@@ -1,0 +1,79 @@
+"""The HUD endpoint. It never answers 5xx: five of those in a minute silence a Second Life script."""
+
+import hashlib
+import logging
+
+from flask import Blueprint, Response, request
+
+from hudserver.commands.reply import ended, line
+from hudserver.commands.terminal import respond
+from hudserver.errors import Refusal, StoreAway
+from hudserver.services.actor import Actor
+from hudserver.services.codes import same, signature
+from hudserver.services.game import Game
+from hudserver.services.server import NoSuchCommunity, Server
+from hudserver.store.transaction import Resent, StoredReply, Throttled
+from hudserver.web.hud_request import HudRequest, Rejected, read_request
+
+CLOCK_SKEW_SECONDS = 300
+STORE_RETRY_SECONDS = 5
+_FINGERPRINT_BYTES = 12
+_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+
+log = logging.getLogger(__name__)
+
+
+def hud_blueprint(server: Server) -> Blueprint:
+    blueprint = Blueprint("hud", __name__)
+
+    @blueprint.route("/hud/v1/<path:community>", methods=_METHODS)
+    def endpoint(community: str) -> Response:
+        try:
+            status, body = 200, answer(server, community, read_request(request))
+        except Rejected as rejected:
+            status, body = rejected.status, ended(line("refused", rejected))
+        except NoSuchCommunity as missing:
+            status, body = 404, ended(line("refused", missing))
+        except Throttled as throttled:
+            status, body = 429, ended(line("retry", throttled.wait_seconds))
+        except StoreAway as away:
+            log.warning("%s", away)
+            status, body = 429, ended(line("retry", STORE_RETRY_SECONDS))
+        except Refusal as refusal:
+            status, body = 200, ended(line("refused", str(refusal)[:400]))
+        except Exception:
+            log.exception("A HUD request failed")
+            status, body = (
+                200,
+                ended(line("refused", "The server hit a fault. “history” shows what was recorded.")),
+            )
+        return Response(body, status, content_type="text/plain; charset=utf-8")
+
+    return blueprint
+
+
+def answer(server: Server, community: str, sent: HudRequest) -> bytes:
+    fingerprint = hashlib.blake2b(sent.body, digest_size=_FINGERPRINT_BYTES).digest()
+
+    def holds_key(personal_key: str) -> bool:
+        return same(sent.staff_signature, signature(personal_key, sent.body))
+
+    def exchange(game: Game) -> bytes:
+        if not same(sent.signature, signature(game.community.hud_secret, sent.body)):
+            raise Rejected(
+                401, "The signature is wrong. This HUD may be for another community, or out of date."
+            )
+        if abs(game.now - sent.time) > CLOCK_SKEW_SECONDS:
+            if stored := game.tx.earlier_reply(sent.avatar, sent.id):
+                raise Resent(stored)
+            raise Rejected(401, "This request's time is more than five minutes from the server's clock.")
+        body = respond(game, sent.message)
+        game.tx.reply = StoredReply(sent.avatar, sent.id, fingerprint + body, server.rate_limit)
+        return body
+
+    try:
+        return server.run(community, Actor(sent.avatar, holds_key), exchange)
+    except Resent as resent:
+        if not resent.stored.startswith(fingerprint):
+            raise Rejected(409, "This request id was already used for something else.") from None
+        return resent.stored[_FINGERPRINT_BYTES:]

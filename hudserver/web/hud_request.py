@@ -1,0 +1,105 @@
+"""Reading a HUD's request. This is the hot path, so it is checked by hand rather than by a schema."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import parse_qsl
+
+from flask import Request
+from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+
+from hudserver.commands.terminal import Message
+from hudserver.errors import HudError
+from hudserver.services.codes import NULL_KEY, avatar_key
+
+BODY_BYTES = 16_384
+MOST_NEAR = 100
+_MOST_FIELDS = 32
+_ID = re.compile("[A-Za-z0-9-]{8,64}")
+_WHOLE = re.compile("[0-9]{1,12}")
+
+
+class Rejected(HudError):
+    """The request does not reach the game."""
+
+    def __init__(self, status: int, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+@dataclass(frozen=True, slots=True)
+class HudRequest:
+    body: bytes
+    signature: str
+    staff_signature: str
+    avatar: str
+    id: str
+    time: int
+    message: Message
+
+
+def read_request(request: Request) -> HudRequest:
+    if request.method != "POST":
+        raise Rejected(400, "This is the address that HUDs post to. There is nothing to see here.")
+    body, headers = _body(request), request.environ
+    if not (signed := headers.get("HTTP_X_HUD_SIGNATURE")):
+        raise Rejected(401, "The request is not signed.")
+    fields = _fields(body)
+    avatar = avatar_key(fields["avatar"])
+    if avatar is None:
+        raise Rejected(400, "The field “avatar” is not an avatar key.")
+    if not _ID.fullmatch(fields["id"]):
+        raise Rejected(400, "The field “id” must be 8 to 64 letters, digits or hyphens.")
+    for name in ("time", "hud"):
+        if not _WHOLE.fullmatch(fields.get(name, "0")):
+            raise Rejected(400, f"The field “{name}” must be a whole number.")
+    if headers.get("HTTP_X_SECONDLIFE_OWNER_KEY", "").strip().lower() != avatar:
+        raise Rejected(403, "The field “avatar” is not the owner of the object that sent this.")
+    message = Message(
+        fields["cmd"],
+        typed=fields.get("via", "").strip().lower() == "chat",
+        near=_near(fields.get("near", "")),
+        avatar_name=headers.get("HTTP_X_SECONDLIFE_OWNER_NAME", "")
+        .encode("latin-1")
+        .decode(errors="replace"),
+        hud_version=int(fields.get("hud", 0)),
+    )
+    staff_signed = headers.get("HTTP_X_HUD_STAFF_SIGNATURE", "")
+    return HudRequest(body, signed, staff_signed, avatar, fields["id"], int(fields["time"]), message)
+
+
+def _body(request: Request) -> bytes:
+    # One byte more than the limit, because a chunked body is cut at the maximum without a word.
+    request.max_content_length = BODY_BYTES + 1
+    try:
+        body = request.get_data(cache=False)
+        if len(body) > BODY_BYTES:
+            raise RequestEntityTooLarge
+    except RequestEntityTooLarge:
+        raise Rejected(413, f"A request can be at most {BODY_BYTES:,} bytes.") from None
+    except (HTTPException, OSError):
+        raise Rejected(400, "The request did not arrive whole.") from None
+    return body
+
+
+def _fields(body: bytes) -> dict[str, str]:
+    try:
+        pairs = parse_qsl(body.decode(), keep_blank_values=True, errors="strict", max_num_fields=_MOST_FIELDS)
+    except ValueError:
+        raise Rejected(400, f"The body must be a UTF-8 form of at most {_MOST_FIELDS} fields.") from None
+    fields = dict(pairs)
+    if len(fields) < len(pairs):
+        raise Rejected(400, "A field is given twice.")
+    for name in ("avatar", "id", "time", "cmd"):
+        if name not in fields:
+            raise Rejected(400, f"The field “{name}” is missing.")
+    return fields
+
+
+def _near(field: str) -> list[str]:
+    given = [each for each in field.split(",") if each.strip() not in ("", NULL_KEY)]
+    if len(given) > MOST_NEAR:
+        raise Rejected(400, f"The field “near” can hold at most {MOST_NEAR} keys.")
+    keys = [key for each in given if (key := avatar_key(each))]
+    if len(keys) < len(given):
+        raise Rejected(400, "The field “near” must be avatar keys separated by commas.")
+    return list(dict.fromkeys(keys))
