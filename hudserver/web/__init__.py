@@ -1,0 +1,1 @@
+"""HTTP: the HUD endpoint, the JSON API and the pages."""

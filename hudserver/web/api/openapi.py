@@ -1,0 +1,73 @@
+"""The OpenAPI specification, made from the routes and their schemas."""
+
+from typing import Any
+
+import flask_smorest
+from flask import Flask, Response, jsonify
+
+from hudserver.web.api.errors import ErrorSchema
+from hudserver.web.api.parsing import BODY_BYTES
+from hudserver.web.api.resource import PREFIX
+
+_SPECIFICATION_PATH = f"{PREFIX}/openapi.json"
+_ERRORS = {
+    400: ("BAD_REQUEST", "The body is not valid JSON, or is nested too deeply."),
+    401: ("UNAUTHORIZED", "The token is missing or wrong."),
+    403: ("FORBIDDEN", "The token does not allow this."),
+    404: ("NOT_FOUND", "Something that the address names does not exist."),
+    409: ("CONFLICT", "What the request would create is already there."),
+    413: ("TOO_LARGE", f"The body is over {BODY_BYTES // 1024} KB."),
+    422: ("INVALID", "An input is not valid, or the rules refuse it."),
+    503: ("STORE_AWAY", "The store did not answer."),
+}
+_PATH_PARAMETERS = {
+    "community": "The community's id.",
+    "avatar": "An avatar's key, or its username once it has worn the HUD here.",
+    "character": "The character's id.",
+    "receipt": "A receipt, in either case.",
+}
+
+
+class AdminApi(flask_smorest.Api):  # type: ignore[misc]
+    ERROR_SCHEMA = ErrorSchema
+
+    def __init__(self, app: Flask) -> None:
+        about = {"title": "hudserver admin API", "version": "1", "openapi_version": "3.0.3"}
+        super().__init__(app, spec_kwargs={**about, "security": [{"token": []}]})
+        self.spec.components.security_scheme("token", {"type": "http", "scheme": "bearer"})
+        for name, description in _ERRORS.values():
+            content = {"application/json": {"schema": ErrorSchema}}
+            self.spec.components.response(name, {"description": description, "content": content})
+
+    def publish(self, app: Flask) -> None:
+        """Serves the specification. Call it once every blueprint is registered."""
+        specification = self.spec.to_dict()
+        for path, item in specification["paths"].items():
+            for parameter in item.get("parameters", ()):
+                parameter.setdefault("description", _PATH_PARAMETERS.get(parameter["name"], ""))
+            for method in item.keys() - {"parameters"}:
+                _complete(app, path, method, item[method])
+        specification["paths"][_SPECIFICATION_PATH] = {
+            "get": {
+                "operationId": "show_specification",
+                "summary": "This specification",
+                "security": [],
+                "responses": {"200": {"description": "OK", "content": {"application/json": {}}}},
+            }
+        }
+
+        @app.get(_SPECIFICATION_PATH)
+        def show_specification() -> Response:
+            return jsonify(specification)
+
+
+def _complete(app: Flask, path: str, method: str, operation: dict[str, Any]) -> None:
+    """Adds what follows from a route's shape: its name and the errors that it can give."""
+    endpoint, _ = app.url_map.bind("").match(path, method.upper())
+    operation["operationId"] = endpoint.rpartition(".")[2]
+    statuses = [401, 403, 503]
+    statuses += [404] if "{" in path else []
+    statuses += [400, 413] if "requestBody" in operation else []
+    statuses += [422] if "422" in operation["responses"] else []
+    errors = {str(status): {"$ref": f"#/components/responses/{_ERRORS[status][0]}"} for status in statuses}
+    operation["responses"] = dict(sorted((operation["responses"] | errors).items()))

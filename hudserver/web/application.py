@@ -1,0 +1,41 @@
+"""The Flask application: the HUD endpoint, the admin API, pages and the health check."""
+
+from flask import Flask, Response, request
+from flask.typing import ResponseReturnValue
+from werkzeug.exceptions import HTTPException
+
+from hudserver.errors import HudError, StoreAway
+from hudserver.services.server import Server
+from hudserver.web import api, pages
+from hudserver.web.context import attach_server
+from hudserver.web.failures import failure_of
+from hudserver.web.hud import hud_blueprint
+
+
+def create_app(server: Server) -> Flask:
+    """Request hooks belong to blueprints: one on the application would slow every HUD click."""
+    app = Flask("hudserver.web", static_folder=None)
+    attach_server(app, server)
+    app.register_blueprint(hud_blueprint(server))
+    api.install(app)
+    pages.install(app)
+    # An address that matches no route belongs to no blueprint, so errors are sorted by path.
+    app.register_error_handler(HTTPException, _answer_error)
+    app.register_error_handler(HudError, _answer_error)
+
+    @app.get("/healthz")
+    def healthz() -> Response:
+        headers = {"Cache-Control": "no-store"}
+        try:
+            server.store.ping()
+        except StoreAway:
+            return Response("The store is not available.\n", 503, headers, mimetype="text/plain")
+        return Response("ok\n", 200, headers, mimetype="text/plain")
+
+    return app
+
+
+def _answer_error(error: HTTPException | HudError) -> ResponseReturnValue:
+    if request.path.partition("/")[2].partition("/")[0] == "api":
+        return api.answer_error(error)
+    return pages.answer_failure(failure_of(error))

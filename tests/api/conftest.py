@@ -1,0 +1,20 @@
+import pytest
+
+from hudserver.services import communities
+from hudserver.web.application import create_app
+from tests.api.calls import TOKEN
+
+
+@pytest.fixture
+def visitor(server):
+    """A client with no token, on a server that has the community `club`."""
+    server.admin_token = TOKEN
+    communities.create(server, "club", "insilico")
+    return create_app(server).test_client()
+
+
+@pytest.fixture
+def api(visitor):
+    client = visitor.application.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {TOKEN}"
+    return client
