@@ -20,7 +20,8 @@ blueprint = Resource("communities", "/communities", "Each has its own rules, sec
 def _documented(about: dict[str, Any]) -> dict[str, Any]:
     """OpenAPI 3.0 has no null type, so a setting that may be unset is shown as its other type."""
     choices: list[dict[str, Any]] = about.get("anyOf", [about])
-    return next(choice for choice in choices if choice.get("type") != "null")
+    shown = next(choice for choice in choices if choice.get("type") != "null")
+    return shown | {"type": "string", "enum": [*shown["enum"], None]} if "enum" in shown else shown
 
 
 # Made from the settings themselves, so that a new one needs no line here. The service checks the values.
