@@ -88,7 +88,7 @@ class _Table:
             game.record("create", name, about=[characters.admit(game, sheet.character)], visibility="staff")
 
     def _send(self, name: str, command: str) -> tuple[list[list[str]], list[Event]]:
-        """The reply's lines, with those of whatever it has the HUD send next, and the command's own events."""
+        """The lines of the reply and of whatever it has the HUD send next, and the command's events."""
         key = self.keys[name]
         near = [other for other in self.keys.values() if other != key]
 

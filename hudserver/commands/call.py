@@ -90,7 +90,7 @@ class Call:
     def choose(
         self, prompt: str | Sequence[str], choices: Iterable[Choice] | Mapping[str, str], what: str
     ) -> str:
-        """The key of one of the choices, which may be given as {key: label}. `what` names them in a refusal."""
+        """The key of one of the choices, which may be {key: label}. `what` names them in a refusal."""
         if isinstance(choices, Mapping):
             choices = [Choice(key, label) for key, label in choices.items()]
         choices = list(choices)
@@ -165,7 +165,7 @@ class Call:
             self.ask(question, [Option("Yes", self.step.text, confirms=True), Option("No", "cancel")])
 
     def unchanged(self, state: str, message: str) -> None:
-        """Ties this command's menus to a state of play, such as one turn, and refuses a click from another."""
+        """Ties this command's menus to a state of play, such as a turn, and refuses clicks from another."""
         if self.step.guard and self.step.guard != state:
             raise Stale(message)
         self.guard = state
@@ -183,7 +183,7 @@ class Call:
         raise Ask(Menu(_lines(prompt), answer_to=self.step.text, raw=True), missing_argument=True)
 
     def show(self, prompt: str | Sequence[str], options: Sequence[Option], origin: str) -> None:
-        """Shows a menu and keeps what was done. `origin` is a command that shows it again and does nothing else."""
+        """Shows a menu and keeps what was done. `origin` is a command that only shows it again."""
         self.shown = Menu(_lines(prompt), list(options), origin=origin)
 
     def _need_text(self, prompt: str | Sequence[str], suggestions: Iterable[str]) -> None:

@@ -25,7 +25,7 @@ _RESERVED = (BACK, NEXT, "!!llTextBox!!", "Client_Side_Mute", "Client_Side_Ignor
 
 
 class Option(msgspec.Struct, omit_defaults=True):
-    """A button that runs `command`. With `asks`, it first opens a text box and adds the answer to the command."""
+    """A button that runs `command`. With `asks`, it first opens a text box and appends the answer."""
 
     label: str
     command: str

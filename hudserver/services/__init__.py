@@ -1,1 +1,1 @@
-"""Use cases: check permission, load, apply the rules, record. Chat, pages and the API all come through here."""
+"""Use cases: check permission, load, apply the rules, record. Every way in comes through here."""

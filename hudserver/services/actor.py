@@ -24,7 +24,7 @@ GRANTABLE = {"admin": Role.ADMIN, "gm": Role.GM, "inspired": Role.INSPIRED}
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """An avatar's role counts only if `holds_key` accepts its personal key. A token has its `role` outright."""
+    """An avatar's role counts only if `holds_key` accepts its personal key. A token just has a `role`."""
 
     avatar: str | None = None
     holds_key: Callable[[str], bool] = lambda _: False

@@ -33,7 +33,7 @@ def create(
         if game.tx.get(COMMUNITY, COMMUNITY_ID):
             raise AlreadyExists(f"There is already a community called {community_id}.", field="id")
         chosen = changed(Settings(), settings or {})
-        # The list of ids is in another cluster slot, so it cannot join the commit. Claiming twice is harmless.
+        # The list of ids is in another cluster slot, so it cannot join the commit. A repeat is harmless.
         server.store.claim_community_id(community_id)
         community = Community(community_id, new_secret(), game.now, RevisionRef(1, ruleset), chosen)
         return game.tx.put(COMMUNITY, COMMUNITY_ID, community)

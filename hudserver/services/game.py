@@ -199,7 +199,7 @@ class Game:
         command: str = "",
         least: Role = Role.PLAYER,
     ) -> None:
-        """Leaves a message for an avatar's HUD. `command` opens a prompt; `least` is the role needed to read it."""
+        """Leaves a message for an avatar's HUD. `command` opens a prompt; `least` is the role to read it."""
         if avatar:
             self.tx.post(avatar, encode_notice(Notice(new_code(), self.now, text, receipt, command, least)))
             self.nudged.add(avatar)

@@ -87,7 +87,7 @@ def search(
     limit: int = 50,
     index: str = ROSTER,
 ) -> tuple[list[Sheet], str | None]:
-    """A page of sheets in name order, and the `after` of the next. `text` is part of a name, or a username."""
+    """A page in name order, and the `after` of the next. `text` is part of a name, or a username."""
     game.require(Role.GM)
     wanted = fold(one_line(text))
     if avatar:

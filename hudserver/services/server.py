@@ -62,7 +62,7 @@ def _attempt(game: Game, use_case: Callable[[Game], T], founding: bool) -> T:
     except (StoreAway, Conflict):
         raise
     except Exception:
-        # Copies of different ages can disagree with each other. A refusal or fault stands only if they were current.
+        # Copies of different ages can disagree, so a refusal or fault stands only if all were current.
         game.discard()
         game.commit()
         raise

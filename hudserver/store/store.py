@@ -24,7 +24,7 @@ class Script:
 
 
 class Store:
-    """Copies may be out of date: a commit names the versions that it read, and is refused if one has moved."""
+    """Copies may be out of date: a commit names the versions that it read, and fails if one has moved."""
 
     def __init__(self, client: redis.Redis) -> None:
         self.client = client

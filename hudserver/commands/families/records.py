@@ -15,8 +15,8 @@ def verify(call: Call) -> None:
     game = call.game
     found = history.verify(game, call.text("Type the receipt: the code after # at the end of the result."))
     event = found.event
-    when = f"{datetime.fromtimestamp(event.time, UTC):%Y-%m-%d %H:%M:%S} UTC, {duration(game.now - event.time)} ago"
-    call.reply.tell(f"Recorded {when}: {event.text}", event.receipt)
+    when = f"{datetime.fromtimestamp(event.time, UTC):%Y-%m-%d %H:%M:%S} UTC"
+    call.reply.tell(f"Recorded {when}, {duration(game.now - event.time)} ago: {event.text}", event.receipt)
     if event.actor:
         rolls = counted(found.public_rolls_nearby, "public roll")
         call.reply.tell(f"It was by {found.actor_name}, who made {rolls} within five minutes of it.")
