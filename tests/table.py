@@ -18,6 +18,7 @@ import uuid
 from urllib.parse import quote, urlencode
 
 from hudserver.dice.source import ScriptedDice
+from hudserver.rules.inventory import equip_new
 from hudserver.services import characters, communities, roles
 from hudserver.services.actor import OPERATOR
 from hudserver.store.log import EventFilter
@@ -191,11 +192,13 @@ class Table:
         player.sync()
         return player
 
-    def player(self, name, character=None, *, race=None, **totals):
+    def player(self, name, character=None, *, race=None, items=(), **totals):
         player = self.avatar(name)
 
         def create(game):
             sheet = characters.blank(game.rules, character or name, player.key, race)
+            for kind in items:
+                equip_new(sheet, kind)
             characters.set_totals(sheet, totals)
             game.record("create", name, about=[characters.admit(game, sheet.character)], visibility="staff")
 

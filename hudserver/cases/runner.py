@@ -11,6 +11,7 @@ from hudserver.cases.spec import Case, CaseStep, Texts
 from hudserver.commands.terminal import Message, respond
 from hudserver.dice.source import ScriptedDice
 from hudserver.errors import HudError, Refusal
+from hudserver.rules.inventory import equip_new
 from hudserver.rules.toml_file import merged
 from hudserver.services import characters, roster
 from hudserver.services.actor import OPERATOR, Actor
@@ -84,6 +85,8 @@ class _Table:
             texts = {key: text for key, text in given.items() if isinstance(text, str)}
             sheet = characters.blank(game.rules, name, self.keys[name], texts.pop("race", None))
             sheet.character.profile |= texts
+            for kind in case.items.get(name, ()):
+                equip_new(sheet, kind)
             characters.set_totals(sheet, numbers)
             game.record("create", name, about=[characters.admit(game, sheet.character)], visibility="staff")
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated, Any
 
+from hudserver.rules.fields import Spec
 from hudserver.rules.loading import InvalidRuleset
 from hudserver.rules.schema import Bounds, Reader
-from hudserver.rules.spec import Spec
 
 Texts = str | list[str]
 
@@ -26,6 +26,7 @@ class Case(Spec, kw_only=True):
     settings: dict[str, Any] = {}
     rules: dict[str, Any] = {}
     characters: Annotated[dict[str, dict[str, int | str]], Bounds(maximum=12)] = {}
+    items: dict[str, list[str]] = {}
     steps: Annotated[list[CaseStep], Bounds(1, 80)]
 
 

@@ -5,7 +5,7 @@ more argument. Nothing that a handler did is kept when it stops to ask.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
 from hudserver.commands.menus import Menu, Option
@@ -169,6 +169,10 @@ class Call:
         if self.step.guard and self.step.guard != state:
             raise Stale(message)
         self.guard = state
+
+    def restate(self, command: str) -> None:
+        """Replaces the words read so far, so that later menus mean the same thing whatever changes meanwhile."""
+        self.step = replace(self.step, text=f"{command} {self.words.text}".rstrip())
 
     def option(self, label: str, argument: str, detail: str = "") -> Option:
         """A button that runs this command again with one more argument."""

@@ -125,12 +125,14 @@ class _Exchange:
             self.game.require(command.role)
             command.handler(call)
             if step.typed and self._needs_a_click(command):
-                call.confirm("Do this?", quoted(self._in_plain_words(step.text)))
+                call.confirm("Do this?", quoted(self._in_plain_words(call.step.text)))
         except Ask as ask:
             if ask.missing_argument and not self.message.hud_version:
                 raise Refusal(f"Something is missing. Use: {command.usage}") from None
             self._start_over()
-            self._open(replace(ask.menu, origin=step.text, trail=step.trail, guard=call.guard, typed=typed))
+            self._open(
+                replace(ask.menu, origin=call.step.text, trail=step.trail, guard=call.guard, typed=typed)
+            )
         else:
             if call.shown:
                 self._open(replace(call.shown, guard=call.guard))

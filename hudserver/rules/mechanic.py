@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from hudserver.dice.source import Dice
+from hudserver.rules.fields import Spec
 from hudserver.rules.schema import Mistake
-from hudserver.rules.spec import Spec
 
 if TYPE_CHECKING:
     from hudserver.rules.ruleset import Ruleset

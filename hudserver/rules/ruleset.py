@@ -1,14 +1,15 @@
 """A checked ruleset, arranged for play."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from hudserver.dice.formula import Formula
 from hudserver.errors import Refusal
+from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.names import did_you_mean, fold, label_of
-from hudserver.rules.spec import LARGEST_VALUE, RulesetSpec
+from hudserver.rules.names import did_you_mean, fold, label_of, listed
+from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.wording import Phrase, filled
 
 M = TypeVar("M", bound=Mechanic)
@@ -69,6 +70,10 @@ class Ruleset:
     def label(self, key: str) -> str:
         """A value's name, also where later rules have dropped it."""
         return self.values[key].label if key in self.values else label_of(key)
+
+    def amounts(self, amounts: Mapping[str, int], count: int = 1) -> str:
+        """A price or reward in words: “500 Credits and 1 Salvage”."""
+        return listed([f"{n * count:,} {self.label(key)}" for key, n in amounts.items() if n]) or "nothing"
 
     def group_label(self, group: str) -> str:
         return self.spec.groups[group].label or label_of(group)

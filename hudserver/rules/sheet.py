@@ -83,6 +83,10 @@ class Sheet:
             raise Refusal(f"{self.name}'s {label} cannot go above {high:,}; it is {now:,}.")
         self._shift(key, amount)
 
+    def pay(self, price: Mapping[str, int], count: int = 1) -> None:
+        for key, amount in price.items():
+            self.add(key, -amount * count)
+
     def add_clamped(self, key: str, amount: int) -> int:
         """Changes a number as far as its limits allow, and gives the change that was made."""
         low, now, high = self._limits(key)
@@ -133,6 +137,9 @@ class Sheet:
         if race := self.rules.spec.races.get(character.profile.get("race", "")):
             yield race.modifiers
         if layer >= STEADY:
+            for item in character.items.values():
+                if item.equipped and (spec := self.rules.spec.items.get(item.kind)):
+                    yield spec.modifiers
             for trait in character.traits.values():
                 yield trait.modifiers
         if layer == CURRENT:

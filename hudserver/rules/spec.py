@@ -6,21 +6,11 @@ import msgspec
 
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
-from hudserver.rules.schema import Bounds, Key, Ref, Variables
+from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, OfValue, PoolKey, Spec, ValueKey
+from hudserver.rules.item_spec import ItemSpec
+from hudserver.rules.schema import Bounds, Key, Ref
 
-LARGEST_VALUE = 1_000_000_000
-
-ValueKey = Annotated[str, Ref("values")]
-PoolKey = Annotated[str, Ref("pools")]
-Label = Annotated[str, Bounds(maximum=64)]
-Amount = Annotated[int, Bounds(0, LARGEST_VALUE)]
-Modifiers = dict[ValueKey, Annotated[int, Bounds(-1_000_000, 1_000_000)]]
-OfValue = Annotated[Formula, Variables("value")]
 Criticals = Literal["none", "doubles", "bands", "both"]
-
-
-class Spec(msgspec.Struct, kw_only=True):
-    """The base of every table in a ruleset."""
 
 
 class RuleSettings(Spec):
@@ -109,5 +99,7 @@ class RulesetSpec(Spec):
     tests: Annotated[dict[Key, Test], Bounds(maximum=20)] = {}
     races: Annotated[dict[Key, Race], Bounds(maximum=100)] = {}
     presets: Annotated[dict[Key, Preset], Bounds(maximum=100)] = {}
+    damage_types: Annotated[dict[Key, PoolKey], Bounds(maximum=20)] = {}
+    items: Annotated[dict[Key, ItemSpec], Bounds(maximum=1000)] = {}
     wording: dict[Key, Annotated[str, Bounds(1, 200)]] = {}
     mechanics: dict[Key, Any] = {}

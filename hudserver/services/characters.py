@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from hudserver.errors import Refusal
 from hudserver.rules.character import Character
 from hudserver.rules.names import did_you_mean, fold, key_of
-from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.codes import need_avatar_key, new_id
@@ -19,6 +19,8 @@ MOST_PER_AVATAR = 200
 def blank(rules: Ruleset, name: str, avatar: str | None = None, race: str | None = None) -> Sheet:
     """A character with every default, which is not yet part of any community."""
     name = checked(name, "name", NAME_LENGTH)
+    if not fold(name):
+        raise Refusal("A name needs at least one letter or sign that is not a dash.", field="name")
     character = Character(new_id(), name, avatar)
     character.values = {key: rule.default for key, rule in rules.values.items() if rule.default}
     if race:
@@ -32,9 +34,12 @@ def blank(rules: Ruleset, name: str, avatar: str | None = None, race: str | None
 def set_values(sheet: Sheet, values: Mapping[str, int], raises: Mapping[str, int] | None = None) -> None:
     """Sets stored numbers, adds `raises` to derived ones, and fills the pools that were not given."""
     rules, pools = sheet.rules, {}
+    given: dict[str, str] = {}
     for typed, amount in values.items():
         key = rules.need_value(typed, field=f"values.{typed}")
         rule = rules.values[key]
+        if given.setdefault(key, typed) != typed:
+            raise Refusal(f"{rule.label} is already given, as “{given[key]}”.", field=f"values.{typed}")
         if rule.formula:
             message = (
                 f"{rule.label} is worked out as {rule.formula.text}. Set those, or add to it in “raises”."
@@ -47,6 +52,8 @@ def set_values(sheet: Sheet, values: Mapping[str, int], raises: Mapping[str, int
         sheet.character.values[key] = amount
     for typed, amount in (raises or {}).items():
         key = rules.need_value(typed, field=f"raises.{typed}")
+        if key in rules.pools:
+            raise Refusal(f"Raise its maximum instead: {maximum_of(key)}.", field=f"raises.{typed}")
         try:
             sheet.add(key, amount)
         except Refusal as refusal:
@@ -106,8 +113,6 @@ def create_from_preset(game: Game, name: str, preset_key: str) -> Event:
     if game.me.active:
         raise Refusal(f"You already play {game.own_sheet().name}.")
     draft = blank(game.rules, name, game.me.key, preset.race)
-    if not fold(draft.name):
-        raise Refusal("A name needs at least one letter or sign that is not a dash.")
     set_values(draft, preset.values)
     sheet = admit(game, draft.character)
     return game.record("create", f"{sheet.name} is ready to play", about=[sheet], visibility="private")

@@ -86,6 +86,8 @@ def _avatar_indexes(avatar: Avatar) -> Iterator[IndexEntry]:
 
 COMMUNITY = Kind("community", Community)
 REVISION = Kind("revision", Revision)
+# By scene id, for as long as a fight runs there: the rules that it began under.
+FIGHT_REVISION = Kind("fight_revision", RevisionRef)
 AVATAR = Kind("avatar", Avatar, indexes=_avatar_indexes)
 USERNAME = Kind("username", str)
 CHARACTER = Kind("character", Character, indexes=_character_indexes)

@@ -13,7 +13,15 @@ from hudserver.rules.tests import TestResult
 from hudserver.services.actor import GRANTABLE, Actor, Role
 from hudserver.services.codes import new_code
 from hudserver.services.differences import Snapshot, differences, snapshot
-from hudserver.services.documents import AVATAR, CHARACTER, COMMUNITY, COMMUNITY_ID, Avatar, Community
+from hudserver.services.documents import (
+    AVATAR,
+    CHARACTER,
+    COMMUNITY,
+    COMMUNITY_ID,
+    FIGHT_REVISION,
+    Avatar,
+    Community,
+)
 from hudserver.services.notices import Notice, encode_notice
 from hudserver.services.rulebooks import rules_for
 from hudserver.services.settings import Settings
@@ -117,6 +125,10 @@ class Game:
         if self.owns(sheet) and not self.settings.staff_favour_self:
             raise Forbidden(f"{sheet.name} is your own character. Ask another GM.")
 
+    def player_of(self, sheet: Sheet) -> str | None:
+        """The avatar that is asked to act or answer for a character."""
+        return sheet.avatar
+
     def require_control(self, sheet: Sheet) -> None:
         """A character is played by its avatar, and one without an avatar by any GM."""
         if sheet.avatar is None:
@@ -131,7 +143,10 @@ class Game:
         character = self.tx.get(CHARACTER, character_id)
         if character is None:
             raise NotFound("There is no such character.", field="character")
-        sheet = Sheet(character, self.rules)
+        begun_under = self.tx.get(FIGHT_REVISION, character.scene) if character.scene else None
+        sheet = Sheet(
+            character, rules_for(self.tx, begun_under, self.settings) if begun_under else self.rules
+        )
         self._sheets[character_id] = sheet, snapshot(character)
         self._catch_up(sheet)
         return sheet

@@ -43,5 +43,5 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     if not reader.mistakes and result.moved_to and not re.fullmatch(r"https?://[!-~]+", result.moved_to):
         reader.note("moved_to", "Give the new server's address, such as https://hud.example.org.")
     if reader.mistakes:
-        raise Refusal(" ".join(map(str, reader.mistakes)), field=f"settings.{reader.mistakes[0].key}")
+        raise Refusal(" ".join(map(str, reader.mistakes[:5])), field=f"settings.{reader.mistakes[0].key}")
     return result

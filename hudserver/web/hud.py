@@ -13,7 +13,7 @@ from hudserver.services.codes import same, signature
 from hudserver.services.game import Game
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.store.transaction import Resent, StoredReply, Throttled
-from hudserver.web.hud_request import HudRequest, Rejected, read_request
+from hudserver.web.hud_request import CutShort, HudRequest, Rejected, read_request
 
 CLOCK_SKEW_SECONDS = 300
 STORE_RETRY_SECONDS = 5
@@ -27,7 +27,8 @@ def hud_blueprint(server: Server) -> Blueprint:
     blueprint = Blueprint("hud", __name__)
 
     @blueprint.route("/hud/v1/<path:community>", methods=_METHODS)
-    def endpoint(community: str) -> Response:
+    @blueprint.route("/hud/v1/", methods=_METHODS)
+    def endpoint(community: str = "") -> Response:
         try:
             status, body = 200, answer(server, community, read_request(request))
         except Rejected as rejected:
@@ -36,6 +37,8 @@ def hud_blueprint(server: Server) -> Blueprint:
             status, body = 404, ended(line("refused", missing))
         except Throttled as throttled:
             status, body = 429, ended(line("retry", throttled.wait_seconds))
+        except CutShort:
+            status, body = 429, ended(line("retry", STORE_RETRY_SECONDS))
         except StoreAway as away:
             log.warning("%s", away)
             status, body = 429, ended(line("retry", STORE_RETRY_SECONDS))

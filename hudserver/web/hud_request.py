@@ -26,6 +26,10 @@ class Rejected(HudError):
         self.status = status
 
 
+class CutShort(HudError):
+    """The body did not arrive whole, so the HUD should send it again."""
+
+
 @dataclass(frozen=True, slots=True)
 class HudRequest:
     body: bytes
@@ -77,7 +81,9 @@ def _body(request: Request) -> bytes:
     except RequestEntityTooLarge:
         raise Rejected(413, f"A request can be at most {BODY_BYTES:,} bytes.") from None
     except (HTTPException, OSError):
-        raise Rejected(400, "The request did not arrive whole.") from None
+        raise CutShort from None
+    if len(body) < (request.content_length or 0):
+        raise CutShort
     return body
 
 

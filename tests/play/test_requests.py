@@ -78,7 +78,7 @@ def test_a_repeated_field_or_broken_text_is_malformed(table, ann, extra):
     assert rejected(table, ann, body + extra, headers) == 400
 
 
-@pytest.mark.parametrize("community", ["other", "{main}", "a/b", "x" * 300])
+@pytest.mark.parametrize("community", ["", "other", "{main}", "a/b", "x" * 300])
 def test_an_unknown_community_is_404_in_plain_text(table, ann, community):
     body, headers = ann.request("roll")
     response = table.client.post(f"/hud/v1/{community}", data=body, headers=headers)
@@ -140,3 +140,10 @@ def test_a_fault_in_the_server_is_not_a_5xx_and_changes_nothing(table, ann, monk
 @pytest.mark.parametrize("name", ["(Loading...)", "", "???"])
 def test_the_known_name_is_kept_while_the_grid_has_none(table, name):
     assert table.avatar("Bob").do("roll", name=name).said.startswith("Bob rolls")
+
+
+def test_a_body_that_was_cut_short_is_asked_for_again(table, ann):
+    body, headers = ann.request("damage 1")
+    cut = {"CONTENT_LENGTH": str(len(body))}
+    response = table.client.post("/hud/v1/main", data=body[:-5], headers=headers, environ_overrides=cut)
+    assert (response.status_code, lines_within_limits(response.data)[0][0]) == (429, "retry")

@@ -55,7 +55,9 @@ def test_a_full_redis_takes_none_of_a_commit(table, redis_client):
 def test_every_key_of_a_community_has_its_hash_tag(table, redis_client):
     table.player("Ann", "{x}:*")
     table.gm().do("award ann 1 {y}")
-    assert [key for key in redis_client.scan_iter() if not key.startswith(b"hud:{main}:")] == [b"hud:communities"]
+    assert [key for key in redis_client.scan_iter() if not key.startswith(b"hud:{main}:")] == [
+        b"hud:communities"
+    ]
 
 
 @pytest.mark.parametrize("limit", [1, 3, 50])

@@ -2,9 +2,9 @@
 
 from typing import Annotated, ClassVar
 
+from hudserver.rules.fields import Label, ValueKey
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.schema import Bounds
-from hudserver.rules.spec import Label, ValueKey
 from hudserver.rules.wording import Phrase
 
 AWARD = Phrase("award", "{giver} awards {names}{reason}: {amount} {balance}")

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from hudserver.rules.fields import Amount, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.spec import Amount, PoolKey, Spec, ValueKey
 from hudserver.rules.wording import Phrase
 
 DEFEATED = Phrase("defeated", "{name} is defeated")

@@ -29,7 +29,7 @@ class Invalid(Refusal):
 
 class Parser(FlaskParser):
     # A mistyped filter would otherwise list everything as if it had matched.
-    DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": RAISE}  # noqa: RUF012
+    DEFAULT_UNKNOWN_BY_LOCATION = {"json": RAISE, "query": RAISE}
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         """The body is JSON whatever its Content-Type says, since `curl -d` calls it a form."""

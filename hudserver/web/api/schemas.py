@@ -5,7 +5,7 @@ from typing import Any
 from marshmallow import ValidationError, fields, validate
 
 from hudserver.errors import Refusal
-from hudserver.rules.spec import LARGEST_VALUE
+from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.services.codes import need_avatar_key
 
 MOST_NUMBERS = 600

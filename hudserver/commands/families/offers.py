@@ -1,0 +1,79 @@
+"""Answering offers. The family that makes a kind of offer says what accepting it does, with `on_accept`."""
+
+from collections.abc import Callable
+
+from hudserver.commands.call import Call, Stale
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.rules.names import label_of
+from hudserver.services import offers
+from hudserver.services.offers import Offer
+
+Acceptance = Callable[[Call, Offer], None]
+
+_acceptances: dict[str, Acceptance] = {}
+
+
+def on_accept(kind: str) -> Callable[[Acceptance], Acceptance]:
+    """The handler may read further arguments. The offer is used up in the same commit as what it does."""
+    return lambda handler: _acceptances.setdefault(kind, handler)
+
+
+@command(
+    "offer",
+    "Shows an offer that waits for your answer: a contest, trade, invitation or request for help.",
+    aliases=["offers"],
+    menu="Offers",
+    when=lambda game: bool(offers.received(game)),
+    order=4,
+)
+def show(call: Call) -> None:
+    offer = _read_offer(call, "offer", offers.received(call.game))
+    call.ask(offer.text, [Option("Accept", f"accept {offer.id}"), Option("Decline", f"decline {offer.id}")])
+
+
+@command("accept", "Accepts the offer that waits for you.", aliases=["yes"])
+def accept(call: Call) -> None:
+    offer = _read_offer(call, "accept", offers.received(call.game))
+    offers.close(call.game, offer)
+    _acceptances[offer.kind](call, offer)
+    if call.step.typed:
+        call.confirm("Accept this?", offer.text)
+
+
+@command("decline", "Turns down the offer that waits for you.", aliases=["no"])
+def decline(call: Call) -> None:
+    offer = _read_offer(call, "decline", offers.received(call.game))
+    offers.decline(call.game, offer)
+    call.reply.tell(f"Declined: {offer.text}")
+
+
+@command(
+    "withdraw",
+    "Takes back an offer that you made.",
+    menu="More/Withdraw offer",
+    when=lambda game: bool(offers.sent(game)),
+    order=90,
+)
+def withdraw(call: Call) -> None:
+    offer = _read_offer(call, "withdraw", offers.sent(call.game))
+    offers.withdraw(call.game, offer)
+    call.reply.tell(f"Withdrawn: {offer.text}")
+
+
+def _read_offer(call: Call, name: str, among: list[Offer]) -> Offer:
+    by_id = {offer.id: offer for offer in among}
+    if (offer := by_id.get(call.words.peek())) is not None:
+        call.words.take()
+    elif not among or call.words.text.startswith(offers.ID_MARK):
+        raise Stale("That offer is no longer open." if call.words else "No offer is waiting.")
+    elif len(among) == 1:
+        offer = among[0]
+    else:
+        options = [
+            Option(label_of(each.kind), f"{name} {each.id} {call.words.text}".rstrip(), each.text)
+            for each in among
+        ]
+        call.ask("Which offer?", options)
+    call.restate(f"{name} {offer.id}")
+    return offer

@@ -1,0 +1,53 @@
+"""What a catalogue entry may say."""
+
+from typing import Annotated
+
+from hudserver.dice.notation import Notation
+from hudserver.rules.fields import Amount, Label, Modifiers, PoolKey, Price, Spec, ValueKey
+from hudserver.rules.schema import Bounds, Key, Ref
+
+DamageType = Annotated[str, Ref("damage_types")]
+
+
+class Weapon(Spec):
+    """A capacity of 0 means that rounds are not counted. `ammo_price` buys one reload."""
+
+    damage: Notation
+    type: DamageType | None = None
+    skill: ValueKey | None = None
+    accuracy: int = 0
+    piercing: bool = False
+    capacity: Amount = 0
+    ammo_price: Price = {}
+
+
+class Armour(Spec):
+    """Stops `flat` points or `percent` of a hit. A durability of 0 means that it never wears."""
+
+    type: DamageType
+    flat: Amount = 0
+    percent: Annotated[int, Bounds(0, 100)] = 0
+    durability: Amount = 0
+
+
+class ItemSpec(Spec):
+    """An item without a price is not for sale. `modifiers` count while it is equipped."""
+
+    label: Label = ""
+    text: str = ""
+    category: Label = "Gear"
+    house: bool = False
+    price: Price | None = None
+    requires: dict[ValueKey, int] = {}
+    modifiers: Modifiers = {}
+    weapon: Weapon | None = None
+    armour: Armour | None = None
+    implant: bool = False
+    restores: dict[PoolKey, Notation] = {}
+    weight: Amount = 0
+    tags: list[Key] = []
+
+    @property
+    def equippable(self) -> bool:
+        """Each such item is kept singly, because it has a state of its own. Others stack."""
+        return bool(self.weapon or self.armour or self.implant or self.modifiers)

@@ -1,0 +1,100 @@
+"""Offers: anything that needs a second player's consent. Nothing is rolled or moved until one is accepted."""
+
+from typing import Any
+
+import msgspec
+
+from hudserver.errors import NotFound, Refusal
+from hudserver.rules.sheet import Sheet
+from hudserver.services.codes import new_id
+from hudserver.services.game import Game
+from hudserver.store.documents import Kind
+
+# Starts every id, so that an id is never mistaken for a word that a player typed.
+ID_MARK = "~"
+LIFETIME_SECONDS = 600
+MOST_SENT = 120
+MOST_TO_ONE_PLAYER = 5
+
+
+class Offer(msgspec.Struct, omit_defaults=True):
+    """`sender` and `recipient` are avatars. The characters are None where an offer needs no sheet."""
+
+    id: str
+    kind: str
+    text: str
+    sender: str
+    recipient: str
+    expires: int
+    sender_character: str | None = None
+    recipient_character: str | None = None
+    terms: dict[str, Any] = {}
+
+
+OFFER = Kind("offer", Offer, ttl_seconds=LIFETIME_SECONDS)
+# By avatar: the ids of the offers that it has sent or been sent.
+OFFER_IDS = Kind("offer_ids", list[str], ttl_seconds=LIFETIME_SECONDS)
+
+
+def propose(
+    game: Game,
+    kind: str,
+    text: str,
+    sender: Sheet | None,
+    to: Sheet | str,
+    terms: dict[str, Any] | None = None,
+) -> Offer:
+    """Asks a character's player, or an avatar by key. `text` must say everything that accepting agrees to."""
+    recipient = to if isinstance(to, str) else game.player_of(to)
+    if recipient is None:
+        raise Refusal("Nobody is playing that character.")
+    offer = Offer(
+        ID_MARK + new_id(), kind, text, game.me.key, recipient, game.now + LIFETIME_SECONDS, terms=terms or {}
+    )
+    offer.sender_character = sender.id if sender else None
+    offer.recipient_character = None if isinstance(to, str) else to.id
+    waiting = sent(game)
+    if (
+        len(waiting) >= MOST_SENT
+        or sum(each.recipient == recipient for each in waiting) >= MOST_TO_ONE_PLAYER
+    ):
+        raise Refusal("Too many of your offers are waiting for an answer. Withdraw one first.")
+    for avatar in {offer.sender, recipient}:
+        game.tx.put(OFFER_IDS, avatar, [*(each.id for each in _open(game, avatar)), offer.id])
+    game.notify(recipient, command=f"offer {offer.id}")
+    return game.tx.add(OFFER, offer.id, offer)
+
+
+def received(game: Game) -> list[Offer]:
+    return [offer for offer in _open(game, game.me.key) if offer.recipient == game.me.key]
+
+
+def sent(game: Game) -> list[Offer]:
+    return [offer for offer in _open(game, game.me.key) if offer.sender == game.me.key]
+
+
+def close(game: Game, offer: Offer) -> None:
+    """Uses the offer up. Only its two parties can."""
+    if game.me.key not in (offer.sender, offer.recipient) or game.tx.get(OFFER, offer.id) is None:
+        raise NotFound("That offer is no longer open.")
+    game.tx.delete(OFFER, offer.id)
+
+
+def decline(game: Game, offer: Offer) -> None:
+    close(game, offer)
+    game.notify(offer.sender, f"{game.actor_name} declines: {offer.text}")
+
+
+def withdraw(game: Game, offer: Offer) -> None:
+    close(game, offer)
+    game.notify(offer.recipient, f"{game.actor_name} withdraws: {offer.text}")
+
+
+def parties(game: Game, offer: Offer) -> tuple[Sheet, Sheet]:
+    """The sender's and the recipient's characters, as the offer named them."""
+    return game.sheet(offer.sender_character or ""), game.sheet(offer.recipient_character or "")
+
+
+def _open(game: Game, avatar: str) -> list[Offer]:
+    offers = (game.tx.get(OFFER, each) for each in game.tx.get(OFFER_IDS, avatar) or ())
+    return [offer for offer in offers if offer and offer.expires > game.now]
