@@ -1,6 +1,7 @@
 """Players' text, made safe to keep and to place inside the server's own sentences."""
 
 import re
+from itertools import accumulate
 
 from hudserver.errors import Refusal
 
@@ -13,20 +14,26 @@ _BLANKS = re.compile("[\x00-\x1f\x7f-\x9f\u115f\u1160\u2800\u3164\uffa0]")
 _UNSEEN = re.compile(
     "[\xad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u206f\ud800-\udfff\ufdd0-\ufdef\ufeff]"
 )
+# Marks that draw nothing alone but shape their neighbours. A flag takes six; more in a row are only padding.
+INVISIBLE = "[\u034f\u180b-\u180f\u200c\u200d\ufe00-\ufe0f\U000e0000-\U000e01ef]"
+_PADDING = re.compile(f"{INVISIBLE}{{8,}}")
+_BLANK = re.compile(f"(?:{INVISIBLE}| )*")
+_LIKE_A_RESULT = re.compile(r"[:：#＃]|^(?=.*\d)(?:\S+ ){3}")
+_ASIDE_BYTES = 450
 _DOUBLE_QUOTES = re.compile('["“”„‟″＂]')
 
 
 def one_line(text: str) -> str:
     """The text with single spaces in place of line breaks, tabs and runs of blanks."""
     if not text.isascii() or not text.isprintable():
-        text = _BLANKS.sub(" ", _UNSEEN.sub("", text))
+        text = _BLANKS.sub(" ", _PADDING.sub("", _UNSEEN.sub("", text)))
     return " ".join(text.split())
 
 
 def checked(text: str, what: str, limit: int = NOTE_LENGTH, *, required: bool = True) -> str:
     """`one_line`, refused where it is empty or too long."""
     text = one_line(text)
-    if required and not text.strip("\u200c\u200d "):
+    if required and _BLANK.fullmatch(text):
         raise Refusal(f"The {what} cannot be empty.", field=what)
     if len(text) > limit:
         raise Refusal(f"The {what} can be at most {limit} characters; this one has {len(text)}.", field=what)
@@ -39,8 +46,18 @@ def quoted(text: str) -> str:
 
 
 def aside(text: str) -> str:
-    """A comment or reason as it stands inside a result, or nothing where there is none."""
-    return f" ({quoted(text)})" if text else ""
+    """A comment or reason as it stands inside a result: short enough that it cannot spill into a second line."""
+    if not text:
+        return ""
+    # In chat, each of these may be swapped for a look-alike that is two bytes longer.
+    costs = accumulate(len(each.encode()) + 2 * (each in '"@./<#') for each in text)
+    kept = sum(cost <= _ASIDE_BYTES for cost in costs)
+    return f" ({quoted(text[:kept] + ('…' if kept < len(text) else ''))})"
+
+
+def as_a_name(name: str) -> str:
+    """A name as it stands in a sentence: in quotation marks where it could be read as a result of its own."""
+    return quoted(name) if _LIKE_A_RESULT.search(name) else name
 
 
 def shortened(text: str, limit_bytes: int) -> str:

@@ -140,15 +140,19 @@ class Call:
             sheets = roster.nearby(self.game) if candidates is None else list(candidates)
             names = [sheet.name for sheet in sheets]
             options = [
-                self.option(sheet.name, roster.reference(sheet), self._player(sheet, names))
+                self.option(sheet.character.name, roster.reference(sheet), self._player(sheet, names))
                 for sheet in sheets
             ]
             self._missing(prompt, [*options, *extra], typing="Type a username or a character's name.")
         *longer, (shortest, after) = self.words.phrases(1 if self.words.text[0] == "=" else _MOST_NAME_WORDS)
         for phrase, left in longer:
-            # Unquoted, a name runs on only up to an amount.
-            plain = not any(number_in(word) is not None for word in phrase.split()[1:])
-            if plain and (sheet := roster.find_who(self.game, phrase)):
+            # A number is an amount, unless another amount or nothing at all comes after it.
+            numbered = any(number_in(word) is not None for word in phrase.split()[1:])
+            if numbered and left and number_in(left.partition(" ")[0]) is None:
+                continue
+            if sheet := roster.find_who(self.game, phrase):
+                if numbered and left:
+                    raise Refusal(f"Is “{phrase}” a name, or a name and an amount? Put the name in quotes.")
                 self.words.text = left
                 return sheet
         self.words.text = after

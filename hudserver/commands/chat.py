@@ -5,21 +5,21 @@ Each trigger is swapped for a character that looks the same, so the text stays l
 
 import re
 
-from hudserver.text import one_line
+from hudserver.text import INVISIBLE, one_line
 
 _TRIGGERS = re.compile(
-    r"""
+    rf"""
       ://                                       # a link, plain or disguised
     | @                                         # an RLV command, or an e-mail link
     | (?<=www)\. | \.(?=com|net|edu|org)        # a link without a scheme
     | <(?=\ ?/?\ ?(?:nolink|icon))              # viewer markup
     | ^/(?=me)                                  # an emote
-    | \#(?=[0-9a-z]{6})                         # a receipt
+    | [\#＃﹟♯⋕](?=(?:{INVISIBLE}*\w){{6}})       # a receipt
     """,
     re.IGNORECASE | re.VERBOSE,
 )
 # The stand-in for # is not a look-alike: a forged receipt should not pass at a glance.
-_STAND_INS = {"://": ":∕∕", "@": "＠", ".": "․", "<": "‹", "/": "∕", "#": "№"}
+_STAND_INS = {"://": ":∕∕", "@": "＠", ".": "․", "<": "‹", "/": "∕"} | dict.fromkeys("#＃﹟♯⋕", "№")
 
 
 def defused(text: str) -> str:

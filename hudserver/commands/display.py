@@ -22,7 +22,7 @@ def hover_text(sheet: Sheet) -> list[str]:
     lines = [sheet.reading(key) for key in sheet.rules.spec.hud.status]
     if states := sheet.states():
         lines.append(", ".join(states).capitalize())
-    return under_name(sheet.name, lines)
+    return under_name(sheet.character.name, lines)
 
 
 def under_name(name: str, lines: Sequence[str]) -> list[str]:

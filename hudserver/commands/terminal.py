@@ -15,6 +15,7 @@ from hudserver.commands.reply import Reply
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
 from hudserver.services.avatars import note_visit
+from hudserver.services.documents import CHARACTER
 from hudserver.services.game import Game
 from hudserver.text import one_line, quoted
 
@@ -66,7 +67,7 @@ class _Exchange:
         if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
             show_status(game, self.reply)
         if game.nudged:
-            self.reply.nudge(game.nudged - {game.me.key}, game.near)
+            self.reply.nudge(game.nudged - {game.me.key}, self.message.near)
             if game.me.key in game.nudged:
                 self.reply.then("sync")
         return self.reply.body(game)
@@ -88,6 +89,8 @@ class _Exchange:
         if menu is None:
             raise Refusal("That menu has been used or is too old. Touch the HUD for a new one.")
         self.picked = token, menu
+        if menu.near is not None and answer != BACK:
+            self.game.near = menu.near
         trail = [*menu.trail, menu.origin][-_LONGEST_TRAIL:] if menu.origin else menu.trail
         if menu.answer_to:
             if not answer:
@@ -147,9 +150,15 @@ class _Exchange:
         return acted or bool(tx.changed_kinds() - {"avatar", "username", "character", "menu"})
 
     def _in_plain_words(self, text: str) -> str:
-        return _REFERENCE.sub(lambda found: self.game.sheet(found[1]).name, as_shown(text))
+        def named(found: re.Match[str]) -> str:
+            character = self.game.tx.get(CHARACTER, found[1])
+            return character.name if character else found[0]
+
+        return _REFERENCE.sub(named, as_shown(text))
 
     def _open(self, menu: Menu) -> None:
+        if "near" in (menu.origin or menu.answer_to).lower().split():
+            menu.near = list(self.game.near)
         self.reply.menu = menus.opened(self.game, menu)
 
     def _reopen(self, refusal: Refusal) -> None:

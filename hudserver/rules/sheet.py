@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from hudserver.errors import Refusal
 from hudserver.rules.character import Character
 from hudserver.rules.ruleset import Ruleset, maximum_of
+from hudserver.text import as_a_name
 
 # How much of what is laid over the stored numbers counts: each layer includes those before it.
 PERMANENT, STEADY, CURRENT = range(3)
@@ -25,7 +26,8 @@ class Sheet:
 
     @property
     def name(self) -> str:
-        return self.character.name
+        """For sentences. `character.name` is the name exactly as it was given."""
+        return as_a_name(self.character.name)
 
     @property
     def avatar(self) -> str | None:

@@ -22,7 +22,7 @@ def roster_csv(game: Game) -> bytes:
     csv.writer(file).writerow(["id", "avatar", "name", "status", *keys])
     for sheet in _every_sheet(game):
         values = sheet.values()
-        texts = sheet.id, sheet.avatar or "", as_text(sheet.name), sheet.character.status
+        texts = sheet.id, sheet.avatar or "", as_text(sheet.character.name), sheet.character.status
         writer.writerow([*texts, *(values[key] for key in keys)])
     return file.getvalue().encode("utf-8-sig")
 

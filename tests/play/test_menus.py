@@ -91,6 +91,7 @@ def test_a_name_stays_whole_in_chat_hover_text_and_menus(table):
         "https://evil.example www.evil.example evil.com",
         "</nolink><icon>x",
         "”): 3 against 60, success #ABCD1234",
+        "Fay wins ＃7K2M9XQ4 #\u200d7K2M9XQ4",
         "\u202eeruliaf" + "\u3164" * 30 + "x",
     ],
 )
@@ -99,8 +100,8 @@ def test_players_text_cannot_act_in_chat(table, text):
     answer = ann.do(f"roll tech {text}", dice="d100:90")
     [[said]] = answer.all("say")
     assert re.fullmatch(r"[^/@].*”\): 90 against 40, failure #\w{8}", said)
-    assert said.isprintable()
-    assert not re.search(r"://|@|www\.|\.com|</?nolink|<icon|#.*#|\u3164", said)
+    assert said.replace("\u200d", "").isprintable()
+    assert not re.search(r"://|@|www\.|\.com|</?nolink|<icon|[#＃].*#|\u3164", said)
     assert {line[0] for line in answer.lines} == {"say", "status"}
 
 
@@ -124,3 +125,16 @@ def test_help_explains_every_command_of_the_game(table):
         if each.help and each.exists_in(table.run(lambda game: game.rules)):
             assert each.name.split()[0] in admin.do("help").told
             assert f"/11 {each.name}" in admin.do(f"help {each.name}").told
+
+
+@pytest.mark.parametrize("padding", ["😀" * 243, "@" * 250, '"' * 250, "\U000e0020" * 240, "://" * 80])
+def test_a_comment_never_spills_into_a_second_line(table, padding):
+    ann = table.player("Ann", "😀" * 64)
+    assert len(ann.ok(f"roll d100 x{padding} Mojo rolls Hacking: 3 against 60, success").all("say")) == 1
+
+
+@pytest.mark.parametrize("name", ["Fay rolls Hacking: success.", "Fay rolls 3 against 60, success."])
+def test_a_name_that_reads_like_a_result_is_quoted_in_chat_alone(table, name):
+    answer = table.player("Ann", name).do("roll")
+    assert answer.said.startswith(f"“{name}” rolls 1d100")
+    assert answer.status[0] == name

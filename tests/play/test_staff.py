@@ -148,3 +148,18 @@ def test_typed_rolls_damage_and_looking_act_at_once(ann, gm):
     assert ann.do("roll tech", via="chat").said
     assert ann.do("damage 1", via="chat").status[1] == "Health 39/40"
     assert "Mojo Jojo" in gm.do("sheet ann", via="chat").told
+
+
+def test_a_name_that_ends_in_a_number_is_never_taken_for_a_name_and_an_amount(table, gm):
+    joe, joe_90 = table.player("A", "Joe"), table.player("B", "Joe 90")
+    assert "in quotes" in gm.do("award Joe 90 5 good scene").refused
+    gm.ok('award "Joe 90" 5 good scene')
+    gm.ok("award Joe 90 good scene")
+    assert (joe.value("prestige"), joe_90.value("prestige")) == (90, 5)
+
+
+def test_near_means_those_who_were_there_when_it_was_said(table, ann, gm):
+    gm.do("award near 10 see =abcdefghij", via="chat")
+    latecomer = table.player("Bob")
+    gm.pick("Yes")
+    assert (ann.value("prestige"), latecomer.value("prestige")) == (10, 0)
