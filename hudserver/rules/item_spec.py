@@ -30,8 +30,18 @@ class Armour(Spec):
     durability: Amount = 0
 
 
+class Boost(Spec):
+    """What using an item adds for a while."""
+
+    modifiers: Modifiers
+    seconds: Annotated[int, Bounds(1, 30 * 86_400)]
+
+
 class ItemSpec(Spec):
-    """An item without a price is not for sale. `modifiers` count while it is equipped."""
+    """An item without a price is not for sale. `modifiers` count while it is equipped.
+
+    Of the items that share a `place`, one can be equipped at a time.
+    """
 
     label: Label = ""
     text: str = ""
@@ -43,7 +53,10 @@ class ItemSpec(Spec):
     weapon: Weapon | None = None
     armour: Armour | None = None
     implant: bool = False
+    install_price: Price | None = None
+    place: Key | None = None
     restores: dict[PoolKey, Notation] = {}
+    boost: Boost | None = None
     weight: Amount = 0
     tags: list[Key] = []
 
@@ -51,3 +64,12 @@ class ItemSpec(Spec):
     def equippable(self) -> bool:
         """Each such item is kept singly, because it has a state of its own. Others stack."""
         return bool(self.weapon or self.armour or self.implant or self.modifiers)
+
+    @property
+    def usable(self) -> bool:
+        return bool(self.restores or self.boost)
+
+    @property
+    def augments(self) -> bool:
+        """An implant that changes numbers. Any other implant is cosmetic."""
+        return self.implant and bool(self.weapon or self.armour or any(self.modifiers.values()))

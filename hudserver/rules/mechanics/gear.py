@@ -1,0 +1,94 @@
+"""Owning things: what can change hands, what repair and implants cost, and what a load weighs."""
+
+from collections.abc import Iterable
+from typing import Annotated, ClassVar
+
+from hudserver.dice.formula import Formula
+from hudserver.rules import equipment, sellers
+from hudserver.rules.fields import PoolKey, Price, Spec, ValueKey
+from hudserver.rules.inventory import equipped, item_label, owned
+from hudserver.rules.item_spec import ItemSpec
+from hudserver.rules.item_text import holding
+from hudserver.rules.mechanic import Mechanic, Moment
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.schema import Bounds, Mistake
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+from hudserver.text import duration
+
+WORN_OFF = Phrase("boost_ends", "{item} wears off for {name}")
+TOO_DEMANDING = Phrase("item_dropped", "{name} can no longer use {item}")
+
+
+class Repair(Spec):
+    """Without a `test`, paying is enough."""
+
+    test: ValueKey | None = None
+    price: Price = {}
+
+
+class Gear(Mechanic, kw_only=True):
+    """The first of `tradeable` is the currency: what `pay` moves unless told otherwise, and sellers' fees."""
+
+    key: ClassVar[str] = "gear"
+
+    tradeable: Annotated[list[ValueKey], Bounds(1, 10)]
+    amounts: Annotated[list[Annotated[int, Bounds(1, 1_000_000)]], Bounds(maximum=10)] = []
+    repair: Repair | None = None
+    install_price: Price = {}
+    restore_blocked_by: dict[PoolKey, ValueKey] = {}
+    carry_limit: Formula | None = None
+
+    @property
+    def currency(self) -> str:
+        return self.tradeable[0]
+
+    def fitting_price(self, spec: ItemSpec) -> Price:
+        if not spec.augments:
+            return {}
+        return self.install_price if spec.install_price is None else spec.install_price
+
+    def load(self, sheet: Sheet) -> tuple[int, int] | None:
+        """What is carried and the limit, in a game that has one."""
+        if self.carry_limit is None:
+            return None
+        carried = sum(each.spec.weight * each.item.count for each in owned(sheet))
+        return carried, self.carry_limit.evaluate(sheet.value)
+
+    def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
+        for key in self.tradeable:
+            if key in rules.pools or rules.values[key].formula:
+                yield Mistake("tradeable", f"{rules.label(key)} is not a balance, so it cannot change hands.")
+        if self.repair and self.repair.test and not rules.values[self.repair.test].test:
+            yield Mistake("repair.test", f"{rules.label(self.repair.test)} is not something that is rolled.")
+
+    def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
+        for kind, boost in equipment.boosts(sheet).items():
+            if boost.until <= moment.now:
+                del sheet.character.conditions[equipment.BOOST + kind]
+                yield sheet.rules.say(WORN_OFF, name=sheet.name, item=item_label(sheet.rules, kind))
+
+    def after_change(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
+        # Otherwise a borrowed bonus could meet a requirement once, and then be handed back.
+        while lapsed := [e for e in equipped(sheet) if not e.spec.implant and equipment.unmet(sheet, e)]:
+            lapsed[0].item.equipped = False
+            yield sheet.rules.say(TOO_DEMANDING, name=sheet.name, item=lapsed[0].label)
+
+    def states(self, sheet: Sheet) -> Iterable[str]:
+        if (load := self.load(sheet)) and load[0] > load[1]:
+            yield "overloaded"
+
+    def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
+        rows: dict[str, list[str]] = {"Equipped": [], "Implants": [], "Carried": []}
+        for each in owned(sheet):
+            heading = "Carried" if not each.item.equipped else "Implants" if each.spec.implant else "Equipped"
+            rows[heading].append(holding(sheet.rules, each.item, each.label))
+        rows["In effect"] = [
+            f"{item_label(sheet.rules, kind)} for {duration(boost.until - now)}"
+            for kind, boost in equipment.boosts(sheet).items()
+        ]
+        yield from ((heading, "; ".join(texts)) for heading, texts in rows.items() if texts)
+        if load := self.load(sheet):
+            yield "Load", f"{load[0]:,} of {load[1]:,}"
+        if scope := sellers.scope(sheet):
+            yield "Approved seller of", scope
