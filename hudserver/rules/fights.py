@@ -1,0 +1,136 @@
+"""A fight as it is stored, and the base of the mechanics that give it a game's rules."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, ClassVar
+
+import msgspec
+
+from hudserver.errors import Refusal
+from hudserver.rules.mechanic import Mechanic, Moment
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.schema import Bounds, Key
+from hudserver.rules.sheet import Sheet
+
+# Why a fighter is out.
+DEFEATED, ESCAPED, YIELDED, ABSENT = "defeated", "escaped", "yielded", "absent"
+
+
+class Fighter(msgspec.Struct, omit_defaults=True):
+    side: str
+    out: str = ""
+    missed_turns: int = 0
+    wants_truce: bool = False
+
+
+class Fight(msgspec.Struct, omit_defaults=True):
+    """Fighters go by character id. `kind` and `state` belong to the mechanic; `state` must be plain JSON."""
+
+    id: str
+    kind: str
+    fighters: dict[str, Fighter]
+    state: dict[str, Any] = {}
+    round: int = 0
+    turn: int = 0
+    # Those whose turn it is, with the actions that each has left, and whether it began as a shared turn.
+    up: dict[str, int] = {}
+    shared: bool = False
+    waiting_since: int = 0
+    # The rest of this round. Those in one inner list act at the same moment.
+    queue: list[list[str]] = []
+
+    def standing(self) -> list[str]:
+        return [each for each, fighter in self.fighters.items() if not fighter.out]
+
+    def sides(self) -> list[str]:
+        """Those that still have someone standing."""
+        return list(dict.fromkeys(self.fighters[each].side for each in self.standing()))
+
+
+@dataclass(frozen=True, slots=True)
+class Arena:
+    """A fight with what its rules need: the sheet of everyone who has been in it, the time and the dice."""
+
+    fight: Fight
+    rules: Ruleset
+    sheets: Mapping[str, Sheet]
+    moment: Moment
+
+    @property
+    def mechanic(self) -> "FightRules":
+        return fight_rules(self.rules)
+
+    def standing(self) -> list[Sheet]:
+        return [self.sheets[each] for each in self.fight.standing()]
+
+    def opponents(self, sheet: Sheet) -> list[Sheet]:
+        fighters = self.fight.fighters
+        return [each for each in self.standing() if fighters[each.id].side != fighters[sheet.id].side]
+
+
+@dataclass(frozen=True, slots=True)
+class Order:
+    """One round's turns, first to last, and a sentence about them if one is worth saying."""
+
+    turns: list[list[str]]
+    text: str = ""
+
+
+class FightRules(Mechanic, kw_only=True):
+    """Subclass this, with a `key`, to give a game turns. Hooks may change the sheets and the fight."""
+
+    has_sides: ClassVar[bool] = True
+    # Whether players start fights with the common commands. If not, the game has its own.
+    common_start: ClassVar[bool] = True
+
+    timeout_seconds: Annotated[int, Bounds(10, 3600)] = 180
+    most_missed_turns: Annotated[int, Bounds(1, 100)] = 3
+    # The styles that a scene can agree on, and whether the server runs fights in each. The first is usual.
+    styles: Annotated[dict[Key, bool], Bounds(maximum=10)] = {}
+
+    def order(self, arena: Arena) -> Order:
+        """Called as each round begins. By default fighters go in the order that they joined."""
+        return Order([[each] for each in arena.fight.standing()])
+
+    def actions(self, arena: Arena, sheet: Sheet) -> int:
+        return 1
+
+    def start(self, arena: Arena) -> Iterable[str]:
+        return ()
+
+    def start_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
+        """To act for the fighter, do so here and set `arena.fight.up[sheet.id]` to 0."""
+        return ()
+
+    def end_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
+        """Also called for a turn that was passed or skipped."""
+        return ()
+
+    def is_out(self, fight: Fight, sheet: Sheet) -> bool:
+        """Must roll and change nothing."""
+        return sheet.barred("fight") is not None
+
+    def is_over(self, fight: Fight) -> bool:
+        return len(fight.sides()) < 2 if self.has_sides else not fight.standing()
+
+    def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
+        """Why a character cannot `join` this fight, `pass`, `yield` or offer a `truce`, if it cannot."""
+        return None
+
+    def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
+        """`winner` is a side. A fight is `cancelled` when a GM, a truce or long silence ends it."""
+        return ()
+
+
+def drops_out(mechanic: FightRules, fight: Fight, sheet: Sheet) -> bool:
+    """Whether a standing fighter has to go now. In a shared turn, everyone acts before falling."""
+    if sheet.character.status != "active":
+        return True
+    return mechanic.is_out(fight, sheet) and not (fight.shared and fight.up.get(sheet.id))
+
+
+def fight_rules(rules: Ruleset) -> FightRules:
+    mechanic = rules.find(FightRules)
+    if mechanic is None:
+        raise Refusal(f"{rules.name} has no rules for fights.")
+    return mechanic
