@@ -55,6 +55,7 @@ class Avatar(msgspec.Struct, omit_defaults=True):
     pairing_digest: str = ""
     pairing_expires: int = 0
     personal_key: str = ""
+    prefers_pool: bool = False
 
     @property
     def label(self) -> str:

@@ -1,28 +1,156 @@
-"""GMs' awards."""
+"""Awards and gifts. All of them ask the same things: who, how much and why, or else the checklist."""
 
-from hudserver.commands.call import Call
+from hudserver.commands.arguments import has_character
+from hudserver.commands.call import Ask, Call, Choice
+from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.awards import Awards
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
 from hudserver.services import awards, roster
 from hudserver.services.actor import Role
+from hudserver.services.game import Game
+from hudserver.text import NOTE_LENGTH, shortened
+
+# What stands in place of the amount: before a finished list of reasons, and before one still being ticked.
+_FOR, _CHECKLIST = "for", "checklist"
+
+
+def has_pool(rules: Ruleset) -> bool:
+    return bool((rule := rules.find(Awards)) and rule.pool)
+
+
+def _can_give(game: Game) -> bool:
+    sheet = game.sheet_of(game.me.key)
+    return sheet is not None and sheet.value(awards.need_pool(game)) > 0
 
 
 @command(
     "award WHO N REASON",
-    "Awards a character, or with “near” for WHO everyone in chat range.",
+    "Awards a character, or with “near” for WHO everyone in chat range. "
+    "Where the game has a checklist, “award WHO for REASON, REASON” adds it up.",
     role=Role.GM,
     needs=Awards,
     menu="GM/Award",
     order=70,
 )
 def award(call: Call) -> None:
+    sheets = read_recipients(call, "Award whom?")
+    call.reply.announce(awards.award(call.game, sheets, *_read_award(call, sheets)))
+
+
+@command(
+    "fund WHO N REASON",
+    "Awards straight into a pool, whatever its owner prefers.",
+    role=Role.GM,
+    needs=has_pool,
+    menu="GM/Fill pool",
+    order=80,
+)
+def fund(call: Call) -> None:
+    sheets = read_recipients(call, "Fill whose pool?")
+    call.reply.announce(awards.award(call.game, sheets, *_read_award(call, sheets), to_pool=True))
+
+
+@command(
+    "give WHO N REASON",
+    "Rewards another player from your pool. With “near” for WHO, everyone in chat range gets N.",
+    needs=has_pool,
+    confirm=True,
+    menu="Prestige/Give",
+    when=_can_give,
+    order=51,
+)
+def give(call: Call) -> None:
+    game, giver = call.game, call.game.own_sheet()
+    pool = awards.need_pool(game)
+    sheets = read_recipients(call, f"Give to whom? You have {giver.reading(pool)}.")
+    call.unchanged(giver.id, "You have changed character since that menu opened.")
+    most = giver.value(pool) // max(1, len(sheets))
+    call.reply.announce(awards.give(game, giver, sheets, *_read_award(call, sheets, most)))
+
+
+@command(
+    "inspire WHO N REASON",
+    "An inspired player's award, which is paid from their own pool.",
+    role=Role.INSPIRED,
+    needs=has_pool,
+    confirm=True,
+    menu="GM/Award",
+    when=lambda game: game.role == Role.INSPIRED and has_character(game),
+    order=71,
+)
+def inspire(call: Call) -> None:
+    give(call)
+
+
+@command(
+    "prefer [personal|pool]",
+    "Chooses where your awards and gifts go from now on: to you, or to the pool that you give from.",
+    needs=has_pool,
+    confirm=True,
+    menu="Prestige/Receive as",
+    when=has_character,
+    order=57,
+)
+def prefer(call: Call) -> None:
     game = call.game
-    offer = game.rules.need(Awards)
+    balance = game.rules.label(game.rules.need(Awards).balance)
+    choices = [
+        Choice("personal", "Personal", "yours to spend", [balance]),
+        Choice("pool", "Pool", "only to give to other players", [game.rules.label(awards.need_pool(game))]),
+    ]
+    now = "pool" if game.me.prefers_pool else "personal balance"
+    pool = (
+        call.choose(f"{balance} that you receive goes to your {now}. And from now on?", choices, "balance")
+        == "pool"
+    )
+    call.done()
+    awards.prefer(game, pool=pool)
+    call.reply.tell(f"{balance} that you receive now goes to your {'pool' if pool else 'personal balance'}.")
+
+
+def read_recipients(call: Call, prompt: str) -> list[Sheet]:
+    """One character, or everyone near."""
+    game = call.game
     if call.flag("near"):
-        sheets = [sheet for sheet in roster.nearby(game) if sheet.character.status == "active"]
-    else:
-        sheets = [call.who("Award whom?", extra=[call.option("Everyone near", "near")] if game.near else [])]
-    names, balance = awards.names_of(sheets) or "nobody", game.rules.label(offer.balance)
-    amount = call.number(f"How much {balance} for {names}?", offer.amounts)
-    reason = call.text(f"{amount:,} {balance} for {names}: why?", offer.reasons)
-    call.reply.announce(awards.award(game, sheets, amount, reason))
+        return [sheet for sheet in roster.nearby(game) if sheet.character.status == "active"]
+    return [call.who(prompt, extra=[call.option("Everyone near", "near")] if game.near else [])]
+
+
+def _read_award(call: Call, sheets: list[Sheet], most: int = awards.LARGEST_AWARD) -> tuple[int, str]:
+    """The amount and the reason. The menu suggests no amount over `most`."""
+    rules = call.game.rules
+    rule = rules.need(Awards)
+    names, balance = awards.names_of(sheets) or "nobody", rules.label(rule.balance)
+    if rule.checklist and call.words.peek().lower() in (_FOR, _CHECKLIST):
+        return _read_checklist(call, rule, f"{balance} for {names}")
+    try:
+        amount = call.number(f"How much {balance} for {names}?", [n for n in rule.amounts if n <= most])
+    except Ask as ask:
+        if rule.checklist and ask.menu.options:
+            ask.menu.options.append(call.option("Checklist…", _CHECKLIST))
+        raise
+    return amount, call.text(f"{amount:,} {balance} for {names}: why?", rule.every_reason())
+
+
+def _read_checklist(call: Call, rule: Awards, subject: str) -> tuple[int, str]:
+    start = call.step.text.removesuffix(call.words.text)
+    finished = call.words.take().lower() == _FOR
+    call.words.text = " ".join(call.words.text.replace(",", ", ").replace(";", ", ").split())
+    choices = [Choice(key, rule.label(key)) for key in rule.checklist]
+    ticked = []
+    while call.words:
+        if not call.flag("and", ",", "+"):
+            ticked.append(call.choose("", choices, "reason on the checklist"))
+    total, reason = rule.total(ticked), ", ".join(map(rule.label, ticked))
+    if finished and ticked:
+        return total, shortened(reason, NOTE_LENGTH)
+    options = [Option(f"Done: {total:,}", " ".join([start + _FOR, *ticked]))] if ticked else []
+    options += [
+        Option(rule.label(key), " ".join([start + _CHECKLIST, *ticked, key]), merit.text)
+        for key, merit in rule.checklist.items()
+        if key not in ticked and not rule.clash(key, ticked)
+    ]
+    advice = f"Ticked: {reason}. Back unticks." if ticked else "Tick each reason."
+    raise Ask(Menu([f"{total:,} {subject}.", advice], options), missing_argument=True)

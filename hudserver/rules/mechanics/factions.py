@@ -31,12 +31,11 @@ class Rank(Spec):
 
 
 class Faction(Spec):
-    """`ranks` go from the lowest up. Anyone may join a faction that is `open`; others need an invitation."""
+    """`ranks` go from the lowest up."""
 
     code: Annotated[str, Bounds(2, 2)]
     reputation: ValueKey
     label: Label = ""
-    open: bool = True
     ranks: Annotated[list[Rank], Bounds(maximum=30)] = []
 
     def level_of(self, sheet: Sheet) -> int:

@@ -1,0 +1,37 @@
+import pytest
+
+from tests.api.calls import BO, C, create, fault, pages
+
+
+def test_missions_are_opened_listed_and_closed(api):
+    body = {"values": {"Prestige": 50}, "items": {"medkit": 1}}
+    first, *_ = (api.post(f"{C}/missions", json={"title": title, **body}).json for title in "ABC")
+    assert (first["values"], first["items"], first["open"]) == ({"prestige": 50}, {"medkit": 1}, True)
+    assert fault(api.post(f"{C}/missions", json={"title": "a", **body})) == (409, "title")
+    assert api.delete(f"{C}/missions/{first['id']}").json["open"] is False
+    assert [[each["title"] for each in page] for page in pages(api, f"{C}/missions", limit=1)] == [
+        ["B"],
+        ["C"],
+    ]
+    assert pages(api, f"{C}/missions", status="closed") == [[first | {"open": False}]]
+    assert fault(api.delete(f"{C}/missions/nothing")) == (404, "mission")
+
+
+@pytest.mark.parametrize(
+    ("reward", "field"),
+    [({}, "values"), ({"values": {"hacking": 1}}, "values.hacking"), ({"items": {"moon": 1}}, "items.moon")],
+)
+def test_a_bad_reward_names_its_field(api, reward, field):
+    assert fault(api.post(f"{C}/missions", json={"title": "A", **reward})) == (422, field)
+
+
+def test_an_award_is_one_event_for_all_or_none(api):
+    ids = [create(api)["id"], create(api, "Bo", BO)["id"]]
+    body = {"characters": ids, "amount": 30, "reason": "Event"}
+    assert api.post(f"{C}/awards", json=body | {"characters": [*ids, "nobody"]}).status_code == 404
+    assert fault(api.post(f"{C}/awards", json=body | {"amount": 0})) == (422, "amount")
+    event = api.post(f"{C}/awards", json=body).json
+    assert event["changes"] == [{"character": each, "field": "prestige", "delta": 30} for each in ids]
+    api.post(f"{C}/awards", json=body | {"to_pool": True, "amount": 7})
+    values = api.get(f"{C}/characters/{ids[0]}").json["values"]
+    assert (values["prestige"], values["pool"]) == (30, 7)
