@@ -75,6 +75,8 @@ class Preset(Spec):
     text: str = ""
     race: Annotated[str, Ref("races")] | None = None
     values: dict[ValueKey, int] = {}
+    # Further answers to the creation steps, by step and then by field.
+    choices: dict[Key, dict[Key, int | str]] = {}
 
 
 class Button(Spec):

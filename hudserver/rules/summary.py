@@ -1,13 +1,18 @@
 """A sheet as rows of text, for chat and for pages."""
 
+from hudserver.rules.mechanics.factions import Factions
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
+from hudserver.text import NAME_LENGTH
 
 
 def profile_rows(sheet: Sheet) -> list[tuple[str, str]]:
     profile = dict(sheet.character.profile)
     if race := sheet.rules.spec.races.get(profile.get("race", "")):
         profile["race"] = race.label or label_of(profile["race"])
+    factions = sheet.rules.find(Factions)
+    if factions and (faction := factions.list.get(profile.get("faction", ""))):
+        profile["faction"] = faction.label or label_of(profile["faction"])
     return [(label_of(field), text) for field, text in profile.items() if text]
 
 
@@ -30,8 +35,10 @@ def sheet_lines(sheet: Sheet, now: int) -> list[str]:
     """Each line makes sense alone, because OpenSim can deliver a burst of chat out of order."""
     state = [*(sheet.reading(pool) for pool in sheet.rules.pools), *sheet.states()]
     lines = [f"{sheet.name}: {', '.join(state)}" if state else sheet.name]
-    if profile := profile_rows(sheet):
-        lines.append("; ".join(f"{heading}: {text}" for heading, text in profile))
+    profile = profile_rows(sheet)
+    stories = [row for row in profile if len(row[1]) > NAME_LENGTH]
+    if facts := [row for row in profile if row not in stories]:
+        lines.append("; ".join(f"{heading}: {text}" for heading, text in facts))
     for heading, pairs in value_groups(sheet):
         lines.append(f"{heading}: " + ", ".join(f"{label} {value}" for label, value in pairs))
-    return lines + [f"{heading}: {text}" for heading, text in other_rows(sheet, now)]
+    return lines + [f"{heading}: {text}" for heading, text in [*other_rows(sheet, now), *stories]]

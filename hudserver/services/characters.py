@@ -3,17 +3,18 @@
 from collections.abc import Mapping
 
 from hudserver.errors import Refusal
-from hudserver.rules.character import Character
+from hudserver.rules.creation.plan import default_sheet
+from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.names import did_you_mean, fold, key_of
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.sheet import Sheet
+from hudserver.services import admission, drafts
 from hudserver.services.actor import Role
 from hudserver.services.codes import need_avatar_key, new_id
 from hudserver.services.game import Game
+from hudserver.services.own_characters import admit as admit
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked
-
-MOST_PER_AVATAR = 200
 
 
 def blank(rules: Ruleset, name: str, avatar: str | None = None, race: str | None = None) -> Sheet:
@@ -21,8 +22,8 @@ def blank(rules: Ruleset, name: str, avatar: str | None = None, race: str | None
     name = checked(name, "name", NAME_LENGTH)
     if not fold(name):
         raise Refusal("A name needs at least one letter or sign that is not a dash.", field="name")
-    character = Character(new_id(), name, avatar)
-    character.values = {key: rule.default for key, rule in rules.values.items() if rule.default}
+    character = default_sheet(rules).character
+    character.id, character.name, character.avatar = new_id(), name, avatar
     if race:
         if key_of(race) not in rules.spec.races:
             hint = did_you_mean(race, list(rules.spec.races))
@@ -77,18 +78,6 @@ def set_totals(sheet: Sheet, totals: Mapping[str, int]) -> None:
     values.update({pool: totals[pool] for pool in rules.pools if pool in totals})
 
 
-def admit(game: Game, character: Character) -> Sheet:
-    """Enrols a character and makes it the one that its avatar plays. The caller records the event."""
-    sheet = game.enrol(character)
-    if character.avatar:
-        owner = game.avatar(character.avatar)
-        if len(owner.characters) >= MOST_PER_AVATAR:
-            raise Refusal(f"An avatar can have at most {MOST_PER_AVATAR} characters.", field="avatar")
-        owner.characters.append(character.id)
-        owner.active = character.id
-    return sheet
-
-
 def create_by_staff(
     game: Game,
     avatar: str | None,
@@ -109,10 +98,10 @@ def create_by_staff(
 
 
 def create_from_preset(game: Game, name: str, preset_key: str) -> Event:
+    """A ruleset without creation steps takes its presets as they are written."""
     preset = game.rules.spec.presets[preset_key]
-    if game.me.active:
-        raise Refusal(f"You already play {game.own_sheet().name}.")
-    draft = blank(game.rules, name, game.me.key, preset.race)
-    set_values(draft, preset.values)
-    sheet = admit(game, draft.character)
-    return game.record("create", f"{sheet.name} is ready to play", about=[sheet], visibility="private")
+    made = blank(game.rules, name, game.me.key, preset.race)
+    if game.rules.find(Creation):
+        return drafts.quick_start(game, made.name, preset_key)
+    set_values(made, preset.values)
+    return admission.submit(game, made)

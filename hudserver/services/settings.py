@@ -24,6 +24,9 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     moved_to: Address = ""
     roll_days: Annotated[int, Bounds(1, 3650)] = 90
     staff_favour_self: bool = False
+    approval: bool = False
+    max_characters: Annotated[int, Bounds(1, 50)] = 3
+    new_characters_per_month: Annotated[int, Bounds(1, 200)] = 5
 
     def rulings(self) -> dict[str, Any]:
         chosen = {"criticals": self.criticals, "pass_on_equal": self.pass_on_equal}

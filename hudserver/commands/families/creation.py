@@ -1,9 +1,23 @@
-"""Making a character from a preset."""
+"""Starting a character: from a preset at once, or by way of a draft."""
 
 from hudserver.commands.call import Call, Choice
+from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.rules.creation.plan import NAME_STEP
+from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.names import label_of
-from hudserver.services import characters
+from hudserver.services import admission, characters, drafts, own_characters
+from hudserver.services.game import Game
+
+
+def preset_choices(game: Game) -> list[Choice]:
+    presets = game.rules.spec.presets
+    return [Choice(key, preset.label or label_of(key), preset.text) for key, preset in presets.items()]
+
+
+def _plays_nobody(game: Game) -> bool:
+    sheet = game.sheet_of(game.me.key)
+    return sheet is None or not own_characters.is_living(sheet)
 
 
 @command(
@@ -11,12 +25,30 @@ from hudserver.services import characters
     "Makes a ready-to-play character.",
     confirm=True,
     menu="Create",
-    when=lambda game: game.me.active is None,
+    when=_plays_nobody,
     order=1,
 )
 def create(call: Call) -> None:
-    presets = call.game.rules.spec.presets
-    choices = [Choice(key, preset.label or label_of(key), preset.text) for key, preset in presets.items()]
-    preset = call.choose("What kind of character?", choices, "preset")
+    game, prompt = call.game, "What kind of character?"
+    admission.require_room(game)
+    choices = preset_choices(game)
+    if not call.words and game.rules.find(Creation):
+        guided = Option(
+            "Step by step", "draft" if drafts.begun(game) else f"draft {NAME_STEP}", "Make your own."
+        )
+        call.ask(prompt, [guided, *(call.option(each.label, each.key, each.detail) for each in choices)])
+    preset = call.choose(prompt, choices, "preset")
     name = call.text("What is your character's name?")
-    call.reply.announce(characters.create_from_preset(call.game, name, preset))
+    call.reply.announce(characters.create_from_preset(game, name, preset))
+
+
+@command(
+    "character new [PRESET NAME]",
+    "Makes another character.",
+    confirm=True,
+    menu="Character/New",
+    when=lambda game: not _plays_nobody(game),
+    order=62,
+)
+def another(call: Call) -> None:
+    create(call)

@@ -1,0 +1,129 @@
+"""GMs' say over characters: approval, background modifiers and certifications."""
+
+from hudserver.commands.call import Call, Choice
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.errors import Refusal
+from hudserver.rules.mechanics.creation import BACKGROUND, CERTIFICATION, Creation
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.summary import sheet_lines
+from hudserver.rules.traits import traits_of
+from hudserver.services import admission, backgrounds, roster
+from hudserver.services.actor import Role
+from hudserver.services.codes import digest
+from hudserver.services.documents import PENDING
+
+_MODIFIERS = (5, 10, 20, -5, -10, -20, 0)
+
+
+def _fixed(sheet: Sheet) -> list[str]:
+    return [key for key in sheet.rules.values if key not in sheet.rules.pools]
+
+
+def _read_waiting(call: Call, prompt: str) -> Sheet:
+    waiting = [] if call.words else admission.waiting(call.game)[0]
+    if not call.words and not waiting:
+        raise Refusal("No character is awaiting approval.")
+    sheet = call.who(prompt, waiting)
+    # A username means the character being played, which need not be the one that waits.
+    if sheet.avatar and sheet.character.status != "pending":
+        theirs = roster.browse(call.game, call.game.avatar(sheet.avatar).characters)
+        if pending := [each.name for each in theirs if each.character.status == "pending"]:
+            raise Refusal(f"{sheet.name} is not awaiting approval. Did you mean {pending[0]}?")
+    # A click must not approve a sheet that was rewritten after the GM read it. GMs' modifiers do not count.
+    character = sheet.character
+    seen = repr(
+        [character.name, character.profile, list(character.traits), *map(sheet.permanent, _fixed(sheet))]
+    )
+    call.unchanged(digest(seen), f"{sheet.name} has changed since that menu opened. Review the sheet again.")
+    return sheet
+
+
+@command(
+    "character review [WHO]",
+    "Shows a character that awaits approval.",
+    role=Role.GM,
+    menu="GM/Approvals",
+    when=lambda game: game.tx.count(PENDING) > 0,
+    order=72,
+)
+def review(call: Call) -> None:
+    sheet = _read_waiting(call, "Awaiting approval:")
+    call.done()
+    for line in sheet_lines(sheet, call.game.now):
+        call.reply.tell(line)
+    who = roster.reference(sheet)
+    options = [Option("Approve", f"character approve {who}"), Option("Send back", f"character reject {who}")]
+    if traits_of(sheet, BACKGROUND):
+        options.append(Option("Background", f"background {who}"))
+    call.show(f"{sheet.name}'s sheet is in your chat.", options, "character review")
+
+
+@command("character approve WHO", "Lets a waiting character into play.", role=Role.GM, order=72)
+def approve(call: Call) -> None:
+    sheet = _read_waiting(call, "Approve whom?")
+    call.done()
+    call.reply.announce(admission.approve(call.game, sheet))
+
+
+@command("character reject WHO NOTE", "Sends a waiting character back for changes.", role=Role.GM, order=72)
+def reject(call: Call) -> None:
+    sheet = _read_waiting(call, "Send whom back?")
+    call.reply.announce(admission.reject(call.game, sheet, call.text(f"What must change in {sheet.name}?")))
+
+
+def _read_trait(call: Call, sheet: Sheet, kind: str) -> str:
+    names = [trait.name for trait in traits_of(sheet, kind).values()]
+    if not names:
+        raise Refusal(f"{sheet.name} has no {kind}.")
+    if not call.words:
+        call.phrase(f"Which {kind}?", names)
+    return call.choose(f"Which {kind}?", {name: name for name in names}, kind)
+
+
+@command(
+    "background WHO NAME VALUE N",
+    "Sets what a character's background adds to a value. 0 takes it away.",
+    role=Role.GM,
+    needs=Creation,
+    menu="GM/Background",
+    order=84,
+)
+def background(call: Call) -> None:
+    sheet = call.who("Whose background?")
+    name = _read_trait(call, sheet, BACKGROUND)
+    rules = [sheet.rules.values[key] for key in backgrounds.modifiable(sheet)]
+    key = call.choose(
+        "What does it change?", [Choice(r.key, r.label, aliases=r.aliases) for r in rules], "value"
+    )
+    amount = call.number(f"{sheet.rules.label(key)}: by how much?", _MODIFIERS, "modifier")
+    call.done()
+    call.reply.announce(backgrounds.set_modifier(call.game, sheet, name, key, amount))
+
+
+@command(
+    "certify WHO NAME",
+    "Grants a certification earned in play.",
+    role=Role.GM,
+    needs=Creation,
+    menu="GM/Certify",
+    order=84,
+)
+def certify(call: Call) -> None:
+    sheet = call.who("Certify whom?")
+    call.reply.announce(backgrounds.certify(call.game, sheet, call.text("Which certification?")))
+
+
+@command(
+    "decertify WHO NAME",
+    "Takes a certification away.",
+    role=Role.GM,
+    needs=Creation,
+    menu="GM/Decertify",
+    order=85,
+)
+def decertify(call: Call) -> None:
+    sheet = call.who("Whose certification?")
+    name = _read_trait(call, sheet, CERTIFICATION)
+    call.done()
+    call.reply.announce(backgrounds.decertify(call.game, sheet, name))

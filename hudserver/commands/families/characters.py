@@ -1,0 +1,141 @@
+"""A player's own characters."""
+
+from collections.abc import Callable
+
+from hudserver.commands.arguments import has_character
+from hudserver.commands.call import Call, Choice
+from hudserver.commands.registry import command
+from hudserver.commands.wizard import CLEAR
+from hudserver.errors import Refusal
+from hudserver.rules.mechanics.creation import Creation, plan_of
+from hudserver.rules.names import fold
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+from hudserver.services import admission, own_characters, roster
+from hudserver.text import shortened
+
+DOSSIER = "dossier"
+
+
+def read_own(
+    call: Call, prompt: str, fits: Callable[[Sheet], bool], what: str, *, sole: bool = False
+) -> Sheet:
+    """One of the actor's characters, by its name or the start of it. With `sole`, an only one is assumed."""
+    game = call.game
+    own = own_characters.every(game)
+    fitting = [sheet for sheet in own if fits(sheet)]
+    if not call.words:
+        if sole and len(fitting) == 1:
+            return game.sheet(fitting[0].id)
+        choices = [Choice(roster.reference(each), each.name, _standing(each)) for each in fitting]
+        call.choose(prompt, choices, what)
+    typed = call.words.rest()
+    # Those that do not fit are still understood, so that the service can say why not.
+    for among in (fitting, own):
+        found = [each for each in among if typed == roster.reference(each) or fold(typed) == fold(each.name)]
+        found = found or [each for each in among if fold(typed) and fold(each.name).startswith(fold(typed))]
+        if len(found) > 1:
+            raise Refusal("More than one of your characters has that name. Leave it out, and choose one.")
+        if found:
+            return game.sheet(found[0].id)
+    raise Refusal(f"You have no character called “{typed[:40]}”.")
+
+
+def _standing(sheet: Sheet) -> str:
+    states = ["sent back"] if admission.was_sent_back(sheet) else sheet.states()
+    return ", ".join(filter(None, [sheet.character.profile.get("serial"), *states]))
+
+
+def _editable(rules: Ruleset) -> dict[str, str]:
+    fields = plan_of(rules).editable() if rules.find(Creation) else {}
+    return {key: field.label for key, field in fields.items()}
+
+
+@command(
+    "character list",
+    "Lists your characters.",
+    aliases=["characters"],
+    menu="Character/List",
+    when=lambda game: bool(game.me.characters),
+    order=60,
+)
+def list_own(call: Call) -> None:
+    game = call.game
+    call.done()
+    for sheet in own_characters.every(game):
+        notes = ", ".join(
+            filter(None, [_standing(sheet), "playing now" if sheet.id == game.me.active else ""])
+        )
+        call.reply.tell(f"{sheet.name}: {notes or 'ready to play'}")
+    call.reply.tell(f"You have {len(own_characters.living(game))} of at most {game.settings.max_characters}.")
+
+
+@command(
+    "character switch NAME",
+    "Plays another of your characters.",
+    aliases=["switch"],
+    confirm=True,
+    menu="Character/Switch",
+    when=lambda game: any(each != game.me.active for each in game.me.characters),
+    order=61,
+)
+def switch(call: Call) -> None:
+    def fits(sheet: Sheet) -> bool:
+        return own_characters.is_living(sheet) and sheet.id != call.game.me.active
+
+    call.reply.announce(
+        own_characters.switch(call.game, read_own(call, "Play whom?", fits, "other character"))
+    )
+
+
+@command(
+    "character retire NAME",
+    "Retires one of your characters for good, with all that it owns.",
+    aliases=["retire"],
+    confirm=True,
+    menu="Character/Retire",
+    when=has_character,
+    order=69,
+)
+def retire(call: Call) -> None:
+    sheet = read_own(call, "Retire whom?", own_characters.is_living, "character")
+    event = own_characters.retire(call.game, sheet)
+    if call.step.clicked or call.step.typed:
+        call.confirm(f"Retire {sheet.name} for good? All that they own goes with them.")
+    call.reply.announce(event)
+
+
+@command(
+    "character edit ENTRY [add] TEXT",
+    f"Rewrites or adds to a text on your sheet. “{CLEAR}” empties it.",
+    needs=lambda rules: bool(_editable(rules)),
+    confirm=True,
+    menu="Character/Edit",
+    when=has_character,
+    order=63,
+)
+def edit(call: Call) -> None:
+    _write(call, call.choose("Change which?", _editable(call.game.own_sheet().rules), "entry"))
+
+
+@command(
+    "dossier [add] TEXT",
+    "Rewrites your character's story, or adds to it.",
+    needs=lambda rules: DOSSIER in _editable(rules),
+    confirm=True,
+    order=63,
+)
+def dossier(call: Call) -> None:
+    _write(call, DOSSIER)
+
+
+def _write(call: Call, key: str) -> None:
+    sheet = call.game.own_sheet()
+    call.unchanged(sheet.id, "You have switched character since that menu opened.")
+    if not call.words and (now := sheet.character.profile.get(key)):
+        options = [call.option("Add to it", "add"), call.option("Rewrite", "replace")]
+        call.ask(f"Now: {shortened(now, 280)}", options)
+    append = call.flag("add", "replace") == "add"
+    text = call.text("What should it say?")
+    event = own_characters.write_profile(call.game, sheet, key, "" if text == CLEAR else text, append=append)
+    call.reply.announce(event)
