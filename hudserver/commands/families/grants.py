@@ -1,0 +1,102 @@
+"""GMs handing out and taking away items and money."""
+
+from hudserver.commands.call import Call, Choice
+from hudserver.commands.item_arguments import (
+    balance_choices,
+    catalogue_choice,
+    categories,
+    category_choices,
+    exact,
+    leading_count,
+    named_category,
+    named_kind,
+    named_owned,
+    not_owned,
+    owned_choices,
+)
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.rules import sellers
+from hudserver.rules.mechanics.gear import Gear
+from hudserver.rules.sheet import Sheet
+from hudserver.services import shop
+from hudserver.services.actor import Role
+
+_GRANT_REASONS = ("Loot", "Job paid", "Event prize", "Correction")
+_TAKE_REASONS = ("Confiscated", "Lost in play", "Fine", "Correction")
+
+
+@command("supplies", role=Role.GM, needs=Gear, menu="GM/Gear", order=78)
+def supplies(call: Call) -> None:
+    options = [Option("Grant", "grant", "give items or money"), Option("Take", "take", "take them away")]
+    if sellers.augmentations(call.game.rules):
+        options += [Option("Add seller", "seller approve"), Option("End seller", "seller revoke")]
+    call.ask("Gear", options)
+
+
+@command(
+    "grant WHO [N] THING REASON",
+    "Gives a character items, or a balance that can be traded: grant Ann 500 credits Job paid.",
+    role=Role.GM,
+    needs=Gear,
+)
+def grant(call: Call) -> None:
+    game = call.game
+    sheet = call.who("Grant to whom?")
+    rules = sheet.rules
+    count, shelves = leading_count(call), categories(rules, rules.spec.items)
+    if not call.words:
+        call.choose(
+            f"Grant {sheet.name} what?", [*balance_choices(rules), *category_choices(shelves)], "thing"
+        )
+    kind = call.lookup(shop.item_names(rules).get)
+    if kind is None and (key := call.lookup(rules.value_key)):
+        amount = _amount(call, sheet, key, count)
+        event = shop.grant_balance(game, sheet, key, amount, call.text("Why?", _GRANT_REASONS))
+    else:
+        if kind is None and (category := named_category(call, shelves)) and not call.words:
+            call.choose(category, [catalogue_choice(rules, each) for each in shelves[category]], "item")
+        kind = kind or named_kind(call, rules)
+        count = _count(call, count, [] if rules.spec.items[kind].equippable else [1, 2, 5, 10])
+        event = shop.grant_item(game, sheet, kind, count, call.text("Why?", _GRANT_REASONS))
+    call.reply.announce(event)
+
+
+@command(
+    "take WHO [N] THING REASON",
+    "Takes items, or a balance that can be traded, from a character.",
+    aliases=["confiscate"],
+    role=Role.GM,
+    needs=Gear,
+)
+def take(call: Call) -> None:
+    game = call.game
+    sheet = call.who("Take from whom?")
+    count = leading_count(call)
+    if not call.words:
+        things = [Choice(exact(each.key), each.label, each.detail) for each in owned_choices(sheet, bool)]
+        call.choose(f"Take what from {sheet.name}?", [*things, *balance_choices(sheet.rules)], "thing")
+    if slot := named_owned(call, sheet):
+        held = sheet.character.items[slot].count
+        count = _count(call, count, [1, held] if held > 1 else [])
+        event = shop.confiscate_item(game, sheet, slot, count, call.text("Why?", _TAKE_REASONS))
+    elif key := call.lookup(sheet.rules.value_key):
+        amount = _amount(call, sheet, key, count)
+        event = shop.confiscate_balance(game, sheet, key, amount, call.text("Why?", _TAKE_REASONS))
+    else:
+        raise not_owned(call, sheet)
+    call.reply.announce(event)
+
+
+def _amount(call: Call, sheet: Sheet, key: str, given: int | None) -> int:
+    if given is not None:
+        return given
+    return call.number(f"How much? {sheet.name}: {sheet.reading(key)}.", sheet.rules.need(Gear).amounts)
+
+
+def _count(call: Call, given: int | None, usual: list[int]) -> int:
+    """A count may stand before the item or after it. One who is clicking is asked, where it can vary."""
+    if given is None and usual and not call.words and call.step.clicked:
+        return call.number("How many?", usual, "count")
+    given = leading_count(call) if given is None else given
+    return 1 if given is None else given
