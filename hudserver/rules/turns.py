@@ -10,7 +10,7 @@ from hudserver.rules.wording import Phrase
 MOST_TURNS_AT_ONCE = 50
 
 FALLS = Phrase("fight_falls", "{name} is out of the fight")
-WON = Phrase("fight_won", "The fight is over, won by {names}")
+WON = Phrase("fight_won", "The fight is over: {names} won")
 DRAWN = Phrase("fight_drawn", "The fight is over, with no winner")
 
 

@@ -1,0 +1,77 @@
+"""The prompt that a fighter gets on their turn, and what every command in a fight starts and ends with."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from hudserver.commands.call import Call
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import offered
+from hudserver.rules.sheet import Sheet
+from hudserver.services import turns
+from hudserver.services.game import Game
+from hudserver.services.scenes import scene_of
+from hudserver.store.events import Event
+from hudserver.text import counted
+
+_MOST_READINGS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class TurnAction:
+    label: str
+    command: str
+    order: int
+    when: Callable[[Game, Sheet], bool] | None
+
+
+_declared: list[TurnAction] = []
+
+
+def turn_action(
+    label: str, command: str, *, order: int = 50, when: Callable[[Game, Sheet], bool] | None = None
+) -> None:
+    """Puts a command on the turn prompt, in the games that have it. Its menus then expire with the turn."""
+    _declared.append(TurnAction(label, command, order, when))
+
+
+def is_turn_action(command: str) -> bool:
+    return any(each.command == command for each in _declared)
+
+
+def show_prompt(call: Call, sheet: Sheet) -> None:
+    game = call.game
+    arena = turns.require_turn(game, sheet)
+    known = {each.name for each in offered(game)}
+    options = {
+        each.command: Option(each.label, f"onturn {each.command}")
+        for each in sorted(_declared, key=lambda each: each.order)
+        if each.command in known and (each.when is None or each.when(game, sheet))
+    }
+    actions = arena.fight.up[sheet.id]
+    left = f", with {counted(actions, 'action')} left" if arena.mechanic.actions(arena, sheet) > 1 else ""
+    lines = [f"Round {arena.fight.round}: {sheet.name} is up{left}."]
+    # A long list would push the buttons onto a second page.
+    if len(shown := [sheet, *arena.opponents(sheet)]) > _MOST_READINGS:
+        shown = [sheet]
+    lines += [f"{each.name}: {readings(each)}" for each in shown if each.rules.pools]
+    call.guard = turns.turn_state(game, sheet)
+    call.show(lines, list(options.values()), "turn")
+
+
+def readings(sheet: Sheet) -> str:
+    return ", ".join(sheet.reading(pool) for pool in sheet.rules.pools)
+
+
+def may_act(call: Call, sheet: Sheet) -> bool:
+    """Refuses a stale menu or a fighter who is not up. False where the fight had to catch up instead."""
+    call.unchanged(turns.turn_state(call.game, sheet), "That menu was for an earlier turn.")
+    if events := turns.settle(call.game, scene_of(call.game, sheet)):
+        announce(call, events)
+        return False
+    turns.require_turn(call.game, sheet)
+    return True
+
+
+def announce(call: Call, events: Iterable[Event]) -> None:
+    for event in events:
+        call.reply.announce(event)

@@ -1,0 +1,149 @@
+"""An attack against a defence, and an escape against the best pursuer."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from hudserver.errors import Refusal
+from hudserver.rules import armour, harm
+from hudserver.rules.character import Item
+from hudserver.rules.contests import winner
+from hudserver.rules.fights import ESCAPED, Arena
+from hudserver.rules.inventory import equipped
+from hudserver.rules.item_spec import Weapon
+from hudserver.rules.mechanic import Moment
+from hudserver.rules.mechanics.contested_combat import ContestedCombat
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.tests import TestResult, prepare
+from hudserver.rules.wording import Phrase
+
+# Not a catalogue key, so that no item's slot can be taken for it.
+UNARMED = "(unarmed)"
+
+ATTACK = Phrase(
+    "attack", "{name} attacks {target} ({weapon}){comment}. {skill}: {roll}; {defence}: {defence_roll}"
+)
+HIT = Phrase("attack_hit", "Hit for {damage} {type}")
+SOAKED = Phrase("attack_soaked", "{armour} stops {amount}")
+BROKEN = Phrase("attack_armour_breaks", "{armour} is worn out")
+THROUGH = Phrase("attack_ignores_armour", "Armour is ignored")
+TAKES = Phrase("attack_damage", "{name} takes {amount}: {pool}")
+MISS = Phrase("attack_miss", "Miss")
+DEADLOCK = Phrase("attack_deadlock", "Deadlock, no damage")
+MISFIRE = Phrase("attack_misfire", "{weapon} malfunctions")
+EMPTY = Phrase("attack_empties", "{weapon} is now empty")
+ESCAPE = Phrase("escape", "{name} tries to escape from {pursuer}. {skill}: {roll}; pursuit: {pursuit_roll}")
+GETS_AWAY = Phrase("escape_succeeds", "{name} escapes")
+CAUGHT = Phrase("escape_fails", "{name} does not get away")
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    """Something to attack with. Bare hands have no item."""
+
+    slot: str
+    label: str
+    weapon: Weapon
+    item: Item | None = None
+
+    @property
+    def rounds_left(self) -> int | None:
+        if self.item is None or not self.weapon.capacity:
+            return None
+        return max(0, self.weapon.capacity - self.item.shots_fired)
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    text: str
+    test: TestResult
+    facts: dict[str, int | str]
+
+
+def arms(sheet: Sheet) -> list[Arm]:
+    """Equipped weapons, then bare hands."""
+    combat = sheet.rules.need(ContestedCombat)
+    held = [Arm(each.slot, each.label, w, each.item) for each in equipped(sheet) if (w := each.spec.weapon)]
+    return [*held, Arm(UNARMED, combat.unarmed_label, combat.unarmed)]
+
+
+def attack(
+    attacker: Sheet,
+    defender: Sheet,
+    arm: Arm,
+    moment: Moment,
+    difficulty: str | None = None,
+    modifiers: Sequence[tuple[str, int]] = (),
+    comment: str = "",
+) -> Outcome:
+    """Rolls the attack, the defence and then any damage. `comment` is ready to stand in the result."""
+    rules, weapon = attacker.rules, arm.weapon
+    combat = rules.need(ContestedCombat)
+    if arm.rounds_left == 0:
+        raise Refusal(f"{arm.label} is empty. Reload it, or attack with something else.")
+    accuracy = [("accuracy", weapon.accuracy)] if weapon.accuracy else []
+    attempt = prepare(attacker, weapon.skill or combat.attack_skill, difficulty, [*accuracy, *modifiers])
+    parry = prepare(defender, combat.defence)
+
+    shot, defence = attempt.roll(moment.dice), parry.roll(moment.dice)
+    names = {"name": attacker.name, "target": defender.name, "weapon": arm.label, "comment": comment}
+    rolls = {"skill": attempt.title, "roll": shot.text, "defence": parry.title, "defence_roll": defence.text}
+    notes = [rules.say(ATTACK, **names, **rolls)]
+    facts: dict[str, int | str] = {"defender": defender.id, "defence_die": defence.die}
+    # Critical successes on both sides cancel.
+    edge = (shot.success and shot.critical) - (defence.success and defence.critical)
+    best = winner(shot, defence)
+    if best is shot:
+        said, numbers = _hit(defender, weapon, combat, moment, through=edge > 0 or weapon.piercing)
+        notes += said
+        facts |= {"outcome": "hit", **numbers}
+    elif edge < 0 and arm.item:
+        notes.append(rules.say(MISFIRE, weapon=arm.label))
+        facts["outcome"] = "misfire"
+    else:
+        notes.append(rules.say(MISS if best else DEADLOCK))
+        facts["outcome"] = "miss" if best else "deadlock"
+    if arm.item and weapon.capacity and facts["outcome"] != "misfire":
+        arm.item.shots_fired += 1
+        if arm.item.shots_fired == weapon.capacity:
+            notes.append(rules.say(EMPTY, weapon=arm.label))
+    return Outcome(". ".join(notes), shot, facts)
+
+
+def escape(arena: Arena, sheet: Sheet) -> Outcome:
+    rules, dice = arena.rules, arena.moment.dice
+    key = rules.need(ContestedCombat).escape
+    pursuits = [(each, prepare(each, key)) for each in arena.opponents(sheet)]
+    pursuer, pursuit = max(pursuits, key=lambda pair: pair[1].target + (pair[1].bonus or 0))
+    attempt = prepare(sheet, key)
+
+    run, chase = attempt.roll(dice), pursuit.roll(dice)
+    away = winner(run, chase) is run
+    if away:
+        arena.fight.fighters[sheet.id].out = ESCAPED
+    rolls = {"skill": attempt.title, "roll": run.text, "pursuit_roll": chase.text}
+    notes = [
+        rules.say(ESCAPE, name=sheet.name, pursuer=pursuer.name, **rolls),
+        rules.say(GETS_AWAY if away else CAUGHT, name=sheet.name),
+    ]
+    return Outcome(". ".join(notes), run, {"outcome": "escaped" if away else "caught", "pursuer": pursuer.id})
+
+
+def _hit(
+    defender: Sheet, weapon: Weapon, combat: ContestedCombat, moment: Moment, *, through: bool
+) -> tuple[list[str], dict[str, int]]:
+    rules, kind = defender.rules, weapon.type or combat.damage_type
+    damage = max(0, weapon.damage.roll(moment.dice).total)
+    notes = [rules.say(HIT, damage=damage, type=kind.replace("_", " "))]
+    absorbed = 0
+    if through:
+        if any(each.spec.armour and each.spec.armour.type == kind for each in equipped(defender)):
+            notes.append(rules.say(THROUGH))
+    elif soaked := armour.soak(defender, kind, damage, combat.wear_per_hit):
+        absorbed = soaked.amount
+        notes.append(rules.say(SOAKED, armour=soaked.piece.label, amount=absorbed))
+        if soaked.broke:
+            notes.append(rules.say(BROKEN, armour=soaked.piece.label))
+    pool, taken = rules.spec.damage_types[kind], damage - absorbed
+    state = harm.hurt(defender, pool, taken, moment).text if taken else defender.reading(pool)
+    notes.append(rules.say(TAKES, name=defender.name, amount=taken, pool=state))
+    return notes, {"damage": damage, "absorbed": absorbed, "taken": taken}
