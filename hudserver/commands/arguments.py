@@ -1,39 +1,43 @@
 """Arguments that several families of commands read: a test with its difficulty, and a pool."""
 
 import re
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from contextlib import suppress
 from difflib import get_close_matches
+
+from msgspec.structs import replace
 
 from hudserver.commands.call import OTHER, Call, Choice
 from hudserver.commands.menus import Option
-from hudserver.commands.words import number_in
+from hudserver.commands.words import Words, literal, number_in
 from hudserver.errors import Refusal
 from hudserver.rules.names import did_you_mean, fold, key_of, label_of
 from hudserver.rules.ruleset import Ruleset, ValueRule
 from hudserver.rules.sheet import Sheet
+from hudserver.rules.terms import MOST_NAME_WORDS, FixedDifficulty, difficulty_words, has_targets, name_key
+from hudserver.rules.terms import Terms as Terms
 from hudserver.rules.tests import Attempt, prepare, test_for
+from hudserver.services import difficulties
 from hudserver.services.game import Game
 
 _SIGNED = re.compile(r"([+\-−–]) ?(\d+)%?,?(?: |$)")
 _TARGET = re.compile(r"(?:vs\.?|against|target) ?(\d{1,6}),?(?: |$)", re.IGNORECASE)
 _MOST_MODIFIERS = 8
 _MISSPELT = 0.84
-
-
-@dataclass
-class Terms:
-    """How hard a test is."""
-
-    difficulty: str | None = None
-    modifiers: list[tuple[str, int]] = field(default_factory=list)
-    target: int | None = None
-
-    def attempt(self, sheet: Sheet, key: str) -> Attempt:
-        return prepare(sheet, key, self.difficulty, self.modifiers, self.target)
+_QUOTES = "\"“'"
 
 
 def has_character(game: Game) -> bool:
     return game.me.active is not None
+
+
+def clicking(call: Call) -> bool:
+    """Whether to ask for optional arguments: a click on Yes only confirms what was typed."""
+    return call.step.clicked and not call.step.confirmed
+
+
+def has_tests(rules: Ruleset) -> bool:
+    return bool(rules.spec.tests)
 
 
 def rollable(rules: Ruleset) -> list[ValueRule]:
@@ -62,8 +66,8 @@ def named_value(call: Call, rules: Ruleset) -> str:
     return key
 
 
-def ask_terms(call: Call, sheet: Sheet, key: str) -> None:
-    """Offers the difficulties, if the command has not given one."""
+def ask_terms(call: Call, sheet: Sheet, key: str, first: Sequence[Option] = (), targets: bool = True) -> None:
+    """Offers the difficulties, if the command has not given one. `targets` shows each one's for this sheet."""
     if call.words:
         return
     test = test_for(sheet.rules, key)
@@ -71,12 +75,28 @@ def ask_terms(call: Call, sheet: Sheet, key: str) -> None:
         call.option(label_of(name), name, _odds_line(prepare(sheet, key, name))) for name in test.difficulties
     ] or [call.option("Roll", "+0", _odds_line(prepare(sheet, key)))]
     options.append(Option(OTHER, call.step.text, asks="Type a modifier, such as +10 or -15.", raw=True))
-    call.ask(f"{sheet.rules.label(key)}: how hard is it?", options)
+    for fixed in difficulties.every(call.game):
+        # One that is for another skill, or from another ladder, is left off the menu.
+        with suppress(Refusal):
+            attempt = Terms().at(fixed).attempt(sheet, key)
+            options.append(call.option(fixed.name, literal(fixed.name), _odds_line(attempt)))
+    if not targets:
+        options = [replace(each, detail="") for each in options]
+    call.ask(f"{sheet.rules.label(key)}: how hard is it?", [*first, *options])
 
 
-def read_terms(call: Call, rules: Ruleset) -> Terms:
-    """A difficulty, modifiers and a target, in any order. What follows them is left unread."""
+def read_test(call: Call, prompt: str, sheet: Sheet) -> tuple[str, Terms]:
+    """A value and its terms. Only one who is clicking is asked how hard it is."""
+    key = read_value(call, prompt, sheet)
+    if clicking(call):
+        ask_terms(call, sheet, key)
+    return key, read_terms(call, sheet.rules)
+
+
+def read_terms(call: Call, rules: Ruleset, *, named: bool = True) -> Terms:
+    """A difficulty, modifiers, a target and a fixed difficulty, in any order. What follows is left unread."""
     terms, words = Terms(), call.words
+    fixed = None
     while words:
         if signed := _SIGNED.match(words.text):
             if len(terms.modifiers) == _MOST_MODIFIERS:
@@ -84,9 +104,11 @@ def read_terms(call: Call, rules: Ruleset) -> Terms:
             if amount := number_in(signed[1] + signed[2]):
                 terms.modifiers.append(("", amount))
             words.text = words.text[signed.end() :]
-        elif terms.target is None and _has_targets(rules) and (target := _TARGET.match(words.text)):
+        elif terms.target is None and has_targets(rules) and (target := _TARGET.match(words.text)):
             terms.target = int(target[1])
             words.text = words.text[target.end() :]
+        elif named and fixed is None and (fixed := _read_fixed(call, rules)):
+            continue
         elif terms.difficulty is None and (name := _read_difficulty(call, rules)):
             terms.difficulty = name
         elif number_in(words.text.removesuffix("%")) is not None:
@@ -94,7 +116,14 @@ def read_terms(call: Call, rules: Ruleset) -> Terms:
             raise Refusal(f"Give the modifier a sign: +{number} is easier and -{number} is harder.")
         else:
             break
-    return terms
+    return terms.at(fixed) if fixed else terms
+
+
+def starts_terms(text: str, rules: Ruleset) -> bool:
+    """Whether the text begins with a modifier, a target or a difficulty word."""
+    if _SIGNED.match(text) or _TARGET.match(text):
+        return True
+    return any(key_of(phrase) in difficulty_words(rules) for phrase, _ in Words(text).phrases(3))
 
 
 def read_pool(call: Call, rules: Ruleset) -> str:
@@ -105,10 +134,30 @@ def read_pool(call: Call, rules: Ruleset) -> str:
     return call.choose("Which?", choices, "pool")
 
 
+def _read_fixed(call: Call, rules: Ruleset) -> FixedDifficulty | None:
+    words = call.words
+    if key_of(words.text) in difficulty_words(rules):
+        return None
+    known = {fixed.key: fixed for fixed in difficulties.every(call.game)}
+    if key := call.lookup(lambda typed: name_key(typed) if name_key(typed) in known else None):
+        return known[key]
+    if words.text.startswith(literal("")[0]):
+        raise Refusal("That fixed difficulty has been removed.")
+    # A misspelt name would pass for a comment, and the roll would be made without its difficulty.
+    if known and words.text[0] not in _QUOTES:
+        for phrase, _ in words.phrases(MOST_NAME_WORDS):
+            typed = name_key(phrase[:80])
+            if key_of(typed) in difficulty_words(rules):
+                break
+            if len(typed) > 4 and (alike := get_close_matches(typed, known, 1, _MISSPELT)):
+                raise Refusal(f"Did you mean “{known[alike[0]].name}”? If it is a comment, put it in quotes.")
+    return None
+
+
 def _read_difficulty(call: Call, rules: Ruleset) -> str | None:
     # Words from every ladder count, so that one from the wrong ladder is refused, not taken as a comment.
-    names = {name for test in rules.spec.tests.values() for name in (*test.difficulties, *test.aliases)}
-    if call.words.text[0] in "\"“'":
+    names = difficulty_words(rules)
+    if call.words.text[0] in _QUOTES:
         return None
     if name := call.lookup(lambda typed: key_of(typed) if key_of(typed) in names else None):
         return name
@@ -116,10 +165,6 @@ def _read_difficulty(call: Call, rules: Ruleset) -> str | None:
     if len(typed) > 4 and (alike := get_close_matches(typed, sorted(names), 1, _MISSPELT)):
         raise Refusal(f"Did you mean {alike[0]}? If “{typed}” starts a comment, put the comment in quotes.")
     return None
-
-
-def _has_targets(rules: Ruleset) -> bool:
-    return any(test.compare == "at_least" for test in rules.spec.tests.values())
 
 
 def _rating(sheet: Sheet, rule: ValueRule) -> str:

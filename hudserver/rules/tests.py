@@ -11,6 +11,7 @@ from hudserver.rules.names import label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.spec import Test
+from hudserver.text import quoted
 
 LARGEST_MODIFIER = 1000
 
@@ -86,8 +87,12 @@ def prepare(
     difficulty: str | None = None,
     modifiers: Sequence[tuple[str, int]] = (),
     target: int | None = None,
+    obstacle: str = "",
 ) -> Attempt:
-    """`modifiers` are (cause, amount), and the cause may be empty. `target` replaces a test's fixed one."""
+    """`modifiers` are (cause, amount), and the cause may be empty. `target` replaces a test's fixed one.
+
+    `obstacle` is the name of the fixed difficulty that these terms came from.
+    """
     rules = sheet.rules
     test, rule = test_for(rules, key), rules.values[key]
     value, title = sheet.value(key), rule.label
@@ -99,7 +104,7 @@ def prepare(
         return formula.evaluate(lambda name: value if name == "value" else sheet.value(name))
 
     score = worked_out(test.score) if test.score else value
-    parts = [title]
+    parts = [f"{title} at {quoted(obstacle)}" if obstacle else title]
     if difficulty := test.aliases.get(difficulty or "", difficulty) or test.default:
         if difficulty not in test.difficulties:
             known = listed([label_of(name).lower() for name in test.difficulties], "or") or "+N or -N"

@@ -1,8 +1,10 @@
-"""Taking damage, and healing by a GM."""
+"""Taking damage, healing by a GM, recovery with time, and death."""
 
 from hudserver.errors import Refusal
 from hudserver.rules import harm, wording
+from hudserver.rules.mechanics.wounds import DEATH, RECOVER, Wounds
 from hudserver.rules.sheet import Sheet
+from hudserver.services import scenes
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.store.events import Event
@@ -27,6 +29,38 @@ def heal(game: Game, sheet: Sheet, pool: str, amount: int) -> Event:
     effect = harm.heal(sheet, pool, amount)
     text = sheet.rules.say(wording.HEAL, name=sheet.name, amount=effect.amount, pool=effect.text)
     return game.record("heal", text, about=[sheet])
+
+
+def recover(game: Game, sheet: Sheet, pool: str) -> Event:
+    game.require_control(sheet)
+    sheet.require_able("recover")
+    wounds = sheet.rules.need(Wounds)
+    if scenes.in_fight(game, sheet):
+        raise Refusal(f"{sheet.name} cannot recover during a fight.")
+    dice = wounds.claim_recovery(sheet, pool, game.now)
+    rolled = max(0, dice.roll(game.dice).total)
+    effect = harm.heal(sheet, pool, rolled)
+    text = sheet.rules.say(
+        RECOVER, name=sheet.name, dice=dice, rolled=rolled, amount=effect.amount, pool=effect.text
+    )
+    return game.record("recover", text, about=[sheet], facts={"total": rolled})
+
+
+def require_mortal(game: Game, sheet: Sheet) -> None:
+    """Only its owner can end a character, and a GM one that has no owner."""
+    game.require_control(sheet)
+    sheet.require_able("die")
+    wounds = sheet.rules.need(Wounds)
+    if not (wounds.defeated(sheet) or wounds.dying(sheet)):
+        raise Refusal(f"{sheet.name} is neither defeated nor dying.")
+
+
+def confirm_death(game: Game, sheet: Sheet) -> Event:
+    require_mortal(game, sheet)
+    sheet.character.status = "dead"
+    if sheet.avatar and game.me.active == sheet.id:
+        game.me.active = None
+    return game.record("death", sheet.rules.say(DEATH, name=sheet.name), about=[sheet])
 
 
 def _check(sheet: Sheet, amount: int) -> None:

@@ -1,9 +1,12 @@
 """Plain dice and a character's own tests."""
 
+from collections.abc import Sequence
+
 from hudserver.dice.notation import Notation
 from hudserver.rules import wording
+from hudserver.rules.mechanics.teamwork import with_helpers
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import Attempt
+from hudserver.rules.tests import Attempt, TestResult
 from hudserver.services.game import Game
 from hudserver.services.roles import notify_staff
 from hudserver.store.events import Event, Visibility
@@ -40,20 +43,39 @@ def roll_test(
     visibility: Visibility = "public",
     *,
     called: bool = False,
+    helpers: Sequence[Sheet] = (),
 ) -> Event:
+    """`called` is whether a GM called for it. The bonus for `helpers` is already in the attempt."""
     game.require_control(sheet)
     sheet.require_able("roll")
     comment = checked(comment, "comment", required=False)
     result = attempt.roll(game.dice)
     rules = sheet.rules
-    text = rules.say(
-        wording.TEST, name=sheet.name, test=attempt.title, comment=aside(comment), result=result.text
-    )
-    notes = [note for each in rules.mechanics for note in each.after_test(sheet, result, called, game.moment)]
+    name = with_helpers(sheet, helpers)
+    text = rules.say(wording.TEST, name=name, test=attempt.title, comment=aside(comment), result=result.text)
     event = game.record(
-        "roll", ". ".join([text, *notes]), about=[sheet], visibility=visibility, reason=comment, test=result
+        "roll",
+        ". ".join([text, *consequences(game, sheet, result, called=called)]),
+        about=[sheet, *helpers],
+        visibility=visibility,
+        reason=comment,
+        test=result,
+        facts={fact: value for fact, value in (("called", called), ("helpers", len(helpers))) if value},
+        overheard=bool(helpers),
     )
     return _shared(game, event)
+
+
+def consequences(game: Game, sheet: Sheet, result: TestResult, *, called: bool = False) -> list[str]:
+    """Applies what the game's mechanics make of a test, and gives their sentences."""
+    mechanics = sheet.rules.mechanics
+    return [note for each in mechanics for note in each.after_test(sheet, result, called, game.moment)]
+
+
+def tell_absent(game: Game, avatar: str, event: Event) -> None:
+    """Sends a public result to someone who waits for it, unless they will hear it said."""
+    if avatar not in game.near and avatar != game.actor.avatar:
+        game.notify(avatar, event.text, receipt=event.receipt)
 
 
 def _shared(game: Game, event: Event) -> Event:

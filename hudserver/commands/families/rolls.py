@@ -17,7 +17,11 @@ D100 = Notation.parse("1d100")
     aliases=["rolldice", "r", "roll dice"],
     order=10,
 )
-def roll(call: Call, visibility: Visibility = "public") -> None:
+def roll(call: Call) -> None:
+    _roll(call, "public")
+
+
+def _roll(call: Call, visibility: Visibility) -> None:
     game = call.game
     if dice := leading_dice(call.words.text) if call.words else (D100, ""):
         call.words.text = dice[1]
@@ -37,7 +41,11 @@ def roll(call: Call, visibility: Visibility = "public") -> None:
     when=has_character,
     order=10,
 )
-def test(call: Call, visibility: Visibility = "public") -> None:
+def test(call: Call) -> None:
+    _test(call, "public")
+
+
+def _test(call: Call, visibility: Visibility) -> None:
     sheet = call.game.own_sheet()
     key = read_value(call, "Roll what?", sheet)
     ask_terms(call, sheet, key)
@@ -47,12 +55,44 @@ def test(call: Call, visibility: Visibility = "public") -> None:
 
 @command("dice [DICE]", "Rolls plain dice, asking which.", menu="Dice", order=11)
 def dice(call: Call) -> None:
+    _dice(call, "public")
+
+
+def _dice(call: Call, visibility: Visibility) -> None:
     if not call.words:
         usual = [
             call.option(each, each) for each in ("d100", "d20", "d12", "d10", "d8", "d6", "d4", "2d6", "3d6")
         ]
         call.ask(
             "Roll which dice?",
-            [*usual, Option("Other…", "dice", asks="Type dice, such as 2d10+5.", raw=True)],
+            [*usual, Option("Other…", call.step.text, asks="Type dice, such as 2d10+5.", raw=True)],
         )
-    roll(call)
+    _roll(call, visibility)
+
+
+@command(
+    "private [DICE | NAME [DIFFICULTY]] [COMMENT]",
+    "Rolls dice or a test for your eyes alone. Staff can see the record.",
+    aliases=["proll"],
+    menu="More/Private roll",
+    order=90,
+)
+def private(call: Call) -> None:
+    _unheard(call, "private", "Roll what, for your eyes alone?")
+
+
+@command(
+    "gmroll [DICE | NAME [DIFFICULTY]] [COMMENT]",
+    "Rolls dice or a test that only you and the GMs see.",
+    menu="More/Roll to GMs",
+    order=90,
+)
+def gmroll(call: Call) -> None:
+    _unheard(call, "staff", "Roll what, for the GMs?")
+
+
+def _unheard(call: Call, visibility: Visibility, prompt: str) -> None:
+    if not call.words and has_character(call.game):
+        call.ask(prompt, [call.option("Test", "test"), call.option("Dice", "dice")])
+    form = call.flag("test", "dice", "roll") if call.words else "dice"
+    {"test": _test, "dice": _dice}.get(form or "", _roll)(call, visibility)

@@ -1,0 +1,57 @@
+"""A GM's call for a roll."""
+
+from hudserver.commands.arguments import ask_terms, clicking, named_value, read_terms, rollable
+from hudserver.commands.call import Call
+from hudserver.commands.families.offers import on_accept
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.dice.notation import Notation, leading_dice
+from hudserver.errors import Refusal
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.terms import Plan
+from hudserver.services import called_rolls, roster
+from hudserver.services.actor import Role
+from hudserver.services.awards import names_of
+from hudserver.services.offers import Offer
+
+
+@command(
+    "call WHO (DICE | NAME [DIFFICULTY]) [COMMENT]",
+    "Calls on a player to roll, or with “near” for WHO on everyone in chat range.",
+    role=Role.GM,
+    menu="GM/Call roll",
+    order=70,
+)
+def call_for(call: Call) -> None:
+    game = call.game
+    if call.flag("near"):
+        sheets = [sheet for sheet in roster.nearby(game) if not sheet.barred("roll")]
+    else:
+        sheets = [call.who("Who rolls?", extra=[call.option("Everyone near", "near")] if game.near else [])]
+    if not sheets:
+        raise Refusal("There is nobody near with a character that can roll.")
+    called_rolls.call_for(game, sheets, _read_roll(call, sheets), call.words.rest())
+    call.reply.tell(f"Called on {names_of(sheets)} to roll.")
+
+
+@on_accept(called_rolls.CALLED_ROLL)
+def answer(call: Call, offer: Offer) -> None:
+    call.done()
+    if call.step.typed:
+        call.confirm("Roll this?", offer.text)
+    call.reply.announce(called_rolls.answer(call.game, offer))
+
+
+def _read_roll(call: Call, sheets: list[Sheet]) -> Plan | Notation:
+    rules = call.game.rules
+    if not call.words:
+        dice = Option("Dice…", call.step.text, asks="Type dice, such as 2d10+5.", raw=True)
+        options = [call.option(rule.label, rule.key) for rule in rollable(rules)]
+        call.ask(f"{names_of(sheets)}: roll what?", [dice, *options])
+    if found := leading_dice(call.words.text):
+        call.words.text = found[1]
+        return found[0]
+    key = named_value(call, rules)
+    if clicking(call):
+        ask_terms(call, sheets[0], key, targets=len(sheets) == 1)
+    return Plan(key, read_terms(call, rules))
