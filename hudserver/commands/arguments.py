@@ -11,7 +11,7 @@ from hudserver.commands.call import OTHER, Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.words import Words, literal, number_in
 from hudserver.errors import Refusal
-from hudserver.rules.names import did_you_mean, fold, key_of, label_of
+from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset, ValueRule
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import MOST_NAME_WORDS, FixedDifficulty, difficulty_words, has_targets, name_key
@@ -22,6 +22,8 @@ from hudserver.services.game import Game
 
 _SIGNED = re.compile(r"([+\-−–]) ?(\d+)%?,?(?: |$)")
 _TARGET = re.compile(r"(?:vs\.?|against|target) ?(\d{1,6}),?(?: |$)", re.IGNORECASE)
+_NEARLY_SIGNED = re.compile(r"[+\-−–] ?\d")
+_LOOSE_DIFFICULTIES = ("easy", "hard", "very")
 _MOST_MODIFIERS = 8
 _MISSPELT = 0.84
 _QUOTES = "\"“'"
@@ -111,12 +113,28 @@ def read_terms(call: Call, rules: Ruleset, *, named: bool = True) -> Terms:
             continue
         elif terms.difficulty is None and (name := _read_difficulty(call, rules)):
             terms.difficulty = name
-        elif number_in(words.text.removesuffix("%")) is not None:
-            number = words.text[:12]
-            raise Refusal(f"Give the modifier a sign: +{number} is easier and -{number} is harder.")
         else:
+            _refuse_misread_terms(words, rules)
             break
     return terms.at(fixed) if fixed else terms
+
+
+def _refuse_misread_terms(words: Words, rules: Ruleset) -> None:
+    """A roll cannot be taken back, so what was meant as a modifier must not slip through as a comment."""
+    first = words.peek()[:12]
+    if _NEARLY_SIGNED.match(words.text):
+        raise Refusal(f"A modifier is a whole number such as +10 or -20, and “{first}” is not one.")
+    if number_in(words.text.removesuffix("%")) is not None:
+        raise Refusal(f"Give the modifier a sign: +{first} is easier and -{first} is harder.")
+    opening = (
+        [] if words.text[0] in "\"“'" else [key_of(each.strip(",.!")) for each in words.text.split()[:2]]
+    )
+    ladder = difficulty_words(rules)
+    if opening and (opening[0] in _LOOSE_DIFFICULTIES or any(word in ladder for word in opening)):
+        known = listed(
+            sorted({name for test in rules.spec.tests.values() for name in test.difficulties}), "or"
+        )
+        raise Refusal(f"Give one difficulty ({known or '+N or -N'}), and put a comment like that in quotes.")
 
 
 def starts_terms(text: str, rules: Ruleset) -> bool:

@@ -17,6 +17,7 @@ from hudserver.errors import Refusal
 from hudserver.services.avatars import note_visit
 from hudserver.services.documents import CHARACTER
 from hudserver.services.game import Game
+from hudserver.services.turns import settle_touched
 from hudserver.text import one_line, quoted
 
 COMMAND_LENGTH = 1024
@@ -137,6 +138,8 @@ class _Exchange:
                 replace(ask.menu, origin=call.step.text, trail=step.trail, guard=call.guard, typed=typed)
             )
         else:
+            for event in settle_touched(self.game):
+                self.reply.announce(event)
             if call.shown:
                 self._open(replace(call.shown, guard=call.guard))
 

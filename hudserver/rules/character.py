@@ -5,6 +5,8 @@ from typing import Literal
 import msgspec
 
 Status = Literal["pending", "active", "retired", "dead"]
+# The condition of a pending character that a GM has returned to its player.
+SENT_BACK = "sent_back"
 
 
 class Item(msgspec.Struct, omit_defaults=True):

@@ -73,7 +73,11 @@ class Ruleset:
 
     def amounts(self, amounts: Mapping[str, int], count: int = 1) -> str:
         """A price or reward in words: “500 Credits and 1 Salvage”."""
-        return listed([f"{n * count:,} {self.label(key)}" for key, n in amounts.items() if n]) or "nothing"
+        return listed([self.amount(key, n * count) for key, n in amounts.items() if n]) or "nothing"
+
+    def amount(self, key: str, number: int) -> str:
+        value = self.spec.values.get(key)
+        return f"{number:,} {value.singular if number == 1 and value and value.singular else self.label(key)}"
 
     def group_label(self, group: str) -> str:
         return self.spec.groups[group].label or label_of(group)

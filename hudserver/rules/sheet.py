@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from hudserver.errors import Refusal
-from hudserver.rules.character import Character
+from hudserver.rules.character import SENT_BACK, Character
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.text import as_a_name
 
@@ -60,8 +60,12 @@ class Sheet:
         return f"{text}/{self.maximum(key)}" if key in self.rules.pools else text
 
     def states(self) -> list[str]:
+        if self.character.status == "pending":
+            return [
+                "sent back for changes" if SENT_BACK in self.character.conditions else "awaiting approval"
+            ]
         if self.character.status != "active":
-            return ["awaiting approval" if self.character.status == "pending" else self.character.status]
+            return [self.character.status]
         return [state for mechanic in self.rules.mechanics for state in mechanic.states(self)]
 
     def barred(self, action: str) -> str | None:

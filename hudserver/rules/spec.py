@@ -34,6 +34,7 @@ class Group(Spec):
 class Value(Spec):
     group: Annotated[str, Ref("groups")]
     label: Label = ""
+    singular: Label = ""
     aliases: list[Label] = []
     formula: Formula | None = None
     default: int | None = None

@@ -1,8 +1,8 @@
 """A player's new character joining the community: limits, a GM's approval, and its serial."""
 
 from hudserver.errors import Refusal
-from hudserver.rules.character import Condition
-from hudserver.rules.mechanics.creation import SENT_BACK, Creation
+from hudserver.rules.character import SENT_BACK, Condition
+from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.sheet import Sheet
 from hudserver.services import own_characters, roles, roster
 from hudserver.services.actor import Role

@@ -61,7 +61,7 @@ def propose(
         raise Refusal("Too many of your offers are waiting for an answer. Withdraw one first.")
     for avatar in {offer.sender, recipient}:
         game.tx.put(OFFER_IDS, avatar, [*(each.id for each in _open(game, avatar)), offer.id])
-    game.notify(recipient, command=f"offer {offer.id}")
+    game.notify(recipient, command=f"offered {offer.id}")
     return game.tx.add(OFFER, offer.id, offer)
 
 

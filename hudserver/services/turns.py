@@ -85,6 +85,13 @@ def settle(game: Game, scene: Scene | None) -> list[Event]:
     return move_on(game, scene)
 
 
+def settle_touched(game: Game) -> list[Event]:
+    """`settle` for the fight of everyone whom this action has changed, whatever the command was."""
+    changed = [each for event in game.tx.events if event.changes or event.edits for each in event.characters]
+    sheets = [game.sheet(each) for each in dict.fromkeys(changed)]
+    return [event for sheet in sheets for event in settle(game, scene_of(game, sheet))]
+
+
 def begin(
     game: Game,
     scene: Scene,

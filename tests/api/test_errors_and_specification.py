@@ -162,7 +162,8 @@ def test_the_specification_needs_no_token_and_describes_every_route(visitor):
         assert operation["summary"]
         assert {"401", "503"} < set(operation["responses"])
         assert min(operation["responses"]).startswith("2")
-        assert ("requestBody" in operation) == (method in ("POST", "PUT", "PATCH"))
+        if method != "POST":  # A POST such as an approval can have nothing to say.
+            assert ("requestBody" in operation) == (method in ("PUT", "PATCH"))
     references = set(re.findall(r'"#/components/(\w+)/(\w+)"', answer.text))
     assert ("schemas", "Error") in references
     assert all(name in specification["components"][section] for section, name in references)

@@ -32,6 +32,13 @@ def show(call: Call) -> None:
     call.ask(offer.text, [Option("Accept", f"accept {offer.id}"), Option("Decline", f"decline {offer.id}")])
 
 
+@command("offered ID")
+def deliver(call: Call) -> None:
+    """Sent for a waiting notice, and silent if the offer has been answered or withdrawn since."""
+    if any(offer.id == call.words.peek() for offer in offers.received(call.game)):
+        show(call)
+
+
 @command("accept", "Accepts the offer that waits for you.", aliases=["yes"])
 def accept(call: Call) -> None:
     offer = _read_offer(call, "accept", offers.received(call.game))

@@ -6,6 +6,7 @@ from hudserver.commands.registry import command
 from hudserver.commands.reply import REMAINDER
 from hudserver.errors import Refusal
 from hudserver.services import inbox
+from hudserver.services.scenes import scene_of
 from hudserver.text import duration
 
 _FRESH_SECONDS = 300
@@ -15,6 +16,9 @@ _FRESH_SECONDS = 300
 def sync(call: Call) -> None:
     game, reply = call.game, call.reply
     show_status(game, reply)
+    if sheet := game.sheet_of(game.me.key):
+        # Looking lets go of a lapsed scene, and of the old rules that its fight was holding on to.
+        scene_of(game, sheet)
     notices, more_wait = inbox.collect(game)
     for notice in notices:
         age = game.now - notice.time

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
 from hudserver.errors import Refusal
+from hudserver.rules.character import SENT_BACK
 from hudserver.rules.creation.kinds import registry
 from hudserver.rules.creation.kinds.identity import Name
 from hudserver.rules.creation.plan import NAME_STEP, Plan, loose_answers
@@ -20,7 +21,6 @@ from hudserver.rules.traits import trait_text, traits_of
 BACKGROUND = "background"
 CERTIFICATION = "certification"
 # The condition of a pending character that a GM has sent back. Its `note` says why.
-SENT_BACK = "sent_back"
 # The words that follow “draft” in its other commands.
 _RESERVED = ("finish", "discard", "preset", "revise", "sheet")
 

@@ -1,0 +1,58 @@
+"""Three avatars play by menus alone, through the shipped script."""
+
+from tests.sim import Sim
+
+
+def test_create_hack_fight_operate_recover_and_advance(table):
+    sim = Sim(table)
+    ann, bob, cy = sim.arrive("Ann"), sim.arrive("Bob"), sim.arrive("Cy", role="gm")
+
+    sim.menu(ann, "Create", "Step by step")
+    ann.answer("Mojo")
+    sim.pick(ann, "Gender", "Female", "Birth Year", "2464", "Next step", "AGIS", "Human")
+    sim.pick(ann, "Spread", "Intelligence", "Agility", "Endurance", "Strength", "Next step")
+    sim.pick(ann, "Hacking", "60", "Next step", "Next step", "Next step", "Next step")
+    ann.answer("Came up from the docks.")
+    sim.pick(ann, "Finish", "Yes")
+    for avatar, preset, name in ((bob, "Enforcer", "Brick"), (cy, "Medic", "Doc")):
+        sim.menu(avatar, "Create", preset)
+        avatar.answer(name)
+    assert ann.hud.hover_text == "Mojo\nHealth 45/45\nMental 55/55\nPrestige 0"
+
+    sim.menu(ann, "Together…", "Ask for help", "Hacking", "Difficult", "Everyone near")
+    bob.pick("Accept")
+    cy.pick("Accept")
+    with sim.dice("d100:48"):
+        ann.pick("Roll now")
+    assert "48 against 60, success" in bob.heard[-1]
+
+    sim.menu(bob, "Gear…", "Shop", "Firearms", "Pistol", "Buy")
+    sim.menu(bob, "Gear…", "Equip", "Pistol")
+    sim.menu(bob, "Scene…", "Challenge", "Mojo")
+    brick_first = "d100:80 d100:10"
+    with sim.dice(brick_first):
+        ann.pick("Accept")
+    for _ in range(3):
+        with sim.dice("d100:50 d100:90"):
+            sim.pick(bob, "Attack", "Pistol")
+        with sim.dice(brick_first):
+            ann.pick("Pass")
+    with sim.dice("d100:50 d100:90"):
+        sim.pick(bob, "Attack", "Pistol")
+    assert ann.hud.hover_text.endswith("Health 0/45\nMental 55/55\nPrestige 0\nDefeated, wounded")
+    assert sim.sheet(ann).value("wounds") == 3
+
+    sim.menu(cy, "Scene…", "Join", "Mojo")
+    sim.menu(bob, "Scene…", "Settings", "Facility", "Yes")
+    sim.menu(cy, "Health…", "Operate", "Mojo", "Surgery", "By wounds", "Alone")
+    with sim.dice("d100:47"):
+        ann.pick("Accept")
+    assert "47 against 57, success" in bob.heard[-1]
+    with sim.dice("d10:7"):
+        sim.menu(ann, "Health…", "Recover")
+    assert ann.hud.hover_text == "Mojo\nHealth 4/45\nMental 55/55\nPrestige 0"
+
+    for _ in range(2):
+        sim.menu(cy, "GM…", "Award", "Mojo", "100", "Played well")
+    sim.menu(ann, "Prestige…", "Buy", "Specialisations", "Hacking", "1", "Yes")
+    assert (sim.sheet(ann).value("hacking"), sim.sheet(ann).value("prestige")) == (61, 0)

@@ -1,0 +1,44 @@
+"""A `Table`'s community in the tests' region, for play-throughs with the shipped script and scripted dice."""
+
+from contextlib import contextmanager
+
+from hudserver.dice.source import ScriptedDice
+from hudserver.services import roles
+from tests.region import Region, over_wsgi, script
+
+
+class Sim:
+    def __init__(self, table):
+        self.table = table
+        self.region = Region(transport=over_wsgi(table.app), unix_time=table.server.clock)
+        self.source = script("hud.lsl", SERVER_URL="https://hud.example/hud/v1/main", HUD_SECRET=table.secret)
+
+    def arrive(self, name, *, role=None, boxes=1):
+        """An avatar wearing the HUD, as `.hud`. With a role, it is paired by menu."""
+        avatar = self.region.avatar(f"{name} Resident", position=(128, 128, 20))
+        avatar.hud = avatar.wear(self.source, boxes=boxes)
+        if role:
+            code = self.table.run(lambda game: roles.grant(game, avatar.key, role)).pairing_code
+            self.menu(avatar, "Pair")
+            avatar.answer(code)
+        return avatar
+
+    def menu(self, avatar, *labels):
+        avatar.hud.touch()
+        self.pick(avatar, *labels)
+
+    def pick(self, avatar, *labels):
+        for label in labels:
+            avatar.pick(label)
+
+    def sheet(self, avatar):
+        return self.table.run(lambda game: game.sheet_of(avatar.key))
+
+    @contextmanager
+    def dice(self, script):
+        """Exactly these dice are rolled within the block."""
+        source = self.table.server.dice
+        source.script = scripted = ScriptedDice(script)
+        yield
+        source.script = None
+        scripted.finish()
