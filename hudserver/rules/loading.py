@@ -11,7 +11,7 @@ from hudserver.rules.names import did_you_mean, key_of, listed
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.schema import Mistake, Reader
 from hudserver.rules.spec import RulesetSpec
-from hudserver.rules.toml_file import read_toml
+from hudserver.rules.toml_file import merged, read_toml
 from hudserver.shipped import RULESETS_DIR
 
 
@@ -30,7 +30,10 @@ def shipped_data(ruleset_id: str) -> dict[str, Any]:
     """Shared between callers, so not to be changed."""
     if ruleset_id not in shipped_ids():
         raise Refusal(f"There is no such ruleset. Choose {listed(shipped_ids(), 'or')}.", field="ruleset")
-    return read_toml((RULESETS_DIR / ruleset_id / "ruleset.toml").read_bytes())
+    data: dict[str, Any] = {}
+    for path in sorted((RULESETS_DIR / ruleset_id).glob("ruleset*.toml"), reverse=True):
+        data = merged(data, read_toml(path.read_bytes()))
+    return data
 
 
 def build(data: dict[str, Any]) -> Ruleset:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from hudserver.dice.source import Dice
 from hudserver.rules.fields import Spec
@@ -16,12 +16,25 @@ if TYPE_CHECKING:
     from hudserver.rules.tests import TestResult
 
 
+class Calendar(Protocol):
+    @property
+    def game_hours(self) -> int:
+        """How far GMs have advanced the game clock, which has no tie to real time."""
+
+    def next_day(self, after: int) -> int:
+        """The community's first midnight after a time, in Unix seconds."""
+
+    def next_week(self, after: int) -> int:
+        """The first midnight that starts a Monday."""
+
+
 @dataclass(frozen=True, slots=True)
 class Moment:
     """The time and the dice, handed in from outside."""
 
     now: int
     dice: Dice
+    calendar: Calendar
 
 
 class Mechanic(Spec):

@@ -42,6 +42,7 @@ class Community(msgspec.Struct, omit_defaults=True):
     created: int
     revision: RevisionRef
     settings: Settings = msgspec.field(default_factory=Settings)
+    game_hours: int = 0
 
 
 class Avatar(msgspec.Struct, omit_defaults=True):

@@ -1,6 +1,7 @@
 """One action in one community: who acts, under which rules, and what has been loaded and recorded."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from hudserver.dice.source import Dice
@@ -11,6 +12,7 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.tests import TestResult
 from hudserver.services.actor import GRANTABLE, Actor, Role
+from hudserver.services.calendar import CommunityCalendar
 from hudserver.services.codes import new_code
 from hudserver.services.differences import Snapshot, differences, snapshot
 from hudserver.services.documents import (
@@ -59,7 +61,7 @@ class Game:
         self.now = now
         self.public_url = public_url
         self.dice = _WatchedDice(dice)
-        self.moment = Moment(now, self.dice)
+        self.moment = Moment(now, self.dice, CommunityCalendar(partial(tx.need, COMMUNITY, COMMUNITY_ID)))
         self.near: Sequence[str] = ()
         self.nudged: set[str] = set()
         self.used_staff_powers = False

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from typing import Annotated, Any
+from zoneinfo import available_timezones
 
 import msgspec
 
@@ -23,6 +24,7 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     heartbeat_seconds: Annotated[int, Bounds(30, 3600)] = 120
     moved_to: Address = ""
     roll_days: Annotated[int, Bounds(1, 3650)] = 90
+    time_zone: Annotated[str, Bounds(maximum=64)] = "America/Los_Angeles"
     staff_favour_self: bool = False
     approval: bool = False
     max_characters: Annotated[int, Bounds(1, 50)] = 3
@@ -45,6 +47,12 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     )
     if not reader.mistakes and result.moved_to and not re.fullmatch(r"https?://[!-~]+", result.moved_to):
         reader.note("moved_to", "Give the new server's address, such as https://hud.example.org.")
+    if (
+        not reader.mistakes
+        and result.time_zone != settings.time_zone
+        and result.time_zone not in available_timezones()
+    ):
+        reader.note("time_zone", "Give a zone's name, such as America/Los_Angeles or Europe/London.")
     if reader.mistakes:
         raise Refusal(" ".join(map(str, reader.mistakes[:5])), field=f"settings.{reader.mistakes[0].key}")
     return result

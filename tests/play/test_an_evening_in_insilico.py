@@ -26,7 +26,7 @@ def test_create_hack_fight_operate_recover_and_advance(table):
         ann.pick("Roll now")
     assert "48 against 60, success" in bob.heard[-1]
 
-    sim.menu(bob, "Gear…", "Shop", "Firearms", "Pistol", "Buy")
+    sim.menu(bob, "Gear…", "Shop", "Guns", "Pistol", "Buy")
     sim.menu(bob, "Gear…", "Equip", "Pistol")
     sim.menu(bob, "Scene…", "Challenge", "Mojo")
     brick_first = "d100:80 d100:10"
@@ -39,11 +39,11 @@ def test_create_hack_fight_operate_recover_and_advance(table):
             ann.pick("Pass")
     with sim.dice("d100:50 d100:90"):
         sim.pick(bob, "Attack", "Pistol")
-    assert ann.hud.hover_text.endswith("Health 0/45\nMental 55/55\nPrestige 0\nDefeated, wounded")
+    assert ann.hud.hover_text.endswith("Health 0/45\nMental 55/55\nPrestige 0\nDefeated, wounded, critical")
     assert sim.sheet(ann).value("wounds") == 3
 
     sim.menu(cy, "Scene…", "Join", "Mojo")
-    sim.menu(bob, "Scene…", "Settings", "Facility", "Yes")
+    sim.menu(bob, "Scene…", "Set up", "Facility", "Yes")
     sim.menu(cy, "Health…", "Operate", "Mojo", "Surgery", "By wounds", "Alone")
     with sim.dice("d100:47"):
         ann.pick("Accept")
@@ -54,5 +54,5 @@ def test_create_hack_fight_operate_recover_and_advance(table):
 
     for _ in range(2):
         sim.menu(cy, "GM…", "Award", "Mojo", "100", "Played well")
-    sim.menu(ann, "Prestige…", "Buy", "Specialisations", "Hacking", "1", "Yes")
+    sim.menu(ann, "Prestige…", "Buy", "Specialisations…", "Hacking", "1", "Yes")
     assert (sim.sheet(ann).value("hacking"), sim.sheet(ann).value("prestige")) == (61, 0)

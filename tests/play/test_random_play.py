@@ -168,5 +168,4 @@ def test_random_play_keeps_every_promise(redis_client, game):
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(lambda: Play(redis_client, game, seen), settings=limits)
-    print(sorted(seen))
     assert {"roll", "award", "damage", "fight", "transfer", "purchase"} <= seen

@@ -31,7 +31,7 @@ def arena_with(*frenzied):
     rules = Ruleset(RulesetSpec(name="Test"), [Frenzy()], {})
     fight = Fight("id", "fight", {each: Fighter("") for each in "ab"}, {"frenzied": frenzied})
     sheets = {each: Sheet(Character(each, each.upper()), rules) for each in "ab"}
-    return Arena(fight, rules, sheets, Moment(0, ScriptedDice()))
+    return Arena(fight, rules, sheets, Moment(0, ScriptedDice(), calendar=None))
 
 
 def test_a_turn_lasts_until_its_actions_are_spent():
