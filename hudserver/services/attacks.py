@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hudserver.errors import Refusal
 from hudserver.rules import attacks
+from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.sheet import Sheet
 from hudserver.services import turns
 from hudserver.services.game import Game
@@ -22,6 +23,8 @@ def attack(
 ) -> list[Event]:
     require_opponent(game, sheet, target)
     comment = checked(comment, "comment", required=False)
+    if sum(amount for _, amount in modifiers) > (most := sheet.rules.need(ContestedCombat).most_bonus):
+        raise Refusal(f"An attacker can claim a bonus of at most +{most}.")
     arm = next((each for each in attacks.arms(sheet) if each.slot == slot), None)
     if arm is None:
         raise Refusal(f"{sheet.name} does not have that weapon equipped.")

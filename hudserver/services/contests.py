@@ -11,8 +11,8 @@ from hudserver.rules import contests
 from hudserver.rules.mechanics import opposed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.terms import Plan
-from hudserver.rules.tests import Attempt, TestResult
+from hudserver.rules.terms import Plan, Terms
+from hudserver.rules.tests import TestResult
 from hudserver.services import offers, rolls
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -37,14 +37,19 @@ def challenge(game: Game, sheet: Sheet, opponent: Sheet, plan: Plan) -> Offer:
     return offers.propose(game, CONTEST, text, sheet, opponent, {"plan": msgspec.to_builtins(plan)})
 
 
-def settle(game: Game, offer: Offer, answer: Attempt) -> Event:
-    """`answer` is the test that the challenged player picked."""
+def settle(game: Game, offer: Offer, key: str, terms: Terms) -> Event:
+    """`key` and `terms` are the test that the challenged player picked."""
     first, second = sheets = offers.parties(game, offer)
     game.require_control(second)
     for sheet in sheets:
         sheet.require_able("roll")
     plan = msgspec.convert(offer.terms["plan"], Plan)
-    opening = plan.attempt(first)
+    # The challenger's terms were in the offer. These were not, so they may not be in the answerer's favour.
+    if sum(amount for _, amount in terms.modifiers) > 0:
+        raise Refusal(
+            "The challenger has not agreed to a bonus. Decline, and challenge them with it instead."
+        )
+    opening, answer = plan.attempt(first), terms.attempt(second, key)
     if opening.test.compare != answer.test.compare:
         raise Refusal(f"That is rolled differently from {first.rules.label(plan.key)}. Pick another.")
     results = [opening.roll(game.dice), answer.roll(game.dice)]

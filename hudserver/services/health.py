@@ -6,6 +6,7 @@ from hudserver.rules.mechanics.wounds import DEATH, RECOVER, Wounds
 from hudserver.rules.sheet import Sheet
 from hudserver.services import scenes
 from hudserver.services.actor import Role
+from hudserver.services.fair_play import require_neutral
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 
@@ -16,6 +17,7 @@ def damage(game: Game, sheet: Sheet, pool: str, amount: int) -> Event:
     """Armour does not count. Anyone may hurt their own character, and a GM may hurt any."""
     if not game.owns(sheet):
         game.require(Role.GM)
+        require_neutral(game, sheet)
     _check(sheet, amount)
     effect = harm.hurt(sheet, pool, amount, game.moment)
     text = sheet.rules.say(wording.DAMAGE, name=sheet.name, amount=amount, pool=effect.text)
@@ -25,6 +27,7 @@ def damage(game: Game, sheet: Sheet, pool: str, amount: int) -> Event:
 def heal(game: Game, sheet: Sheet, pool: str, amount: int) -> Event:
     game.require(Role.GM)
     game.require_impartial(sheet)
+    require_neutral(game, sheet)
     _check(sheet, amount)
     effect = harm.heal(sheet, pool, amount)
     text = sheet.rules.say(wording.HEAL, name=sheet.name, amount=effect.amount, pool=effect.text)

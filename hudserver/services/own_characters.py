@@ -6,6 +6,7 @@ from hudserver.rules.mechanics.creation import plan_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import roster
 from hudserver.services.game import Game
+from hudserver.services.scenes import scene_of
 from hudserver.store.events import Event
 from hudserver.text import checked
 
@@ -40,7 +41,7 @@ def is_living(sheet: Sheet) -> bool:
 def require_free_to_switch(game: Game) -> None:
     playing = game.sheet_of(game.me.key)
     if playing and is_living(playing):
-        _require_out_of_scene(playing)
+        _require_out_of_scene(game, playing)
 
 
 def switch(game: Game, sheet: Sheet) -> Event:
@@ -57,7 +58,7 @@ def switch(game: Game, sheet: Sheet) -> Event:
 def retire(game: Game, sheet: Sheet) -> Event:
     """The sheet and its history are kept, and what it owns stays with it."""
     _require_own_and_living(game, sheet)
-    _require_out_of_scene(sheet)
+    _require_out_of_scene(game, sheet)
     sheet.character.status = "retired"
     text = f"{sheet.name} is retired"
     if game.me.active == sheet.id:
@@ -95,6 +96,6 @@ def _require_own_and_living(game: Game, sheet: Sheet) -> None:
         raise Refusal(f"{sheet.name} is {sheet.character.status}.")
 
 
-def _require_out_of_scene(sheet: Sheet) -> None:
-    if sheet.character.scene:
+def _require_out_of_scene(game: Game, sheet: Sheet) -> None:
+    if scene_of(game, sheet):
         raise Refusal(f"{sheet.name} is in a scene. Leave it first.")

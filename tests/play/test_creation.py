@@ -113,7 +113,7 @@ def test_characters_are_limited_in_number_and_retiring_does_not_lift_the_monthly
 def test_nobody_leaves_a_scene_by_switching_retiring_or_making_another(table):
     ann = table.player("Ann", "One")
     ann.ok("create hacker Two")
-    table.run(lambda game: setattr(game.sheet_of(ann.key).character, "scene", "somewhere"))
+    ann.ok("scene start Somewhere")
     for command in ("switch One", "retire Two", "create medic Three"):
         assert "is in a scene" in ann.do(command).refused
 

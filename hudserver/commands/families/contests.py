@@ -40,7 +40,7 @@ def answer(call: Call, offer: Offer) -> None:
     attempt = terms.attempt(sheet, key)
     if call.step.typed:
         call.confirm("Accept this?", offer.text, f"You roll {attempt.title}.")
-    call.reply.announce(contests.settle(call.game, offer, attempt))
+    call.reply.announce(contests.settle(call.game, offer, key, terms))
 
 
 @command(

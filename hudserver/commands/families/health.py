@@ -10,6 +10,7 @@ from hudserver.services import health, roster
 from hudserver.services.actor import Role
 from hudserver.services.documents import NPCS
 from hudserver.services.game import Game
+from hudserver.services.scenes import in_fight
 
 AMOUNTS = (1, 2, 3, 5, 8, 10, 15, 20, 30)
 
@@ -31,6 +32,9 @@ def damage(call: Call) -> None:
     amount = call.number(f"How much damage does {sheet.name} take?", AMOUNTS)
     pool = read_pool(call, sheet.rules)
     call.done()
+    # Damage can be undone, but a fight that it loses cannot.
+    if call.step.typed and in_fight(call.game, sheet):
+        call.confirm(f"Does {sheet.name} take {amount:,} damage in this fight?")
     call.reply.announce(health.damage(call.game, sheet, pool, amount))
 
 
@@ -74,6 +78,7 @@ def _is_hurt(game: Game) -> bool:
     "recover [POOL]",
     "Rolls the healing that time has earned your character (recover, recover mental).",
     needs=_has_recovery,
+    confirm=True,
     menu="Health/Recover",
     when=_is_hurt,
     order=41,

@@ -38,6 +38,7 @@ class ContestedCombat(FightRules, kw_only=True):
     damage_type: DamageType
     unarmed: Weapon
     unarmed_label: Label = "Unarmed"
+    most_bonus: Amount = 30
     wear_per_hit: Amount = 1
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:

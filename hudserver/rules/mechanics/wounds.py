@@ -193,6 +193,8 @@ class Wounds(Mechanic, kw_only=True):
     def bars(self, sheet: Sheet, action: str) -> str | None:
         if action in _NOT_WHILE_DEFEATED and self.defeated(sheet):
             return f"{sheet.name} is defeated and cannot {action}."
+        if action == "roll" and self.dying(sheet):
+            return f"{sheet.name} is dying and cannot take a test."
         return None
 
     def states(self, sheet: Sheet) -> Iterable[str]:
