@@ -71,6 +71,8 @@ _FUNCTIONS: dict[str, tuple[Callable[..., _Number], int | None]] = {
 class Formula:
     text: str
     names: frozenset[str]
+    # How many names, numbers and signs it has, which measures the work of evaluating it.
+    parts: int
     _step: _Step = field(compare=False, repr=False)
 
     @classmethod
@@ -85,7 +87,7 @@ class Formula:
             raise BadFormula("The formula is empty.")
         compiler = _Compiler(text, spelling)
         step = compiler.compile()
-        return cls(text, frozenset(compiler.names), step)
+        return cls(text, frozenset(compiler.names), compiler.parts, step)
 
     def evaluate(self, lookup: Lookup) -> int:
         try:
@@ -114,6 +116,7 @@ class _Compiler:
 
     def __init__(self, text: str, spelling: Callable[[str], str]) -> None:
         self.names: set[str] = set()
+        self.parts = 0
         self._text = text
         self._spelling = spelling
         self._atoms: dict[str, re.Match[str]] = {}
@@ -152,6 +155,7 @@ class _Compiler:
     def _walk(self, node: ast.expr, depth: int) -> _Step:
         if depth > MAX_DEPTH:
             raise self._too_deep()
+        self.parts += 1
         match node:
             case ast.Name(id=placeholder):
                 return self._atom(self._atoms[placeholder])

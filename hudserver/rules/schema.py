@@ -12,14 +12,19 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
-from hudserver.rules.names import MAX_CANDIDATES, did_you_mean, key_of, listed
+from hudserver.rules.names import MAX_CANDIDATES, did_you_mean, key_of, listed, nearest
+from hudserver.text import one_line
 
 MAX_MISTAKES = 200
 MAX_NUMBER = 10**12
 MAX_TEXT_CHARACTERS = 2_000
 MAX_KEY_CHARACTERS = 40
+MAX_LIST_ENTRIES = 200
+MAX_TABLE_ENTRIES = 1_000
+MAX_FORMULA_PARTS = 100
 MAX_NAMES_COMPARED = 20_000
 _MAX_CHOICES_LISTED = 12
+_TOP_OF_FILE = ("extends", "remove")
 
 
 @dataclass(frozen=True)
@@ -120,7 +125,7 @@ class Reader:
         fitting = [(option, marks) for option, marks in options if _fits(option, data)]
         if not fitting:
             wanted = dict.fromkeys(filter(None, (_kind(option)[1] for option, _ in options)))
-            return self._fault(key, f"This must be {listed(wanted, 'or')}, not {_described(data)}.")
+            return self._fault(key, f"This must be {listed(wanted, 'or')}, not {described(data)}.")
         # Fixed words may stand beside free text, as in Literal["all"] | Formula.
         for option, marks in fitting:
             if get_origin(option) is not Literal:
@@ -130,7 +135,7 @@ class Reader:
         choices = [str(choice) for option, _ in fitting for choice in get_args(option)]
         hint = self.suggestion(str(data), choices) if isinstance(data, str) else ""
         wanted_text = listed((_kind(option)[1] for option, _ in fitting), "or")
-        return self._fault(key, f"This must be {wanted_text}, not {_described(data)}.{hint}")
+        return self._fault(key, f"This must be {wanted_text}, not {described(data)}.{hint}")
 
     def _build(self, annotation: Any, data: Any, key: str, markers: _Markers) -> Any:
         base = get_origin(annotation) or annotation
@@ -141,7 +146,8 @@ class Reader:
         if base is str:
             return self._text(data, key, markers)
         if base in (list, tuple, dict):
-            if not self._sized(data, key, markers, "entries", None):
+            cap = MAX_TABLE_ENTRIES if base is dict else MAX_LIST_ENTRIES
+            if not self._sized(data, key, markers, "entries", cap):
                 return _FAULTY
             arguments = get_args(annotation) or (Any, Any)
             if base is dict:
@@ -155,7 +161,7 @@ class Reader:
                 return self._formula(data, key, markers)
             return self._struct(base, data, key)
         except Refusal as refusal:
-            return self._fault(_joined(key, refusal.field) if refusal.field else key, str(refusal))
+            return self._fault(joined(key, refusal.field) if refusal.field else key, str(refusal))
 
     def _number(self, number: float, key: str, markers: _Markers) -> Any:
         bounds = _marker(markers, Bounds) or Bounds()
@@ -164,15 +170,15 @@ class Reader:
         if lowest <= number <= highest:
             return number
         limit = f"at least {lowest:,}" if number < lowest else f"at most {highest:,}"
-        return self._fault(key, f"This must be {limit}, not {_described(number)}.")
+        return self._fault(key, f"This must be {limit}, not {described(number)}.")
 
-    def _sized(self, data: Collection[Any], key: str, markers: _Markers, unit: str, cap: int | None) -> bool:
+    def _sized(self, data: Collection[Any], key: str, markers: _Markers, unit: str, cap: int) -> bool:
         bounds = _marker(markers, Bounds) or Bounds()
         most = cap if bounds.maximum is None else bounds.maximum
         if bounds.minimum is not None and len(data) < bounds.minimum:
             too_few = f"This has too few {unit}: {len(data):,}. The least is {bounds.minimum:,}."
             self.note(key, too_few if data else "This cannot be empty.")
-        elif most is not None and len(data) > most:
+        elif len(data) > most:
             self.note(key, f"This has too many {unit}: {len(data):,}. The most is {most:,}.")
         else:
             return True
@@ -185,19 +191,23 @@ class Reader:
             known = self.known.get(ref.kind, ())
             if (name := key_of(text)) in known:
                 return name
-            problem = f"{_described(text)} is not one of the {ref.kind.replace('_', ' ')}."
+            problem = f"{described(text)} is not one of the {ref.kind.replace('_', ' ')}."
             return self._fault(key, problem + self.suggestion(text, known))
         if _marker(markers, _Identifier):
             name = key_of(text)
             if not name or not all(c == "_" or unicodedata.category(c)[0] in "LMN" for c in name):
-                return self._fault(key, f"{_described(text)} cannot be a key. Use letters, digits and _.")
+                return self._fault(key, f"{described(text)} cannot be a key. Use letters, digits and _.")
             if len(name) > MAX_KEY_CHARACTERS:
                 return self._fault(key, f"A key can have at most {MAX_KEY_CHARACTERS} characters.")
             return name
+        if text and not one_line(text):
+            return self._fault(key, "This has nothing in it but blanks.")
         return text
 
     def _formula(self, source: str | int, key: str, markers: _Markers) -> Any:
         formula = Formula.parse(source, spelling=key_of)
+        if formula.parts > MAX_FORMULA_PARTS:
+            return self._fault(key, f"A formula can have {MAX_FORMULA_PARTS} names, numbers and signs.")
         values = self.known.get("values", ())
         extras = (_marker(markers, Variables) or Variables()).names
         unknown = sorted(name for name in formula.names if name not in extras and name not in values)
@@ -205,14 +215,14 @@ class Reader:
             hint = "" if self.overflowed else self.suggestion(name, [*extras, *values])
             if extras and not hint:
                 hint = f" Besides the values, it can use {listed(extras)}."
-            self.note(key, f"The formula uses {_described(name)}, which is not known here.{hint}")
+            self.note(key, f"The formula uses {described(name)}, which is not known here.{hint}")
         return _FAULTY if unknown else formula
 
     def _table(self, key_type: Any, value_type: Any, data: dict[Any, Any], key: str) -> dict[Any, Any]:
         table = {}
         spellings: dict[Any, str] = {}
         for written, item in data.items():
-            path = _joined(key, written)
+            path = joined(key, written)
             name = self._read(key_type, written, path, ())
             if name is not _FAULTY and not self._is_first(name, written, spellings, path):
                 name = _FAULTY
@@ -224,7 +234,7 @@ class Reader:
     def _is_first(self, name: Any, written: str, spellings: dict[Any, str], path: str) -> bool:
         first = spellings.setdefault(name, written)
         if first != written:
-            self.note(path, f"This is the same key as {_described(first)}. Keep only one.")
+            self.note(path, f"This is the same key as {described(first)}. Keep only one.")
         return first == written
 
     def _struct(self, struct: type[msgspec.Struct], data: dict[Any, Any], key: str) -> Any:
@@ -232,7 +242,7 @@ class Reader:
         values = {}
         spellings: dict[Any, str] = {}
         for written, item in data.items():
-            path = _joined(key, written)
+            path = joined(key, written)
             field = fields.get(written) or fields.get(key_of(str(written)))
             if field is None:
                 self._note_unknown(path, str(written), fields)
@@ -242,15 +252,24 @@ class Reader:
                     values[field.name] = value
         lacking = [field for field in fields.values() if field.required and field.name not in values]
         for field in lacking:
-            if field.name not in spellings:
-                self.note(_joined(key, field.encode_name), "This is required, but it is missing.")
+            if field.name not in spellings and not self._misspelt(field.encode_name, data, fields):
+                self.note(joined(key, field.encode_name), "This is required, but it is missing.")
         return _FAULTY if lacking else struct(**values)
 
+    def _misspelt(self, name: str, data: Collection[Any], fields: Collection[str]) -> bool:
+        """Whether an unknown key was already reported with this one as its suggestion."""
+        if self.overflowed or self._comparisons_left <= 0:
+            return False
+        unknown = (str(written) for written in data if key_of(str(written)) not in fields)
+        return any(name in nearest(written, fields) for written in unknown)
+
     def _note_unknown(self, path: str, written: str, fields: Collection[str]) -> None:
+        if key_of(written) in _TOP_OF_FILE and "." in path:
+            return self.note(path, "Move this line to the top of the file, above the first [heading].")
         hint = self.suggestion(written, fields)
         if not hint and 0 < len(fields) <= _MAX_CHOICES_LISTED:
             hint = f" You can use {listed(fields)}."
-        self.note(path, f"There is no such key here.{hint}")
+        return self.note(path, f"There is no such key here.{hint}")
 
 
 @cache
@@ -274,7 +293,7 @@ def _kind(annotation: Any) -> tuple[tuple[type, ...], str]:
     base = get_origin(annotation) or annotation
     if base is Literal:
         choices = get_args(annotation)
-        return tuple(map(type, choices)), listed(map(_described, choices), "or")
+        return tuple(map(type, choices)), listed(map(described, choices), "or")
     if base in _KINDS:
         return _KINDS[base]
     if isinstance(base, type) and issubclass(base, msgspec.Struct):
@@ -300,7 +319,7 @@ def _marker(markers: _Markers, kind: type[_Marker]) -> _Marker | None:
     return next((marker for marker in markers if isinstance(marker, kind)), None)
 
 
-def _joined(key: str, name: object) -> str:
+def joined(key: str, name: object) -> str:
     return f"{key}.{_shortened(str(name))}" if key else _shortened(str(name))
 
 
@@ -309,7 +328,7 @@ def _shortened(text: str) -> str:
     return shown if shown.isprintable() else "".join(c if c.isprintable() else " " for c in shown)
 
 
-def _described(data: object) -> str:
+def described(data: object) -> str:
     match data:
         case bool():
             return "true" if data else "false"

@@ -21,6 +21,10 @@ _TEXT_OR_COMMENT = re.compile(
     r"|#[^\n]*+",
     re.DOTALL,
 )
+_HEADING_OR_TEXT = re.compile(
+    rf"(?P<heading>^[ \t]*+\[\[?[A-Za-z][\w. -]*+\])|{_TEXT_OR_COMMENT.pattern}", re.DOTALL | re.MULTILINE
+)
+_SPACE_IN_A_KEY = re.compile(r"(?<=\w) ++(?=\w)")
 _BRACKET = re.compile(r"[\[\]{}]")
 _LONG_DOTTED_KEY = re.compile(rf"(?:\.[\w \t-]++){{{MAX_DEPTH}}}")
 _LONG_NUMBER = re.compile(r"[0-9][0-9_]{100}")
@@ -56,7 +60,7 @@ class BadToml(Refusal):
 
 
 def read_toml(source: bytes | str) -> dict[str, Any]:
-    text = _text_of(source)
+    text = _HEADING_OR_TEXT.sub(_without_spaces, _text_of(source))
     _check_before_parsing(text)
     try:
         data = tomllib.loads(text)
@@ -87,6 +91,11 @@ def _text_of(source: bytes | str) -> str:
         raise BadToml(
             "The file is not saved as UTF-8 text. In Notepad, choose Save As and set Encoding to UTF-8."
         ) from None
+
+
+def _without_spaces(found: re.Match[str]) -> str:
+    """TOML has no [values.Ranged Weapons], but people write it, and it can only mean one thing."""
+    return _SPACE_IN_A_KEY.sub("_", found[0]) if found["heading"] else found[0]
 
 
 def _check_before_parsing(text: str) -> None:

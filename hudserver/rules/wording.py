@@ -1,10 +1,18 @@
 """The sentences of results, each of which a ruleset may reword under `[wording]`."""
 
+import importlib
+import pkgutil
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from functools import cache
+
+from hudserver.rules.names import did_you_mean, listed
 
 PHRASES: dict[str, "Phrase"] = {}
 
+_DECLARING_PACKAGES = ("hudserver.rules", "hudserver.services")
+_FREE_TEXT = ("comment", "reason")
+_MOST_NAMINGS = 3
 _BLANK = re.compile(r"\{(\w*)\}")
 
 
@@ -17,8 +25,39 @@ class Phrase:
         PHRASES[key] = self
 
 
+@cache
+def every_phrase() -> Mapping[str, Phrase]:
+    """A phrase exists once its module is imported, so this imports them all."""
+    for package in _DECLARING_PACKAGES:
+        for module in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
+            importlib.import_module(module.name)
+    return PHRASES
+
+
 def blanks(template: str) -> set[str]:
     return set(_BLANK.findall(template))
+
+
+def rewording_faults(phrase: Phrase, template: str) -> Iterator[str]:
+    """Why a template cannot stand in for the phrase's own."""
+    own, used = _BLANK.findall(phrase.template), _BLANK.findall(template)
+    offered = f" This phrase has {listed(f'{{{name}}}' for name in sorted(set(own))) or 'no blanks'}."
+    if stray := re.search(r"[{}]\S{0,20}", _BLANK.sub("", template)):
+        yield f"“{stray[0]}” is not a blank. A blank is one word between {{ and }}.{offered}"
+    for name in dict.fromkeys(used):
+        # Each repeat multiplies the length of a line, the more so where one phrase fills another.
+        most = max(own.count(name), _MOST_NAMINGS if name == "name" else 1)
+        if name not in own:
+            yield f"There is no blank {{{name}}}.{did_you_mean(name, own)}{offered}"
+        elif used.count(name) > most:
+            yield f"{{{name}}} is used {used.count(name)} times. The most is {most}."
+    if stray or set(used) - set(own):
+        return
+    if "result" in own and "result" not in used:
+        yield "Keep {result}, or nobody will hear what was rolled."
+    for name in (name for name in _FREE_TEXT if name in used):
+        if late := [after for after in own[own.index(name) + 1 :] if after in used[: used.index(name)]]:
+            yield f"Put {{{name}}} before {{{late[-1]}}}, so that a player's words cannot pass for a result."
 
 
 def filled(template: str, fields: Mapping[str, object]) -> str:

@@ -121,10 +121,9 @@ def test_every_mistake_is_noted_and_the_sound_parts_are_kept():
         "x.axe.lable",
         "x.axe.damage",
         "x.axe.upgrade.damage",
-        "x.axe.label",
     ]
     assert mistakes[2].endswith("Did you mean label?")
-    assert mistakes[5].endswith("missing.")
+    assert mistakes[4].endswith("missing.")
 
 
 def test_a_class_variable_is_not_a_key():
@@ -150,7 +149,7 @@ def test_a_structs_own_refusal_becomes_a_mistake():
 
 def test_mistakes_and_suggestions_are_capped():
     reader = Reader({"values": {f"skill_{n}" for n in range(2000)}})
-    assert reader.read(list[Value], ["skil_1"] * 5000, "x") == []
+    assert reader.read(list[list[Value]], [["skil_1"] * 100] * 50, "x") == [[]] * 50
     assert (len(reader.mistakes), reader.overflowed) == (MAX_MISTAKES, True)
     assert "Did you mean skill_1," in reader.mistakes[0].problem
     assert "Did you mean" not in reader.mistakes[-1].problem

@@ -1,0 +1,72 @@
+"""Every mistake in an owner's file, including those that only the commands can tell."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from hudserver.commands.registry import every_command, take_command
+from hudserver.commands.words import Words
+from hudserver.dice.notation import leading_dice
+from hudserver.errors import Refusal
+from hudserver.rules.loading import Examined, InvalidRuleset, examine
+from hudserver.rules.names import did_you_mean, fold
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.ruleset_file import RulesetFile, laid_over, sound_part
+from hudserver.rules.schema import Mistake, Reader
+from hudserver.text import one_line
+
+_ROLLING_COMMANDS = ("roll", "test")
+_LONGEST_NAME_WORDS = 6
+
+
+@dataclass(frozen=True)
+class Inspection:
+    file: RulesetFile
+    found: Examined
+
+
+def inspect_file(source: bytes | str) -> Inspection:
+    """Refuses only a file that cannot be read far enough to list its mistakes."""
+    reader = Reader({})
+    file = sound_part(source, reader)
+    found = inspect_data(laid_over(file.extends, file.data, reader))
+    # A date in place of a required text is one mistake, though the text is then missing too.
+    noted = {mistake.key for mistake in reader.mistakes}
+    rest = [mistake for mistake in found.mistakes if mistake.key not in noted]
+    return Inspection(file, Examined(found.rules, reader.mistakes + rest, found.intact))
+
+
+def inspect_data(data: dict[str, Any]) -> Examined:
+    found = examine(data)
+    return Examined(found.rules, [*found.mistakes, *_dead_buttons(found)], found.intact)
+
+
+def checked_file(source: bytes | str) -> RulesetFile:
+    """As `read_ruleset_file`, for a file with no mistake of any kind."""
+    inspection = inspect_file(source)
+    if inspection.found.mistakes:
+        raise InvalidRuleset(inspection.found.mistakes)
+    return inspection.file
+
+
+def _dead_buttons(found: Examined) -> Iterator[Mistake]:
+    names = (name for each in every_command() for name in (each.name, *each.aliases))
+    of_any_game = {name.partition(" ")[0] for name in names}
+    for button in found.rules.spec.hud.buttons:
+        words = Words(one_line(button.command))
+        if found.intact or words.peek().lower() not in of_any_game:
+            try:
+                _try_command(words, found.rules)
+            except Refusal as refusal:
+                yield Mistake(f"hud.buttons.{fold(button.label)}.command", str(refusal))
+
+
+def _try_command(words: Words, rules: Ruleset) -> None:
+    if words.text.lower().lstrip("/").startswith("roll-dice"):
+        leading_dice(words.text)
+    elif take_command(words, rules).name in _ROLLING_COMMANDS and words and not leading_dice(words.text):
+        rolled = [key for key, rule in rules.values.items() if rule.test]
+        if not any(rules.value_key(name) in rolled for name, _ in words.phrases(_LONGEST_NAME_WORDS)):
+            raise Refusal(
+                f"There is nothing to roll called “{words.peek()}”.{did_you_mean(words.peek(), rolled)}"
+            )
