@@ -62,6 +62,7 @@ ALONE = [
     ('hud.buttons = [{ label = "Go", command = "roll hackng" }]', "hud.buttons.go", "Did you mean hacking?"),
     ('hud.buttons = [{ label = " ", command = "roll" }]', "hud.buttons[0].label", "blanks"),
     ('[items.pistol]\nremove = ["items.knife"]', "items.pistol.remove", "top of the file"),
+    ('name = ""', "name", "cannot be empty"),
     ("name = 5", "name", "text in quotes"),
     ("values = 5", "values", "must be a table"),
 ]

@@ -29,6 +29,8 @@ def inconsistencies(rules: Ruleset, reader: Reader, *, intact: bool) -> list[Mis
     faulty = {_entry(mistake.key) for mistake in reader.mistakes}
     tests = list(_tests(rules, reader, faulty))
     found = [*_values(rules, faulty), *tests, *_buttons(rules), *_wording(rules, reader)]
+    if not rules.name:
+        found.append(Mistake("name", "This cannot be empty."))
     found += tangled_formulas(rules)
     too_much = list(overwork(rules))
     if (

@@ -15,6 +15,7 @@ from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.toml_file import merged, read_toml
 from hudserver.shipped import RULESETS_DIR
 
+_UNNAMED = "This ruleset"
 _NAMED_TABLES = ("groups", "values", "pools", "tests", "races", "items", "damage_types")
 
 
@@ -64,7 +65,7 @@ def examine(data: dict[str, Any]) -> Examined:
     spec = reader.read(RulesetSpec, data, "")
     if spec is None:
         rest = {key: value for key, value in data.items() if key_of(key) != "name"}
-        spec = Reader(names).read(RulesetSpec, rest | {"name": "This ruleset"}) or RulesetSpec(name="")
+        spec = Reader(names).read(RulesetSpec, rest | {"name": _UNNAMED}) or RulesetSpec(name=_UNNAMED)
     mechanics = []
     for key, table in spec.mechanics.items():
         if key not in registry():
