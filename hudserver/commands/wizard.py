@@ -20,7 +20,7 @@ _JOINED = re.compile(r"^([^\W\d][^\d=:]*?)[=:]?(?=[+\-]?\d)")
 
 def asking(made: Outcome) -> list[Progress]:
     """The steps that have something for the player."""
-    return [step for step in made.steps.values() if step.fields or step.awaits_dice or step.rolled]
+    return [s for s in made.steps.values() if s.fields or s.awaits_dice or s.rolled or s.summary]
 
 
 def following(made: Outcome, step: Progress) -> Progress | None:
@@ -63,9 +63,10 @@ def show_step(call: Call, made: Outcome, step: Progress, section: str = "") -> N
         sections = dict.fromkeys(field.section for field in step.fields if field.section and not section)
         options += [Option(f"{name}…", f"{here} in {key_of(name)}") for name in sections]
     chosen = [f"{field.label} {_shown(field, step)}" for field in step.fields if _is_set(field, step)]
-    chosen += [f"{made.sheet.rules.label(key)} {n}" for key, n in step.rolled.items()]
+    rules = made.sheet.rules
+    chosen += [f"{rules.label(key)} {n}" for key, n in step.rolled.items() if key in rules.values]
     faults = [each.message for each in step.problems if each.severity == "illegal"]
-    prompt = [_heading(step), step.rule, shortened(", ".join(chosen), 220), *faults[:1]]
+    prompt = [_heading(step), step.rule, shortened(step.summary or ", ".join(chosen), 220), *faults[:1]]
     # A lone field's own command asks for it at once, so the way back to this menu is the overview.
     origin = f"{here} in {section}" if section else here if len(step.fields) != 1 else "draft"
     call.show(prompt, options, origin)

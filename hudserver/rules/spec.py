@@ -69,6 +69,9 @@ class Race(Spec):
     label: Label = ""
     text: str = ""
     modifiers: Modifiers = {}
+    # For the creation steps that roll by race.
+    dice: Annotated[dict[ValueKey, Notation], Bounds(maximum=50)] = {}
+    genders: Annotated[list[Label], Bounds(maximum=10)] = []
 
 
 class Preset(Spec):

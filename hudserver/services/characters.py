@@ -1,10 +1,10 @@
 """Bringing a character into the community."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from hudserver.errors import Refusal
 from hudserver.rules.creation.plan import default_sheet
-from hudserver.rules.mechanics.creation import Creation
+from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import did_you_mean, fold, key_of
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.sheet import Sheet
@@ -36,8 +36,10 @@ def set_values(sheet: Sheet, values: Mapping[str, int], raises: Mapping[str, int
     """Sets stored numbers, adds `raises` to derived ones, and fills the pools that were not given."""
     rules, pools = sheet.rules, {}
     given: dict[str, str] = {}
+    capacities = _stored_capacities(rules)
     for typed, amount in values.items():
         key = rules.need_value(typed, field=f"values.{typed}")
+        key = capacities.get(key, key)
         rule = rules.values[key]
         if given.setdefault(key, typed) != typed:
             raise Refusal(f"{rule.label} is already given, as “{given[key]}”.", field=f"values.{typed}")
@@ -51,6 +53,10 @@ def set_values(sheet: Sheet, values: Mapping[str, int], raises: Mapping[str, int
         if key in rules.pools:
             pools[key] = amount
         sheet.character.values[key] = amount
+    for pool, amount in pools.items():
+        if (capacity := capacities.get(maximum_of(pool))) and capacity not in given:
+            sheet.add_clamped(capacity, max(0, amount - sheet.stored(capacity)))
+    _fill_unstated(sheet, given)
     for typed, amount in (raises or {}).items():
         key = rules.need_value(typed, field=f"raises.{typed}")
         if key in rules.pools:
@@ -67,6 +73,18 @@ def set_values(sheet: Sheet, values: Mapping[str, int], raises: Mapping[str, int
         sheet.character.values[pool] = amount
 
 
+def _stored_capacities(rules: Ruleset) -> dict[str, str]:
+    """The maxima that are a stored number under another name, and nothing else: these can be set."""
+    sources = {maximum_of(key): rules.values.get(pool.max.text) for key, pool in rules.spec.pools.items()}
+    return {key: rule.key for key, rule in sources.items() if rule and not rule.formula and not rule.test}
+
+
+def _fill_unstated(sheet: Sheet, stated: Collection[str]) -> None:
+    if sheet.rules.find(Creation):
+        for step in plan_of(sheet.rules).steps.values():
+            step.fill_unstated(sheet, stated)
+
+
 def set_totals(sheet: Sheet, totals: Mapping[str, int]) -> None:
     """Stores whatever makes each value come to its total, derived ones too. Pools not given start full."""
     rules, values = sheet.rules, sheet.character.values
@@ -74,6 +92,7 @@ def set_totals(sheet: Sheet, totals: Mapping[str, int]) -> None:
     while wrong := {k: n for k, n in totals.items() if k not in rules.pools and sheet.value(k) != n}:
         for key, total in wrong.items():
             values[key] = sheet.stored(key) + total - sheet.value(key)
+    _fill_unstated(sheet, totals)
     sheet.fill_pools()
     values.update({pool: totals[pool] for pool in rules.pools if pool in totals})
 

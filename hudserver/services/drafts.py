@@ -4,12 +4,14 @@ from copy import deepcopy
 
 import msgspec
 
-from hudserver.errors import Refusal
-from hudserver.rules.creation.draft import Answers, Draft, Outcome
+from hudserver.errors import Forbidden, Refusal
+from hudserver.rules.creation.draft import NEEDS_APPROVAL, Answers, Draft, Outcome
 from hudserver.rules.creation.plan import NAME_STEP
-from hudserver.rules.mechanics.creation import plan_of
+from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import admission
+from hudserver.services.actor import Role
+from hudserver.services.documents import Avatar
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -28,6 +30,8 @@ class Work(msgspec.Struct, omit_defaults=True):
 WORK = Kind("draft", Work)
 # By character, for those that went to a GM: the draft that made it.
 SUBMITTED = Kind("submitted_draft", Draft)
+# By avatar, where the rules keep dice from one character to the next: what it rolled, and what that fixed.
+KEPT_DICE = Kind("kept_dice", Draft)
 
 
 def begun(game: Game) -> bool:
@@ -36,7 +40,7 @@ def begun(game: Game) -> bool:
 
 
 def outcome(game: Game) -> Outcome:
-    return plan_of(game.rules).work_out((game.tx.get(WORK, game.me.key) or Work()).draft)
+    return plan_of(game.rules).work_out(_with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()))
 
 
 def choose(game: Game, step: str, answers: Answers) -> Outcome:
@@ -45,7 +49,10 @@ def choose(game: Game, step: str, answers: Answers) -> Outcome:
     # Answers to what the rules no longer ask could not otherwise be taken back.
     asked = {field.key for field in before.fields}
     kept = {key: answer for key, answer in draft.choices.get(step, {}).items() if key in asked}
-    draft.choices[step] = {key: answer for key, answer in (kept | answers).items() if answer != ""}
+    wanted = plan_of(game.rules).steps[step].combined(draft.fixed.get(step, kept), answers)
+    draft.choices[step] = {key: answer for key, answer in wanted.items() if answer != ""}
+    if draft.fixed.get(step, draft.choices[step]) != draft.choices[step]:
+        raise Refusal(f"{before.label} is fixed: dice have been rolled on it. A GM can allow a fresh roll.")
     after = outcome(game)
     progress, old = after.steps[step], {(each.rule, each.field) for each in before.problems}
     spends_more = (progress.left or 0) < (before.left or 0)
@@ -71,10 +78,12 @@ def roll(game: Game, step: str) -> Event:
 
 
 def seed(game: Game, preset: str) -> None:
-    """Replaces every choice but the name."""
-    draft = _work(game).draft
+    """Replaces every choice but the name and how the dice are arranged."""
+    draft, plan = _work(game).draft, plan_of(game.rules)
     name = {key: answers for key, answers in draft.choices.items() if key == NAME_STEP}
-    draft.choices = plan_of(game.rules).seeded(game.rules.spec.presets[preset]).choices | name
+    draft.choices = plan.seeded(game.rules.spec.presets[preset]).choices | name | _arrangement(game, draft)
+    if not any(step.rolls and key not in draft.rolled for key, step in plan.steps.items()):
+        plan.fit(draft)
 
 
 def discard(game: Game) -> None:
@@ -89,7 +98,7 @@ def revise(game: Game, sheet: Sheet) -> None:
     work = _work(game)
     if work.revises == sheet.id and work.draft.choices:
         return
-    if work.revises != sheet.id and begun(game):
+    if work.revises != sheet.id and (work.draft.choices or (work.draft.rolled and not _keeps_dice(game))):
         raise Refusal("You are making another character. Finish or discard that draft first.")
     work.draft = deepcopy(game.tx.get(SUBMITTED, sheet.id)) or plan_of(game.rules).inferred(sheet)
     work.revises = sheet.id
@@ -106,7 +115,7 @@ def finish(game: Game) -> Event:
     made, draft, revised = require_finishable(game), _work(game).draft, _revised(game)
     game.tx.delete(WORK, game.me.key)
     if revised is None:
-        return _submit(game, made.sheet, draft)
+        return _submit(game, made, draft)
     game.tx.put(SUBMITTED, revised.id, draft)
     return admission.resubmit(game, revised, made.sheet)
 
@@ -118,24 +127,53 @@ def quick_start(game: Game, name: str, preset: str) -> Event:
     draft = plan.seeded(game.rules.spec.presets[preset])
     draft.choices[NAME_STEP] = {"name": name}
     if (work := game.tx.get(WORK, game.me.key)) and not work.revises:
-        draft.rolled, work.draft.rolled = work.draft.rolled, {}
+        draft.choices |= _arrangement(game, work.draft)
+        draft.rolled, draft.fixed = work.draft.rolled, work.draft.fixed
+        work.draft.rolled, work.draft.fixed = {}, {}
+    draft = _with_kept_dice(game, Work(draft))
     for key, step in plan.steps.items():
         if step.rolls and key not in draft.rolled:
             _roll(game, draft, key)
     # Presets are checked when the rules are loaded. A refusal here could only be one that depends on a die.
-    return _submit(game, plan.work_out(draft).sheet, draft)
+    plan.fit(draft)
+    return _submit(game, plan.work_out(draft), draft)
 
 
-def _submit(game: Game, made: Sheet, draft: Draft) -> Event:
-    event = admission.submit(game, made)
-    if made.character.status == "pending":
-        game.tx.add(SUBMITTED, made.id, draft)
+def allow_fresh_roll(game: Game, avatar: Avatar) -> Event:
+    """Forgets the dice that an avatar has rolled for characters. Those that it has made do not change."""
+    game.require(Role.GM)
+    if avatar.key == game.actor.avatar and not game.settings.staff_favour_self:
+        raise Forbidden("Those are your own dice. Ask another GM.")
+    work = game.tx.get(WORK, avatar.key)
+    if game.tx.get(KEPT_DICE, avatar.key) is None and not (work and work.draft.rolled):
+        raise Refusal(f"{avatar.label} can already roll afresh.")
+    game.tx.delete(KEPT_DICE, avatar.key)
+    if work:
+        for key in _arrangement(game, work.draft):
+            del work.draft.choices[key]
+        work.draft.rolled, work.draft.fixed = {}, {}
+    text = f"{game.actor_name} allows {avatar.label} a fresh roll for a character"
+    event = game.record("fresh_roll", text, visibility="private", facts={"avatar": avatar.key})
+    if avatar.key != game.actor.avatar:
+        game.notify(avatar.key, text, receipt=event.receipt)
+    return event
+
+
+def _submit(game: Game, made: Outcome, draft: Draft) -> Event:
+    unusual = any(each.rule == NEEDS_APPROVAL for each in made.problems("warning"))
+    event = admission.submit(game, made.sheet, needs_approval=unusual)
+    if made.sheet.character.status == "pending":
+        game.tx.add(SUBMITTED, made.sheet.id, draft)
     return event
 
 
 def _roll(game: Game, draft: Draft, step: str) -> Event:
-    rolled = draft.rolled[step] = plan_of(game.rules).roll(draft, step, game.dice)
-    results = ", ".join(f"{game.rules.label(key)} {n}" for key, n in rolled.items())
+    rules, plan = game.rules, plan_of(game.rules)
+    draft.fixed |= plan.fixed_by(draft, step)
+    rolled = draft.rolled[step] = plan.roll(draft, step, game.dice)
+    if _keeps_dice(game):
+        game.tx.put(KEPT_DICE, game.me.key, deepcopy(Draft(rolled=draft.rolled, fixed=draft.fixed)))
+    results = ", ".join(f"{rules.label(key)} {n}" for key, n in rolled.items() if key in rules.values)
     return game.record(
         "roll", f"{game.actor_name} rolls for a new character: {results}", visibility="private"
     )
@@ -155,4 +193,21 @@ def _revised(game: Game) -> Sheet | None:
 
 
 def _work(game: Game) -> Work:
-    return game.tx.get(WORK, game.me.key) or game.tx.put(WORK, game.me.key, Work())
+    work = game.tx.get(WORK, game.me.key) or game.tx.put(WORK, game.me.key, Work())
+    work.draft = _with_kept_dice(game, work)
+    return work
+
+
+def _keeps_dice(game: Game) -> bool:
+    return game.rules.need(Creation).keep_dice
+
+
+def _with_kept_dice(game: Game, work: Work) -> Draft:
+    """A character that is being revised has the dice that made it."""
+    kept = game.tx.get(KEPT_DICE, game.me.key) if _keeps_dice(game) and not work.revises else None
+    return Draft(work.draft.choices, deepcopy(kept.rolled), deepcopy(kept.fixed)) if kept else work.draft
+
+
+def _arrangement(game: Game, draft: Draft) -> dict[str, Answers]:
+    steps = plan_of(game.rules).steps
+    return {key: each for key, each in draft.choices.items() if key in steps and steps[key].arranges_dice}

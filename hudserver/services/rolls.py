@@ -1,14 +1,18 @@
 """Plain dice and a character's own tests."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from hudserver.dice.notation import Notation
 from hudserver.rules import wording
+from hudserver.rules.mechanics.action_turns import OUT_OF_TURN, ActionTurns
 from hudserver.rules.mechanics.teamwork import with_helpers
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.tests import Attempt, TestResult
+from hudserver.services import turns
 from hudserver.services.game import Game
 from hudserver.services.roles import notify_staff
+from hudserver.services.scenes import in_fight, need_scene
 from hudserver.store.events import Event, Visibility
 from hudserver.text import aside, checked
 
@@ -64,6 +68,18 @@ def roll_test(
         overheard=bool(helpers),
     )
     return _shared(game, event)
+
+
+def take_test(
+    game: Game, sheet: Sheet, attempt: Attempt, comment: str = "", visibility: Visibility = "public"
+) -> list[Event]:
+    """A test that the player chose. Where rolls are actions, it uses one, or is marked as out of turn."""
+    if not (sheet.rules.find(ActionTurns) and in_fight(game, sheet)):
+        return [roll_test(game, sheet, attempt, comment, visibility)]
+    if sheet.id in turns.arena_of(game, need_scene(game, sheet)).fight.up:
+        return [roll_test(game, sheet, attempt, comment, visibility), *turns.spend_action(game, sheet)]
+    reaction = replace(attempt, title=sheet.rules.say(OUT_OF_TURN, test=attempt.title))
+    return [roll_test(game, sheet, reaction, comment, visibility)]
 
 
 def consequences(game: Game, sheet: Sheet, result: TestResult, *, called: bool = False) -> list[str]:

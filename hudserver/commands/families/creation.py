@@ -3,8 +3,7 @@
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.rules.creation.plan import NAME_STEP
-from hudserver.rules.mechanics.creation import Creation
+from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import label_of
 from hudserver.services import admission, characters, drafts, own_characters
 from hudserver.services.game import Game
@@ -33,9 +32,8 @@ def create(call: Call) -> None:
     admission.require_room(game)
     choices = preset_choices(game)
     if not call.words and game.rules.find(Creation):
-        guided = Option(
-            "Step by step", "draft" if drafts.begun(game) else f"draft {NAME_STEP}", "Make your own."
-        )
+        first = next(iter(plan_of(game.rules).steps))
+        guided = Option("Step by step", "draft" if drafts.begun(game) else f"draft {first}", "Make your own.")
         call.ask(prompt, [guided, *(call.option(each.label, each.key, each.detail) for each in choices)])
     preset = call.choose(prompt, choices, "preset")
     name = call.text("What is your character's name?")

@@ -4,6 +4,7 @@ from hudserver.commands.arguments import ask_terms, has_character, named_value, 
 from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.commands.turn_menu import announce
 from hudserver.dice.notation import Notation, leading_dice
 from hudserver.services import rolls
 from hudserver.store.events import Visibility
@@ -25,13 +26,12 @@ def _roll(call: Call, visibility: Visibility) -> None:
     game = call.game
     if dice := leading_dice(call.words.text) if call.words else (D100, ""):
         call.words.text = dice[1]
-        event = rolls.roll_dice(game, dice[0], call.words.rest(), visibility)
+        call.reply.announce(rolls.roll_dice(game, dice[0], call.words.rest(), visibility))
     else:
         key = named_value(call, game.rules)
         sheet = game.own_sheet()
         attempt = read_terms(call, game.rules).attempt(sheet, key)
-        event = rolls.roll_test(game, sheet, attempt, call.words.rest(), visibility)
-    call.reply.announce(event)
+        announce(call, rolls.take_test(game, sheet, attempt, call.words.rest(), visibility))
 
 
 @command(
@@ -50,7 +50,7 @@ def _test(call: Call, visibility: Visibility) -> None:
     key = read_value(call, "Roll what?", sheet)
     ask_terms(call, sheet, key)
     attempt = read_terms(call, sheet.rules).attempt(sheet, key)
-    call.reply.announce(rolls.roll_test(call.game, sheet, attempt, call.words.rest(), visibility))
+    announce(call, rolls.take_test(call.game, sheet, attempt, call.words.rest(), visibility))
 
 
 @command("dice [DICE]", "Rolls plain dice, asking which.", menu="Dice", order=11)

@@ -12,13 +12,17 @@ Answer = int | str
 Answers = dict[str, Answer]
 # An illegal choice is refused, an unfinished one holds up the end, and a warning does neither.
 Severity = Literal["illegal", "unfinished", "warning"]
+# The rule of a warning that sends the finished character to a GM.
+NEEDS_APPROVAL = "approval"
 
 
 class Draft(msgspec.Struct, omit_defaults=True):
-    """Both tables are by step, then by field. Only the server writes `rolled`."""
+    """The tables are by step, then by field. Only the server writes `rolled` and `fixed`."""
 
     choices: dict[str, Answers] = {}
     rolled: dict[str, dict[str, int]] = {}
+    # The choices that dice have been rolled on. They count instead of those in `choices`.
+    fixed: dict[str, Answers] = {}
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,6 +69,8 @@ class Progress:
     budget: int | None = None
     left: int | None = None
     awaits_dice: bool = False
+    # Shown instead of the answers and dice, by a step whose results are not simply those.
+    summary: str = ""
     problems: list[Problem] = field(default_factory=list)
 
     def note(self, rule: str, message: str, field: str = "", severity: Severity = "illegal") -> None:

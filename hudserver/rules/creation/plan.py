@@ -40,6 +40,23 @@ class Plan:
             self._take(key, sheet, draft)
         return self.steps[step].roll(sheet, dice)
 
+    def fixed_by(self, draft: Draft, step: str) -> dict[str, Answers]:
+        """The choices that rolling a step would newly fix."""
+        earlier = list(self.steps)[: list(self.steps).index(step)]
+        return {
+            key: dict(draft.choices.get(key, {}))
+            for key in earlier
+            if self.steps[key].key in self.steps[step].fixes and key not in draft.fixed
+        }
+
+    def fit(self, draft: Draft) -> None:
+        """Cuts a preset's choices back to what the draft's dice allow."""
+        sheet = default_sheet(self.rules)
+        for key, step in self.steps.items():
+            if key in draft.choices:
+                draft.choices[key] = step.fitted(sheet, draft.choices[key])
+            self._take(key, sheet, draft)
+
     def seeded(self, preset: Preset) -> Draft:
         """A preset's race and values each go to the first step that asks for them."""
         loose = loose_answers(preset)
@@ -69,7 +86,7 @@ class Plan:
         return {field.key: field for step in self.steps.values() for field in step.editable()}
 
     def _take(self, key: str, sheet: Sheet, draft: Draft) -> Progress:
-        step, given = self.steps[key], draft.choices.get(key, {})
+        step, given = self.steps[key], draft.fixed.get(key, draft.choices.get(key, {}))
         progress = Progress(key, step.label or label_of(key), draft.rolled.get(key, {}))
         progress.rule = step.rule(sheet)
         if step.rolls and key not in draft.rolled:

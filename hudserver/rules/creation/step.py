@@ -1,6 +1,6 @@
 """The base of every kind of step: its fields are its table in a ruleset, and its hooks say what it does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import ClassVar
 
 from hudserver.dice.source import Dice
@@ -20,6 +20,10 @@ class Step(Spec, kw_only=True):
     key: ClassVar[str]
     # Whether the step starts with `roll`, which the server calls once for a draft.
     rolls: ClassVar[bool] = False
+    # The kinds of earlier step whose answers the dice depend on. Rolling fixes those answers.
+    fixes: ClassVar[tuple[str, ...]] = ()
+    # Whether the answers only make sense for one roll, so that a preset leaves them alone.
+    arranges_dice: ClassVar[bool] = False
 
     label: Label = ""
 
@@ -40,7 +44,19 @@ class Step(Spec, kw_only=True):
         return ()
 
     def roll(self, sheet: Sheet, dice: Dice) -> dict[str, int]:
+        """Results whose keys are not values are kept for `apply`, and are not announced."""
         return {}
+
+    def combined(self, earlier: Answers, answers: Answers) -> Answers:
+        """What to store when the player answers again."""
+        return earlier | answers
+
+    def fitted(self, sheet: Sheet, given: Answers) -> Answers:
+        """A preset's answers, cut back to what the dice have allowed."""
+        return given
+
+    def fill_unstated(self, sheet: Sheet, stated: Collection[str]) -> None:
+        """Gives a character that staff made, without the steps, the starting values that they left out."""
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         """Writes the answers on the sheet and notes their problems. It never refuses."""

@@ -26,13 +26,17 @@ _RESERVED = ("finish", "discard", "preset", "revise", "sheet")
 
 
 class Creation(Mechanic, kw_only=True):
-    """Steps run as written, unless `order` lists those to use."""
+    """Steps run as written, unless `order` lists those to use.
+
+    With `keep_dice`, an avatar's roll also stands for its later characters, until a GM allows a fresh one.
+    """
 
     key: ClassVar[str] = "creation"
 
     steps: Annotated[dict[Key, dict[str, Any]], Bounds(1, 30)]
     order: Annotated[list[Key], Bounds(maximum=30)] = []
     serial: Serial | None = None
+    keep_dice: bool = False
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         plan, mistakes = _read(rules)
@@ -77,6 +81,7 @@ def _preset_mistakes(plan: Plan) -> Iterator[Mistake]:
     for key, preset in plan.rules.spec.presets.items():
         try:
             draft = plan.seeded(preset)
+            plan.fit(draft)
             problems = plan.work_out(draft).problems()
         except Refusal as refusal:
             yield Mistake("steps", f"The preset {key} cannot be worked out. {refusal}")

@@ -1,0 +1,101 @@
+"""Comas and their treatment, a player's own healing, and objects."""
+
+from hudserver.commands.call import Call
+from hudserver.commands.families.health import AMOUNTS
+from hudserver.commands.registry import command
+from hudserver.commands.turn_menu import announce, turn_action
+from hudserver.rules.mechanics.coma import Coma, is_sinking
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+from hudserver.services import coma, roster
+from hudserver.services.actor import Role
+from hudserver.services.game import Game
+
+
+def _sinking_nearby(game: Game) -> list[Sheet]:
+    return [sheet for sheet in roster.nearby(game) if is_sinking(sheet)]
+
+
+def _can_treat(game: Game) -> bool:
+    sheet = game.sheet_of(game.me.key)
+    rule = sheet.rules.find(Coma) if sheet else None
+    return bool(sheet and rule and not sheet.barred("roll") and any(map(sheet.value, rule.skills)))
+
+
+@command(
+    "treat WHO [SKILL]",
+    "Rolls a medical skill to stop the hourly loss of someone in a coma. One try each game hour.",
+    needs=Coma,
+    confirm=True,
+    menu="Health/Treat",
+    when=_can_treat,
+    order=42,
+)
+def treat(call: Call) -> None:
+    game = call.game
+    medic = game.own_sheet()
+    patient = call.who("Treat whom?", () if call.words else _sinking_nearby(game))
+    skills = {key: medic.rules.label(key) for key in medic.rules.need(Coma).skills}
+    skill = call.choose("With which skill?", skills, "medical skill") if call.words else None
+    call.done()
+    announce(call, coma.treat(game, medic, patient, skill))
+
+
+@command(
+    "stabilise WHO",
+    "Marks someone in a coma as treated, which stops the hourly loss.",
+    aliases=["stabilize"],
+    role=Role.GM,
+    needs=Coma,
+    menu="GM/Stabilise",
+    order=72,
+)
+def stabilise(call: Call) -> None:
+    patient = call.who("Who has been treated?", () if call.words else _sinking_nearby(call.game))
+    call.done()
+    call.reply.announce(coma.mark_treated(call.game, patient))
+
+
+def _has_self_healing(rules: Ruleset) -> bool:
+    rule = rules.find(Coma)
+    return rule is not None and rule.self_healing
+
+
+def _can_mend(game: Game) -> bool:
+    sheet = game.sheet_of(game.me.key)
+    rule = sheet.rules.find(Coma) if sheet else None
+    if sheet is None or rule is None or sheet.barred("recover"):
+        return False
+    return sheet.value(rule.pool) < sheet.maximum(rule.pool)
+
+
+@command(
+    "mend N",
+    "Enters healing that your character has had in play. Everyone near hears it.",
+    needs=_has_self_healing,
+    confirm=True,
+    menu="Health/Mend",
+    when=_can_mend,
+    order=41,
+)
+def mend(call: Call) -> None:
+    sheet = call.game.own_sheet()
+    amount = call.number(f"How much does {sheet.name} heal?", AMOUNTS)
+    call.done()
+    call.reply.announce(coma.mend(call.game, sheet, amount))
+
+
+@command(
+    "object N NAME",
+    "Places an object that can take N damage, such as “object 20 Oak door”. “hurt” and “heal” work on it.",
+    role=Role.GM,
+    needs=Coma,
+    menu="GM/Object",
+    order=86,
+)
+def place(call: Call) -> None:
+    points = call.number("How much damage can the object take?", (5, 10, 20, 50, 100))
+    call.reply.announce(coma.place_object(call.game, call.text("What is it called?"), points))
+
+
+turn_action("Treat", "treat", order=25, when=lambda game, _: _can_treat(game))

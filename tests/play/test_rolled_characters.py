@@ -1,0 +1,186 @@
+"""Cyno's Role-Play: dice that stand, the catalogue, the game clock, and a life saved through the script."""
+
+import pytest
+
+from hudserver.rules.loading import build, shipped_data
+from hudserver.rules.mechanics.creation import plan_of
+from hudserver.rules.mechanics.powers import Powers
+from hudserver.rules.mechanics.professions import Professions
+from hudserver.rules.toml_file import merged
+from hudserver.services import characters
+from hudserver.services.documents import REVISION, Revision, RevisionRef
+from tests.sim import Sim
+from tests.table import Table
+
+RULES = build(shipped_data("cyno"))
+ATTRIBUTES = [rule.key for rule in RULES.in_group("attributes")]
+
+
+@pytest.fixture
+def table(server):
+    return Table(server, "cyno")
+
+
+def sixes(face, values):
+    return " ".join([f"d6:{face}"] * 3 * values)
+
+
+def rolled(player):
+    return [player.value(key) for key in (*ATTRIBUTES, "education", "wealth", "damage_points_max")]
+
+
+def test_a_character_is_rolled_up_put_in_a_coma_and_saved_through_the_script(table):
+    sim = Sim(table)
+    ann, bob, cy = sim.arrive("Ann"), sim.arrive("Bob"), sim.arrive("Cy", role="gm")
+
+    sim.menu(ann, "Create", "Step by step", "Human", "Name")
+    ann.answer("Ada")
+    with sim.dice(f"{sixes(4, 2)} d2:1"):
+        ann.pick("Roll")
+    sim.pick(ann, "Age", "20", "Next step")
+    with sim.dice(f"{sixes(5, 1)} {sixes(3, 12)}"):
+        ann.pick("Roll")
+    sim.pick(ann, "Beauty", "Health", "Next step", "Next step")
+    with sim.dice(f"{sixes(3, 1)} d4:2"):
+        ann.pick("Roll")
+    sim.pick(ann, "Next step", "Next step", "Fighter", "Yes", "Next step", "Hand to Hand", "50", "Next step")
+    sim.pick(ann, "Light", "40", "Next step", "Next step")
+    ann.answer("Fears nothing, wrongly.")
+    sim.pick(ann, "Finish", "Yes")
+    assert ann.hud.hover_text == "Ada\nDamage Points 11/11\nPower Points 9/9\nXP 0"
+    sheet = sim.sheet(ann)
+    assert [sheet.value(key) for key in ("health", "beauty", "money", "skill_points")] == [15, 9, 120, 160]
+
+    sim.menu(bob, "Create", "Medic")
+    bob.answer("Doc")
+    sim.menu(cy, "GM…", "Hurt", "Ada", "10", "Damage Points")
+    sim.menu(ann, "Health…", "Take damage", "2", "Damage Points")
+    sim.menu(cy, "GM…", "Pass time", "2 hours", "Yes")
+    assert ann.hud.hover_text.endswith("-3/11\nPower Points 9/9\nXP 0\nIn a coma, untreated")
+    with sim.dice("d100:7"):
+        sim.menu(bob, "Health…", "Treat", "Ada")
+    sim.menu(cy, "GM…", "Pass time", "1 day", "Yes")
+    sim.menu(cy, "GM…", "Heal", "Ada", "5", "Damage Points")
+    assert "Ada wakes" in bob.heard[-1]
+    assert ann.hud.hover_text == "Ada\nDamage Points 2/11\nPower Points 9/9\nXP 0"
+
+
+@pytest.mark.parametrize("ending", [[], ["character retire Ada"], ["damage 99"]])
+def test_a_later_character_has_the_same_dice_until_a_gm_allows_fresh_ones(table, ending):
+    ann, gm = table.avatar("Ann"), table.gm()
+    ann.ok("create fighter Ada")
+    first = rolled(ann)
+    for command in [*ending, "draft discard", "draft preset thief"]:
+        ann.ok(command, dice="")
+    assert "no dice left" in ann.do("draft attributes roll").refused
+    ann.ok("create medic Bea", dice="")
+    assert rolled(ann) == first
+    assert "GM role" in ann.do("reroll Ann").refused
+    gm.ok("reroll Ann")
+    assert "fresh roll" in ann.sync().told
+    assert "already" in gm.do("reroll Bea").refused
+    ann.ok("create medic Cat")
+    assert rolled(ann) != first
+
+
+def test_a_gm_cannot_allow_themselves_fresh_dice(table):
+    gm = table.gm()
+    gm.ok("create fighter Ada")
+    assert "another GM" in gm.do("reroll Gail").refused
+
+
+def test_the_race_is_fixed_once_its_dice_are_rolled(table):
+    giant = {"races": {"giant": {"dice": dict.fromkeys(RULES.spec.races["human"].dice, "4d6")}}}
+
+    def add_giants(game):
+        game.tx.put(REVISION, "2", Revision(2, None, merged(shipped_data("cyno"), giant)))
+        game.community.revision = RevisionRef(2, "cyno", "with giants")
+
+    table.run(add_giants)
+    ann = table.avatar("Ann")
+    for command in ("draft race human", "draft race giant", "draft name Ada", "draft status roll"):
+        ann.ok(command)
+    assert "is fixed" in ann.do("draft race human").refused
+    ann.ok("draft discard")
+    ann.ok("create fighter Ada")
+    assert ann.sheet.character.profile["race"] == "giant"
+
+
+@pytest.mark.parametrize("preset", RULES.spec.presets)
+@pytest.mark.parametrize("face", [1, 3, 6])
+def test_a_quick_start_is_legal_whatever_the_dice(preset, face):
+    class Loaded:
+        def roll(self, sides):
+            return min(face, sides)
+
+    plan = plan_of(RULES)
+    draft = plan.seeded(RULES.spec.presets[preset])
+    draft.choices["name"] = {"name": "Ada"}
+    for key in (key for key, step in plan.steps.items() if step.rolls):
+        draft.rolled[key] = plan.roll(draft, key, Loaded())
+    plan.fit(draft)
+    made = plan.work_out(draft)
+    assert made.problems() == []
+    assert made.sheet.value("wisdom") == 3 * face
+    assert made.steps["skills"].left < made.steps["skills"].budget
+
+
+@pytest.mark.parametrize(
+    ("given", "expected"),
+    [
+        ({}, {"damage_points": 10, "power_points": 10, "money": 100, "actions": 5}),
+        (
+            {"wealth": 9, "power": 11, "intelligence": 14},
+            {"money": 90, "power_points": 11, "spell_points": 154},
+        ),
+        ({"damage_points_max": 14, "money": 5}, {"damage_points": 14, "money": 5}),
+        ({"damage_points": 14}, {"damage_points_max": 14}),
+        ({"damage_points": 3}, {"damage_points": 3, "damage_points_max": 10}),
+    ],
+)
+def test_a_character_made_by_staff_gets_what_was_left_out(table, given, expected):
+    sheet = table.run(lambda game: characters.create_by_staff(game, None, "Ada", given))
+    assert {key: sheet.value(key) for key in expected} == expected
+
+
+def test_the_clock_reaches_those_who_are_away_when_they_return(table):
+    ann, bob, gm = table.player("Ann", damage_points=0), table.player("Bob", damage_points=0), table.gm()
+    answer = gm.ok("clock advance 2 years", near=bob.key)
+    assert "Bob is dead" in answer.told
+    assert "Ann" not in answer.text
+    assert bob.key in answer.last("nudge")[-1]
+    assert "untreated for 5 game hours" in ann.sync().told
+    assert (ann.sheet.character.status, ann.value("age")) == ("dead", 25)
+    assert "only goes forward" in gm.do("clock advance -1").refused
+    assert "GM role" in bob.do("clock advance 1").refused
+
+
+def test_treatment_needs_the_patient_within_reach(table):
+    table.player("Ann", damage_points=0)
+    doc = table.player("Doc", first_aid=50)
+    assert "neither in chat range" in doc.do("treat Ann", dice="", near=None).refused
+
+
+def test_every_shipped_item_can_be_bought_and_does_what_it_says(table):
+    ann = table.player("Ann", strength=18, money=5000)
+    for kind, item in RULES.spec.items.items():
+        before = ann.sheet.values()
+        ann.ok(f"buy {kind}")
+        ann.ok(f"{'use' if item.usable else 'equip'} {kind}")
+        effects = item.boost.modifiers if item.usable else item.modifiers
+        changes = effects | {"money": -item.price["money"]}
+        assert {key: ann.value(key) - before[key] for key in changes} == changes
+        if not item.usable:
+            ann.ok(f"unequip {kind}")
+
+
+def test_every_shipped_profession_and_power_can_be_taken_and_used(table):
+    skills = {rule.key: 25 for rule in RULES.in_group("skills")}
+    ann = table.player("Ann", race="human", **dict.fromkeys(ATTRIBUTES, 40), **skills)
+    for profession in RULES.need(Professions).list:
+        ann.ok(f"profession {profession}")
+    for key, power in RULES.need(Powers).list.items():
+        before = ann.value("power_points")
+        ann.ok(f"train {key} 30")
+        assert "29 against 30, success" in ann.ok(f"cast {key}", dice="d100:29").said
+        assert ann.value("power_points") == before - power.cost
