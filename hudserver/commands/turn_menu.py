@@ -34,6 +34,16 @@ def turn_action(
     _declared.append(TurnAction(label, command, order, when))
 
 
+def allows(move: str) -> Callable[[Game, Sheet], bool]:
+    """A `when` for a move that a fight's rules can bar."""
+
+    def when(game: Game, sheet: Sheet) -> bool:
+        _, arena = turns.require_fighting(game, sheet)
+        return arena.mechanic.bars_move(arena, sheet, move) is None
+
+    return when
+
+
 def is_turn_action(command: str) -> bool:
     return any(each.command == command for each in _declared)
 

@@ -14,6 +14,7 @@ from hudserver.rules.sheet import Sheet
 
 # Why a fighter is out.
 DEFEATED, ESCAPED, YIELDED, ABSENT = "defeated", "escaped", "yielded", "absent"
+NO_CONSENT = "Joining is not agreeing to fight."
 
 
 class Fighter(msgspec.Struct, omit_defaults=True):
@@ -82,6 +83,8 @@ class FightRules(Mechanic, kw_only=True):
     has_sides: ClassVar[bool] = True
     # Whether players start fights with the common commands. If not, the game has its own.
     common_start: ClassVar[bool] = True
+    # Whether a character who `runs_amok` starts a fight with the whole scene, unasked.
+    has_outbreaks: ClassVar[bool] = False
 
     timeout_seconds: Annotated[int, Bounds(10, 3600)] = 180
     most_missed_turns: Annotated[int, Bounds(1, 100)] = 3
@@ -105,6 +108,24 @@ class FightRules(Mechanic, kw_only=True):
     def end_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
         """Also called for a turn that was passed or skipped."""
         return ()
+
+    def react(self, arena: Arena) -> Iterable[str]:
+        """Called whenever the fight moves on and as each turn begins, before spent turns are ended."""
+        return ()
+
+    def is_disturbed(self, arena: Arena) -> bool:
+        """Whether a change from outside the fight calls for `react`. Must roll and change nothing."""
+        return False
+
+    def runs_amok(self, sheet: Sheet) -> bool:
+        return False
+
+    def outbreak_kind(self) -> str:
+        return "fight"
+
+    def scene_terms(self, rules: Ruleset) -> str:
+        """What someone who is invited to a scene should know about its fights."""
+        return NO_CONSENT
 
     def is_out(self, fight: Fight, sheet: Sheet) -> bool:
         """Must roll and change nothing."""

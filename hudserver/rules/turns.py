@@ -18,7 +18,7 @@ def is_unsettled(arena: Arena) -> bool:
     """Whether `move_on` has something to do. Rolls and changes nothing."""
     fight, mechanic = arena.fight, arena.mechanic
     fallen = any(drops_out(mechanic, fight, sheet) for sheet in arena.standing())
-    return fallen or not fight.up or mechanic.is_over(fight)
+    return fallen or not fight.up or mechanic.is_over(fight) or mechanic.is_disturbed(arena)
 
 
 def move_on(arena: Arena) -> Iterator[str]:
@@ -43,6 +43,7 @@ def conclude(arena: Arena, *, cancelled: bool) -> tuple[str | None, list[str]]:
 
 def _end_spent_turns(arena: Arena) -> Iterator[str]:
     fight = arena.fight
+    yield from arena.mechanic.react(arena)
     for each in [each for each, actions in fight.up.items() if actions <= 0]:
         del fight.up[each]
         yield from arena.mechanic.end_turn(arena, arena.sheets[each])

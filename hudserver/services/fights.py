@@ -29,7 +29,7 @@ STOPS = Phrase("fight_stops", "{actor} stops the fight")
 
 def challenge(game: Game, sheet: Sheet, rival: Sheet) -> Offer:
     game.require_control(sheet)
-    scene = _meeting_place(game, sheet, rival)
+    scene = meeting_place(game, sheet, rival)
     place = f" in {scene_keeping.described(scene)}" if scene else ""
     text = f"{sheet.name} challenges {rival.name} to a fight{place}. Damage will be real."
     return offers.propose(game, CHALLENGE, text, sheet, rival, {"scene": scene.id if scene else None})
@@ -38,7 +38,7 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet) -> Offer:
 def accept_challenge(game: Game, offer: Offer) -> list[Event]:
     sheet, rival = offers.parties(game, offer)
     game.require_control(rival)
-    scene = _meeting_place(game, sheet, rival)
+    scene = meeting_place(game, sheet, rival)
     if (scene.id if scene else None) != offer.terms["scene"]:
         raise Refusal("One of you has changed scene since the challenge. It must be made again.")
     scene = bring_together(game, sheet, rival)
@@ -49,7 +49,7 @@ def accept_challenge(game: Game, offer: Offer) -> list[Event]:
 
 def bring_together(game: Game, sheet: Sheet, rival: Sheet) -> Scene:
     """The scene for two who have agreed to fight: the one that either is in, or else a new one."""
-    scene = _meeting_place(game, sheet, rival)
+    scene = meeting_place(game, sheet, rival)
     scene = scene or scene_keeping.create(game, sheet, f"{sheet.name} and {rival.name}"[:NAME_LENGTH])
     for each in (sheet, rival):
         if each.id not in scene.members:
@@ -182,7 +182,7 @@ def skip(game: Game, scene: Scene, only: Sheet | None = None) -> list[Event]:
     return turns.move_on(game, scene, said)
 
 
-def _meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
+def meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
     if sheet.id == rival.id or (sheet.avatar and sheet.avatar == rival.avatar):
         raise Refusal("You cannot fight your own character.")
     for each in (sheet, rival):
@@ -193,7 +193,8 @@ def _meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
     if scene := mine or theirs:
         _require_dice(game, scene)
         if scene.fight:
-            raise Refusal("A fight is already running in that scene. Its members enter with “fight join”.")
+            way_in = " Its members enter with “fight join”." if fight_rules(game.rules).common_start else ""
+            raise Refusal(f"A fight is already running in that scene.{way_in}")
         if scene.locked and not mine:
             raise Refusal(f"{rival.name} is in a scene that is by invitation only.")
     return scene

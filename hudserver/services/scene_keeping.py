@@ -1,14 +1,14 @@
 """Starting, joining, setting up, leaving and ending scenes."""
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.rules.fights import FightRules
+from hudserver.rules.fights import NO_CONSENT, FightRules
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import offers, turns
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
-from hudserver.services.documents import member_id
+from hudserver.services.documents import FIGHT_REVISION, member_id
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.scenes import (
@@ -66,7 +66,7 @@ def create(game: Game, host: Sheet, name: str) -> Scene:
     for member in game.tx.members(BY_LAST_USE, limit=_CLEARED_AT_ONCE):
         for old in game.tx.browse(SCENE, [member_id(member)]):
             if old.has_lapsed(game.now):
-                _clear_if_lapsed(game, old.id)
+                conclude_lapsed(game, old.id)
     return game.tx.add(SCENE, scene.id, scene)
 
 
@@ -76,7 +76,7 @@ def enter(game: Game, scene: Scene, sheet: Sheet) -> None:
     if len(scene.members) >= MOST_MEMBERS:
         raise Refusal(f"A scene holds at most {MOST_MEMBERS} characters.")
     if sheet.character.scene:
-        _clear_if_lapsed(game, sheet.character.scene)
+        conclude_lapsed(game, sheet.character.scene)
     scene.members[sheet.id] = Member()
     scene.last_used = game.now
     sheet.character.scene = scene.id
@@ -94,7 +94,9 @@ def invite(game: Game, sheet: Sheet, guest: Sheet) -> Offer:
     scene = need_scene(game, sheet)
     if guest.id in scene.members:
         raise Refusal(f"{guest.name} is already in this scene.")
-    text = f"{sheet.name} invites {guest.name} to {described(scene)}. Joining is not agreeing to fight."
+    mechanic = game.rules.find(FightRules)
+    terms = mechanic.scene_terms(game.rules) if mechanic else NO_CONSENT
+    text = f"{sheet.name} invites {guest.name} to {described(scene)}. {terms}"
     return offers.propose(game, INVITATION, text, sheet, guest, {"scene": scene.id})
 
 
@@ -123,7 +125,7 @@ def leave(game: Game, sheet: Sheet) -> list[Event]:
     game.require_control(sheet)
     scene = need_scene(game, sheet)
     if in_fight(game, sheet):
-        raise Refusal(f"{sheet.name} is in a fight, and must get out of it first. “yield” gives it up.")
+        raise Refusal(f"{sheet.name} is in a fight, and must get out of it first. “turn” shows how.")
     return _part(game, scene, sheet, game.rules.say(LEAVES, name=sheet.name, scene=title(scene)))
 
 
@@ -196,6 +198,8 @@ def _join(game: Game, scene: Scene, sheet: Sheet) -> Event:
     game.require_control(sheet)
     enter(game, scene, sheet)
     text = game.rules.say(JOINS, name=sheet.name, scene=described(scene))
+    if (mechanic := game.rules.find(FightRules)) and mechanic.has_outbreaks:
+        text += f". {mechanic.scene_terms(game.rules).removesuffix('.')}"
     return _record(game, scene, text, [sheet, game.sheet(scene.host)])
 
 
@@ -208,14 +212,18 @@ def _part(game: Game, scene: Scene, sheet: Sheet, text: str) -> list[Event]:
     return [*events, _record(game, scene, text, [sheet, game.sheet(scene.host)])]
 
 
-def _clear_if_lapsed(game: Game, scene_id: str) -> None:
+def conclude_lapsed(game: Game, scene_id: str) -> list[Event]:
+    """Clears a scene away if it has lapsed."""
     scene = game.tx.get(SCENE, scene_id)
     if scene is None or not scene.has_lapsed(game.now):
-        return
+        return []
+    events = []
     # Nobody is told, unless a fight has to be wound up: it may hold something of theirs.
     if scene.fight and turns.arena_of(game, scene).rules.find(FightRules):
-        turns.end(game, scene, [game.rules.say(LAPSES, scene=title(scene))], cancelled=True)
+        events.append(turns.end(game, scene, [game.rules.say(LAPSES, scene=title(scene))], cancelled=True))
+    game.tx.delete(FIGHT_REVISION, scene.id)
     _empty(game, scene)
+    return events
 
 
 def _close(game: Game, scene: Scene, text: str) -> Event:

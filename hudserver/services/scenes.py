@@ -79,6 +79,12 @@ def in_fight(game: Game, sheet: Sheet) -> bool:
     return mechanic is not None and not drops_out(mechanic, scene.fight, sheet)
 
 
+def side_name(game: Game, scene: Scene, leader: Sheet) -> str:
+    """The name of the side that a member leads. Namesakes get different ones."""
+    alike = [each for each in scene.members if game.sheet(each).name == leader.name]
+    return f"{leader.name} {position + 1}" if (position := alike.index(leader.id)) else leader.name
+
+
 def read_scene(game: Game, scene_id: str) -> Scene:
     """Any scene, for staff."""
     game.require(Role.GM)

@@ -5,7 +5,7 @@ from typing import Any
 
 from hudserver.errors import Refusal
 from hudserver.rules import turns
-from hudserver.rules.fights import Arena, Fight, Fighter
+from hudserver.rules.fights import Arena, Fight, Fighter, FightRules
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
@@ -13,10 +13,12 @@ from hudserver.services.codes import new_id
 from hudserver.services.documents import FIGHT_REVISION
 from hudserver.services.game import Game
 from hudserver.services.rulebooks import rules_for
-from hudserver.services.scenes import Scene, in_fight, need_scene, scene_of
+from hudserver.services.scenes import MOST_MEMBERS, Scene, in_fight, need_scene, scene_of, side_name
 from hudserver.store.events import Event
 
 BEGINS = Phrase("fight_begins", "A fight begins: {sides}")
+BURSTS_IN = Phrase("fight_bursts_in", "{name} bursts into the fight")
+EVERYONE_ELSE = "the others"
 
 
 def arena_of(game: Game, scene: Scene) -> Arena:
@@ -89,7 +91,35 @@ def settle_touched(game: Game) -> list[Event]:
     """`settle` for the fight of everyone whom this action has changed, whatever the command was."""
     changed = [each for event in game.tx.events if event.changes or event.edits for each in event.characters]
     sheets = [game.sheet(each) for each in dict.fromkeys(changed)]
-    return [event for sheet in sheets for event in settle(game, scene_of(game, sheet))]
+    events = [event for sheet in sheets for event in settle(game, scene_of(game, sheet))]
+    mechanic = game.rules.find(FightRules)
+    if mechanic and mechanic.has_outbreaks:
+        # One who was running amok alone may just have been given company.
+        for event in [event for event in game.tx.events if event.kind == "scene" and event.characters]:
+            if scene := scene_of(game, game.sheet(event.characters[0])):
+                sheets += map(game.sheet, scene.members)
+        for sheet in sheets:
+            events += _break_out(game, mechanic, sheet)
+    return events
+
+
+def _break_out(game: Game, mechanic: FightRules, sheet: Sheet) -> list[Event]:
+    """Sets one who runs amok on the whole scene, or on the fight that is running there."""
+    scene = scene_of(game, sheet) if mechanic.runs_amok(sheet) and not sheet.barred("fight") else None
+    if scene is None:
+        return []
+    side = side_name(game, scene, sheet)
+    if fight := scene.fight:
+        if sheet.id in fight.fighters or len(fight.fighters) >= MOST_MEMBERS:
+            return []
+        taken = {each.side for each in fight.fighters.values()}
+        fight.fighters[sheet.id] = Fighter(f"{side} alone" if side in taken else side)
+        return move_on(game, scene, [sheet.rules.say(BURSTS_IN, name=sheet.name)])
+    others = [each for each in scene.members if each != sheet.id and not game.sheet(each).barred("fight")]
+    if not others:
+        return []
+    sides = dict.fromkeys(others, "the rest" if side == EVERYONE_ELSE else EVERYONE_ELSE)
+    return begin(game, scene, {sheet.id: side} | sides, mechanic.outbreak_kind())
 
 
 def begin(

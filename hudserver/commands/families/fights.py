@@ -5,7 +5,15 @@ from hudserver.commands.families.offers import on_accept
 from hudserver.commands.families.scenes import my_scene, read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
-from hudserver.commands.turn_menu import announce, is_turn_action, may_act, readings, show_prompt, turn_action
+from hudserver.commands.turn_menu import (
+    allows,
+    announce,
+    is_turn_action,
+    may_act,
+    readings,
+    show_prompt,
+    turn_action,
+)
 from hudserver.commands.words import literal
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
@@ -43,7 +51,9 @@ def _someone_ready(game: Game) -> bool:
 
 def _committed(game: Game) -> bool:
     scene = my_scene(game)
-    return scene is not None and (_fighting(game) or scene.members[game.own_sheet().id].side is not None)
+    if _fighting(game):
+        return allows("yield")(game, game.own_sheet())
+    return scene is not None and scene.members[game.own_sheet().id].side is not None
 
 
 @command(
@@ -154,7 +164,7 @@ def turn(call: Call) -> None:
         lines.append(f"{name}{side}: {fighter.out or readings(arena.sheets[each])}")
     options = [Option("Skip them", "skip")]
     if in_fight(game, sheet):
-        options += [Option("Truce", "truce"), Option("Yield", "yield")]
+        options += [Option(move.title(), move) for move in ("truce", "yield") if allows(move)(game, sheet)]
     call.guard = turns.turn_state(game, sheet)
     return call.show(lines, options, "turn")
 
@@ -253,4 +263,4 @@ def choose_skipped(call: Call) -> None:
 
 turn_action("Pass", "pass", order=80)
 turn_action("Truce", "truce", order=85, when=lambda _, sheet: fight_rules(sheet.rules).has_sides)
-turn_action("Yield", "yield", order=90)
+turn_action("Yield", "yield", order=90, when=allows("yield"))

@@ -5,8 +5,7 @@ from hudserver.commands.display import show_buttons, show_status
 from hudserver.commands.registry import command
 from hudserver.commands.reply import REMAINDER
 from hudserver.errors import Refusal
-from hudserver.services import inbox
-from hudserver.services.scenes import scene_of
+from hudserver.services import battle_actions, battles, inbox, scene_keeping
 from hudserver.text import duration
 
 _FRESH_SECONDS = 300
@@ -15,10 +14,13 @@ _FRESH_SECONDS = 300
 @command("sync")
 def sync(call: Call) -> None:
     game, reply = call.game, call.reply
-    show_status(game, reply)
     if sheet := game.sheet_of(game.me.key):
-        # Looking lets go of a lapsed scene, and of the old rules that its fight was holding on to.
-        scene_of(game, sheet)
+        # A lapsed fight may hold something of this character's, and holds on to old rules.
+        scene_id = sheet.character.scene
+        events = scene_keeping.conclude_lapsed(game, scene_id) if scene_id else []
+        for event in [*events, *battles.clear_up(game, sheet), *battle_actions.calm_down(game, sheet)]:
+            reply.tell(event.text, event.receipt)
+    show_status(game, reply)
     notices, more_wait = inbox.collect(game)
     for notice in notices:
         age = game.now - notice.time

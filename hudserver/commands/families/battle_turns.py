@@ -1,0 +1,153 @@
+"""The actions of a battle or spar, and transforming."""
+
+from hudserver.commands.call import Call, Choice
+from hudserver.commands.registry import command
+from hudserver.commands.turn_menu import allows, announce, may_act, readings, turn_action
+from hudserver.errors import Refusal
+from hudserver.rules.mechanics.abilities import Abilities, Move
+from hudserver.rules.mechanics.battles import Battles
+from hudserver.rules.mechanics.transformation import FORM, Transformation
+from hudserver.rules.sheet import Sheet
+from hudserver.services import battle_actions, roster, turns
+from hudserver.services.attacks import require_opponent
+from hudserver.services.game import Game
+from hudserver.services.scenes import in_fight
+
+# Starts a move's key on a button, so that it is never read as a name.
+_MOVE_MARK = "with:"
+
+
+def _aids(sheet: Sheet) -> list[Move]:
+    """The abilities that do no damage."""
+    return [move for move in sheet.rules.need(Abilities).moves(sheet) if not move.damage]
+
+
+def _can_aid(game: Game, sheet: Sheet) -> bool:
+    abilities = sheet.rules.need(Abilities)
+    return any((move.restores or move.boost) and not abilities.why_not(sheet, move) for move in _aids(sheet))
+
+
+def _transformed(game: Game) -> bool:
+    sheet = game.sheet_of(game.me.key)
+    return sheet is not None and FORM in sheet.character.conditions
+
+
+@command(
+    'attack [WHO] [ABILITY | WEAPON] ["COMMENT"]',
+    "Attacks on your turn. The evasion is rolled for the defender.",
+    needs=Battles,
+)
+def attack(call: Call) -> None:
+    game = call.game
+    sheet = game.own_sheet()
+    if not may_act(call, sheet):
+        return
+    abilities, opponents = sheet.rules.need(Abilities), turns.require_turn(game, sheet).opponents(sheet)
+    moves = {_MOVE_MARK + move.key: move for move in abilities.attacks(sheet)}
+    choices = [Choice(key, move.label, aliases=[move.key]) for key, move in moves.items()]
+    target, chosen, comment = _read_attack(call, sheet, choices)
+    if target is None and len(opponents) > 1:
+        options = [call.option(each.name, roster.reference(each), readings(each)) for each in opponents]
+        call.ask("Attack whom?", options)
+    target = target or opponents[0]
+    require_opponent(game, sheet, target)
+    if chosen is None:
+        ready = [
+            Choice(key, move.label, _detail(sheet, target, move))
+            for key, move in moves.items()
+            if not abilities.why_not(sheet, move)
+        ]
+        chosen = call.choose(f"Attack {target.name} with what?", ready, "attack")
+    announce(call, battle_actions.attack(game, sheet, target, moves[chosen], comment))
+
+
+@command(
+    "invoke ABILITY [WHO] [COMMENT]",
+    "Uses your turn for an ability that does no damage, such as a heal.",
+    needs=Battles,
+)
+def invoke(call: Call) -> None:
+    game = call.game
+    sheet = target = game.own_sheet()
+    if not may_act(call, sheet):
+        return
+    abilities, moves = sheet.rules.need(Abilities), {move.key: move for move in _aids(sheet)}
+    choices = [
+        Choice(key, move.label, move.text(sheet.rules), hidden=bool(abilities.why_not(sheet, move)))
+        for key, move in moves.items()
+    ]
+    move = moves[call.choose("Use which?", choices, "harmless ability")]
+    if move.on_others and (call.words or call.step.clicked) and not call.flag("me", "self"):
+        target = call.who(f"Use {move.label} on whom?", turns.require_turn(game, sheet).standing())
+    announce(call, battle_actions.invoke(game, sheet, target, move, call.words.rest()))
+
+
+@command(
+    "flee [COMMENT]", "Uses your turn to try to get away, which is a loss.", aliases=["escape"], needs=Battles
+)
+def flee(call: Call) -> None:
+    sheet = call.game.own_sheet()
+    if may_act(call, sheet):
+        announce(call, battle_actions.flee(call.game, sheet, call.words.rest()))
+
+
+@command(
+    "transform [COMMENT]",
+    "Tries to take your stronger form, at a risk to your self-control. In a fight it takes your turn.",
+    needs=Transformation,
+    confirm=True,
+    menu="Character/Transform",
+    when=lambda game: game.me.active is not None and not _transformed(game),
+    order=60,
+)
+def transform(call: Call) -> None:
+    sheet = call.game.own_sheet()
+    if not in_fight(call.game, sheet) or may_act(call, sheet):
+        announce(call, battle_actions.transform(call.game, sheet, call.words.rest()))
+
+
+@command(
+    "revert",
+    "Gives up your stronger form. It takes no turn.",
+    needs=Transformation,
+    confirm=True,
+    menu="Character/Revert",
+    when=_transformed,
+    order=60,
+)
+def revert(call: Call) -> None:
+    call.done()
+    call.reply.announce(battle_actions.revert(call.game, call.game.own_sheet()))
+
+
+def _read_attack(call: Call, sheet: Sheet, moves: list[Choice]) -> tuple[Sheet | None, str | None, str]:
+    """In any order, because menus add what was left out to the end."""
+    words = call.words
+    target, chosen, comment = None, None, ""
+    while words:
+        if chosen is None and (chosen := call.match(moves)):
+            continue
+        if call.flag("with"):
+            continue
+        if target is None and (words.text[0] not in '"“' or roster.find_who(call.game, _next(call))):
+            target = call.who("Attack whom?")
+        elif not comment and (text := words.quoted()) is not None:
+            comment = text
+        else:
+            typed = words.peek().removeprefix(_MOVE_MARK)[:40]
+            raise Refusal(f"{sheet.name} has no attack “{typed}”. A comment goes in quotes.")
+    return target, chosen, comment
+
+
+def _next(call: Call) -> str:
+    return next(call.words.phrases(1))[0]
+
+
+def _detail(sheet: Sheet, target: Sheet, move: Move) -> str:
+    chance = sheet.rules.need(Battles).attack.chance(sheet, target, move)
+    return f"{move.damage} {sheet.value(move.attribute):+}, {float(chance * 100):.4g}% to hit"
+
+
+turn_action("Ability", "invoke", order=15, when=_can_aid)
+turn_action("Transform", "transform", order=20, when=lambda _, sheet: FORM not in sheet.character.conditions)
+turn_action("Flee", "flee", order=70, when=allows("flee"))

@@ -1,0 +1,287 @@
+"""Battles and spars in a fixed order, with rewards, wagers and fighters who can lose control."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import Annotated, ClassVar, TypeVar
+
+import msgspec
+
+from hudserver.dice.formula import Formula
+from hudserver.dice.notation import Notation
+from hudserver.dice.source import Dice
+from hudserver.rules import harm, stakes, wording
+from hudserver.rules.character import Condition
+from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
+from hudserver.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
+from hudserver.rules.goods import Goods
+from hudserver.rules.mechanic import Moment
+from hudserver.rules.mechanics.abilities import Abilities, Move
+from hudserver.rules.mechanics.transformation import FIGHTING, Transformation, in_frenzy
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.schema import Bounds, Mistake
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.strikes import BACKFIRE, MISS, Strike, StrikeRule
+from hudserver.rules.wording import Phrase
+from hudserver.text import aside
+
+T = TypeVar("T")
+
+BATTLE, SPAR = "battle", "spar"
+# A condition that counts the day's spars.
+SPARRED = "sparred"
+_MOST_TOTALS = 100
+
+TERMS = Phrase("battle_terms", "It is a {kind}{reason}")
+NO_FLEEING = Phrase("battle_no_fleeing", "Nobody can flee")
+ORDER = Phrase("battle_order", "Order of turns: {order}")
+TIE = Phrase("battle_tie", "Tie for initiative: {rolls}")
+SPENT = Phrase("spar_lost", "{name} can spar no more")
+ESCALATES = Phrase("spar_escalates", "The spar is now a battle")
+FLAILS = Phrase("frenzy_flails", "{name} has nothing to attack with")
+DRAINED = Phrase("battle_drain", "{name} is at {pool}")
+WITHDRAWS = Phrase("battle_withdraws", "The fight goes on without {name}")
+EARNS = Phrase("battle_reward", "{name} earns {amount}")
+
+
+class Turns(Spec):
+    value: ValueKey
+    tie_dice: Notation
+
+
+class Fleeing(Spec):
+    dice: Notation
+    under: Formula
+
+
+class Drain(Spec):
+    pool: PoolKey
+    amount: Amount = 1
+
+
+class Contest(Spec):
+    """What the winners and the losers each earn, and whether one can leave by giving up."""
+
+    winner: Amount = 0
+    loser: Amount = 0
+    may_yield: bool = True
+
+
+class Spar(Contest):
+    ends_at_percent: Annotated[int, Bounds(0, 99)] = 10
+    per_day: Annotated[int, Bounds(1, 1000)] = 1
+
+
+class Battles(FightRules, kw_only=True):
+    """A fight's state holds `scene`, `reason`, `no_fleeing`, `order`, `drained_turn` and two leaders' `stakes`."""
+
+    key: ClassVar[str] = "battles"
+    common_start: ClassVar[bool] = False
+    has_outbreaks: ClassVar[bool] = True
+
+    health: PoolKey
+    reward: ValueKey
+    initiative: Turns
+    attack: StrikeRule
+    flee: Fleeing
+    battle: Contest
+    spar: Spar
+    drain: Drain | None = None
+    reasons: Annotated[list[Label], Bounds(maximum=10)] = []
+
+    def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
+        if rules.find(Abilities) is None:
+            yield Mistake("attack", f"Attacks are abilities, so this needs [mechanics.{Abilities.key}] too.")
+        if self.attack.backfire_up_to >= self.attack.critical_from:
+            yield Mistake("attack.backfire_up_to", "This must be lower than critical_from.")
+        if self.attack.dice.maximum - self.attack.dice.minimum >= _MOST_TOTALS:
+            yield Mistake("attack.dice", f"These dice can have at most {_MOST_TOTALS} different totals.")
+        if self.initiative.tie_dice.minimum == self.initiative.tie_dice.maximum:
+            yield Mistake("initiative.tie_dice", "Dice that always show the same cannot break a tie.")
+
+    def terms(self, fight: Fight) -> Contest:
+        return self.spar if fight.kind == SPAR else self.battle
+
+    def spars_today(self, sheet: Sheet, now: int) -> int:
+        mark = sheet.character.conditions.get(SPARRED)
+        count = mark.details.get("count") if mark and mark.until > now else 0
+        return count if isinstance(count, int) else 0
+
+    def too_hurt_to_spar(self, sheet: Sheet, damage: int = 0) -> bool:
+        left = sheet.value(self.health) - damage
+        return left * 100 <= sheet.maximum(self.health) * self.spar.ends_at_percent
+
+    def strike(
+        self, arena: Arena, sheet: Sheet, target: Sheet, move: Move, comment: str = ""
+    ) -> tuple[Strike, list[str]]:
+        rules = arena.rules
+        paid = rules.need(Abilities).pay(sheet, move)
+        strike = self.attack.roll(sheet, target, move, arena.moment.dice, comment)
+        said = [strike.text]
+        if strike.outcome != MISS:
+            victim, damage = sheet if strike.outcome == BACKFIRE else target, strike.damage
+            if spent := arena.fight.kind == SPAR and self.too_hurt_to_spar(victim, damage):
+                damage = min(damage, victim.value(self.health) - 1)
+                arena.fight.fighters[victim.id].out = DEFEATED
+            effect = harm.hurt(victim, self.health, damage, arena.moment)
+            said.append(rules.say(wording.DAMAGE, name=victim.name, amount=damage, pool=effect.text))
+            said += [rules.say(SPENT, name=victim.name)] if spent else []
+        return strike, [*said, *paid]
+
+    def start(self, arena: Arena) -> Iterable[str]:
+        fight, moment = arena.fight, arena.moment
+        yield arena.rules.say(TERMS, kind=fight.kind, reason=aside(fight.state.get("reason", "")))
+        if fight.state.get("no_fleeing"):
+            yield arena.rules.say(NO_FLEEING)
+        for sheet in arena.standing() if fight.kind == SPAR else ():
+            count = self.spars_today(sheet, moment.now) + 1
+            tomorrow = moment.calendar.next_day(moment.now)
+            sheet.character.conditions[SPARRED] = Condition(moment.now, tomorrow, details={"count": count})
+        for each, goods in msgspec.convert(fight.state.get("stakes", {}), dict[str, Goods]).items():
+            if goods:
+                yield stakes.place(arena.sheets[each], goods, fight.id, fight.state["scene"])
+
+    def order(self, arena: Arena) -> Order:
+        state, standing = arena.fight.state, arena.fight.standing()
+        said: list[str] = []
+        if "order" not in state:
+            scores = {each: arena.sheets[each].value(self.initiative.value) for each in standing}
+            state["order"] = list(self._ranked(arena, scores, said))
+            said.append(arena.rules.say(ORDER, order=", ".join(arena.sheets[e].name for e in state["order"])))
+        state["order"] += [each for each in standing if each not in state["order"]]
+        return Order([[each] for each in state["order"] if each in standing], ". ".join(said))
+
+    def is_disturbed(self, arena: Arena) -> bool:
+        fight = arena.fight
+        wild = [sheet for sheet in arena.standing() if in_frenzy(sheet)]
+        return any(fight.kind == SPAR or fight.up.get(sheet.id) for sheet in wild)
+
+    def react(self, arena: Arena) -> Iterable[str]:
+        fight = arena.fight
+        for each, fighter in fight.fighters.items():
+            sheet = arena.sheets[each]
+            if fighter.out and fight_of(sheet) == fight.id and not self._is_decided(arena):
+                yield arena.rules.say(WITHDRAWS, name=sheet.name)
+                yield from self.release(sheet, fight.id)
+            elif not fighter.out and each not in fight.state.get("order", ()) and fight_of(sheet) != fight.id:
+                mark = Condition(arena.moment.now, details={"fight": fight.id})
+                sheet.character.conditions[FIGHTING] = mark
+        yield from self._escalate(arena)
+        for sheet in self._able(arena):
+            if in_frenzy(sheet) and fight.up.get(sheet.id) and not self._is_decided(arena):
+                fight.up[sheet.id] = 0
+                yield from self._rampage(arena, sheet)
+
+    def end_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
+        """Acts once a turn, so an action can call it early and be told in one line with its drain."""
+        state, turn = arena.fight.state, arena.fight.turn
+        drained, state["drained_turn"] = state.get("drained_turn") == turn, turn
+        if not self.drain or drained or in_frenzy(sheet) or sheet not in self._able(arena):
+            return
+        if sheet.add_clamped(self.drain.pool, -self.drain.amount):
+            yield arena.rules.say(DRAINED, name=sheet.name, pool=sheet.reading(self.drain.pool))
+        if (forms := arena.rules.find(Transformation)) and not self._is_decided(arena):
+            yield from forms.after_change(sheet, arena.moment)
+            yield from self._escalate(arena)
+
+    def is_out(self, fight: Fight, sheet: Sheet) -> bool:
+        beaten = self.too_hurt_to_spar(sheet) if fight.kind == SPAR else sheet.value(self.health) <= 0
+        return beaten or sheet.barred("fight") is not None
+
+    def runs_amok(self, sheet: Sheet) -> bool:
+        return in_frenzy(sheet)
+
+    def outbreak_kind(self) -> str:
+        return BATTLE
+
+    def scene_terms(self, rules: Ruleset) -> str:
+        forms = rules.find(Transformation)
+        risk = f"Anyone in it who goes {forms.frenzy.label} attacks all the others." if forms else ""
+        return risk or super().scene_terms(rules)
+
+    def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
+        if in_frenzy(sheet):
+            return sheet.barred(move)
+        if move == "flee" and arena.fight.state.get("no_fleeing"):
+            return "Nobody can flee from this fight."
+        if move == "yield" and not self.terms(arena.fight).may_yield:
+            return f"A {arena.fight.kind} cannot be given up. Try to flee, or offer a truce."
+        return None
+
+    def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
+        fight, rules, terms = arena.fight, arena.rules, self.terms(arena.fight)
+        for each, fighter in fight.fighters.items():
+            sheet = arena.sheets[each]
+            yield from self.release(sheet, fight.id)
+            won = fighter.side == winner and fighter.out in ("", DEFEATED)
+            if winner and (amount := sheet.add_clamped(self.reward, terms.winner if won else terms.loser)):
+                yield rules.say(EARNS, name=sheet.name, amount=rules.amount(self.reward, amount))
+        leaders = [arena.sheets[each] for each in fight.state.get("stakes", {})]
+        taker = next((each for each in leaders if fight.fighters[each.id].side == winner), None)
+        for sheet in leaders:
+            yield from stakes.hand_over(sheet, fight.id, taker or sheet)
+
+    def release(self, sheet: Sheet, fight_id: str) -> Iterator[str]:
+        """Ends what lasts as long as a fight, unless the character is in another by now."""
+        if fight_of(sheet) == fight_id:
+            del sheet.character.conditions[FIGHTING]
+            if forms := sheet.rules.find(Transformation):
+                yield from forms.come_down(sheet)
+
+    def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
+        return stakes.deliver_owed(sheet)
+
+    def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
+        for heading, prefix in (("At stake", stakes.STAKE), ("Kept until there is room", stakes.OWED)):
+            for goods in stakes.held(sheet, prefix).values():
+                yield heading, goods.text(sheet.rules)
+        if count := self.spars_today(sheet, now):
+            yield "Spars today", f"{count} of {self.spar.per_day}"
+
+    def _ranked(self, arena: Arena, scores: dict[str, int], said: list[str]) -> Iterator[str]:
+        for _, equals in groupby(sorted(scores, key=scores.__getitem__, reverse=True), scores.__getitem__):
+            tied = list(equals)
+            if len(tied) == 1:
+                yield tied[0]
+                continue
+            rolls = {each: self.initiative.tie_dice.roll(arena.moment.dice).total for each in tied}
+            shown = ", ".join(f"{arena.sheets[each].name} {total}" for each, total in rolls.items())
+            said.append(arena.rules.say(TIE, rolls=shown))
+            yield from self._ranked(arena, rolls, said)
+
+    def _able(self, arena: Arena) -> list[Sheet]:
+        return [sheet for sheet in arena.standing() if not self.is_out(arena.fight, sheet)]
+
+    def _is_decided(self, arena: Arena) -> bool:
+        return len({arena.fight.fighters[sheet.id].side for sheet in self._able(arena)}) < 2
+
+    def _escalate(self, arena: Arena) -> Iterator[str]:
+        if (
+            arena.fight.kind == SPAR
+            and any(map(in_frenzy, self._able(arena)))
+            and not self._is_decided(arena)
+        ):
+            arena.fight.kind = BATTLE
+            yield arena.rules.say(ESCALATES)
+
+    def _rampage(self, arena: Arena, sheet: Sheet) -> Iterator[str]:
+        abilities, dice = arena.rules.need(Abilities), arena.moment.dice
+        # Also the turn in which a frenzy ends is free of the drain.
+        arena.fight.state["drained_turn"] = arena.fight.turn
+        if moves := [move for move in abilities.attacks(sheet) if not abilities.why_not(sheet, move)]:
+            move = _any_of(moves, dice)
+            target = _any_of([each for each in self._able(arena) if each.id != sheet.id], dice)
+            yield from self.strike(arena, sheet, target, move)[1]
+        else:
+            yield arena.rules.say(FLAILS, name=sheet.name)
+        if sheet.value(self.health) > 0 and (forms := arena.rules.find(Transformation)):
+            yield from forms.recover(sheet, arena.moment)
+
+
+def fight_of(sheet: Sheet) -> str | None:
+    """The id of the fight that the character is marked as standing in."""
+    mark = sheet.character.conditions.get(FIGHTING)
+    return str(mark.details.get("fight", "")) if mark else None
+
+
+def _any_of(things: Sequence[T], dice: Dice) -> T:
+    return things[dice.roll(len(things)) - 1 if len(things) > 1 else 0]
