@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from hudserver.rules.character import Item
+from hudserver.rules.fittings import fitted, under_way
 from hudserver.rules.inventory import item_label
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import label_of
@@ -27,7 +28,8 @@ def state(rules: Ruleset, item: Item) -> str:
         parts.append(
             f"durability {durability - item.wear}/{durability}" if item.wear < durability else "broken"
         )
-    return ", ".join([*parts, *map(label_of, item.mods)])
+    unfinished = [f"{label_of(key)} being fitted" for key in under_way(item)]
+    return ", ".join([*parts, *map(label_of, fitted(item)), *unfinished])
 
 
 def holding(rules: Ruleset, item: Item, label: str = "") -> str:

@@ -1,6 +1,7 @@
 """A sheet as rows of text, for chat and for pages."""
 
 from hudserver.rules.mechanics.factions import Factions
+from hudserver.rules.mechanics.rank_words import RankWords
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.text import NAME_LENGTH
@@ -27,6 +28,12 @@ def value_groups(sheet: Sheet) -> list[tuple[str, list[tuple[str, int]]]]:
     return groups
 
 
+def rank_word(sheet: Sheet, label: str, value: int) -> str:
+    """The word for one of `value_groups`' pairs, or nothing where the ruleset has none."""
+    words, rules = sheet.rules.find(RankWords), sheet.rules
+    return words.word(rules.values[rules.need_value(label)].group, value) if words else ""
+
+
 def other_rows(sheet: Sheet, now: int) -> list[tuple[str, str]]:
     return [row for mechanic in sheet.rules.mechanics for row in mechanic.describe(sheet, now)]
 
@@ -40,5 +47,10 @@ def sheet_lines(sheet: Sheet, now: int) -> list[str]:
     if facts := [row for row in profile if row not in stories]:
         lines.append("; ".join(f"{heading}: {text}" for heading, text in facts))
     for heading, pairs in value_groups(sheet):
-        lines.append(f"{heading}: " + ", ".join(f"{label} {value}" for label, value in pairs))
+        lines.append(f"{heading}: " + ", ".join(_ranked(sheet, label, value) for label, value in pairs))
     return lines + [f"{heading}: {text}" for heading, text in [*other_rows(sheet, now), *stories]]
+
+
+def _ranked(sheet: Sheet, label: str, value: int) -> str:
+    word = rank_word(sheet, label, value)
+    return f"{label} {value} ({word})" if word else f"{label} {value}"

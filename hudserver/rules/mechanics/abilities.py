@@ -1,0 +1,217 @@
+"""Abilities: what a character knows, what using one costs, and what it does other than damage."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import Annotated, ClassVar
+
+import msgspec
+
+from hudserver.dice.notation import Notation
+from hudserver.errors import Refusal
+from hudserver.rules import fittings, harm
+from hudserver.rules.character import Condition, Trait
+from hudserver.rules.custom_ability import APPROVED, CUSTOM, SLOT, WAITING, Design, design_of
+from hudserver.rules.fields import Spec, ValueKey
+from hudserver.rules.gear_wording import RESTORED
+from hudserver.rules.inventory import equipped
+from hudserver.rules.mechanic import Mechanic, Moment
+from hudserver.rules.mechanics.modifications import Modifications
+from hudserver.rules.mechanics.qualities import BARS, WAIVES, trait_that
+from hudserver.rules.moves import ABILITY, Ability, AbilityKey, AbilityKind, boost_text
+from hudserver.rules.moves import Move as Move
+from hudserver.rules.names import fold, key_of, label_of
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.schema import Bounds, Key, Mistake
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.traits import traits_of
+from hudserver.rules.wording import Phrase
+from hudserver.text import as_a_name, quoted
+
+USED = Phrase("ability_used", "{name} uses {ability}{comment}: {effects}")
+USED_ON = Phrase("ability_used_on", "{name} uses {ability} on {target}{comment}: {effects}")
+FORCE = Phrase("ability_force", "{dice} + {added} = {total} in force, and nobody is hurt")
+NO_EFFECT = Phrase("ability_no_effect", "no effect on numbers")
+FADES = Phrase("ability_fades", "{ability} wears off for {name}")
+
+# The conditions in which a character counts as transformed.
+FORMS = ("form", "flipside")
+_BOOST = "ability_boost:"
+
+
+class Custom(Spec):
+    """What a player can choose from when designing an ability."""
+
+    dice: Annotated[list[Notation], Bounds(1, 10)]
+    attributes: Annotated[list[ValueKey], Bounds(1, 10)]
+
+
+class Abilities(Mechanic, kw_only=True):
+    """`weapon_attribute` is added to the damage of a weapon that names no `skill`."""
+
+    key: ClassVar[str] = "abilities"
+
+    kinds: Annotated[dict[Key, AbilityKind], Bounds(1, 10)]
+    catalogue: Annotated[dict[Key, Ability], Bounds(1, 500)]
+    weapon_attribute: ValueKey
+    innate: list[AbilityKey] = msgspec.field(default_factory=list)
+    custom: Custom | None = None
+
+    def label(self, key: str) -> str:
+        return (self.catalogue[key].label if key in self.catalogue else "") or label_of(key)
+
+    def kind_label(self, kind: str) -> str:
+        return self.kinds[kind].label or label_of(kind)
+
+    def named(self, name: str) -> str | None:
+        return next((key for key in self.catalogue if fold(name) in (fold(key), fold(self.label(key)))), None)
+
+    def known(self, sheet: Sheet) -> list[str]:
+        """Catalogue keys. An ability that later rules have dropped stays on the sheet and does nothing."""
+        keys = [slot.partition(":")[2] for slot in traits_of(sheet, ABILITY) if slot != SLOT]
+        return [key for key in dict.fromkeys([*self.innate, *keys]) if key in self.catalogue]
+
+    def teach(self, sheet: Sheet, key: str) -> None:
+        sheet.character.traits[f"{ABILITY}:{key}"] = Trait(ABILITY, self.label(key))
+
+    def move(self, key: str) -> Move:
+        return self._move(key, self.label(key), self.catalogue[key])
+
+    def designed(self, rules: Ruleset, design: Design) -> Move | None:
+        """None where later rules have dropped what the design was built on."""
+        if design.kind not in self.kinds or design.attribute not in rules.values:
+            return None
+        ability = Ability(design.kind, cost=design.cost, damage=design.dice, attribute=design.attribute)
+        return replace(self._move(CUSTOM, as_a_name(design.name), ability), tags=design.tags)
+
+    def moves(self, sheet: Sheet) -> list[Move]:
+        """Known abilities, then equipped weapons and what their modifications add."""
+        found = [self.move(key) for key in self.known(sheet)]
+        design = design_of(sheet)
+        if design and design.status == APPROVED and (own := self.designed(sheet.rules, design)):
+            found.append(own)
+        keys = {move.key for move in found}
+        return found + list({move.key: move for move in self._armed(sheet) if move.key not in keys}.values())
+
+    def attacks(self, sheet: Sheet) -> list[Move]:
+        return [move for move in self.moves(sheet) if move.damage]
+
+    def price(self, sheet: Sheet, move: Move) -> dict[str, int]:
+        return {} if trait_that(sheet, WAIVES, (move.key, *move.tags)) else move.cost
+
+    def why_not(self, sheet: Sheet, move: Move) -> str | None:
+        rules = sheet.rules
+        if trait := trait_that(sheet, BARS, (move.key, *move.tags)):
+            return f"{quoted(trait.name)} keeps {sheet.name} from using {move.label}."
+        if move.needs_form and not any(form in sheet.character.conditions for form in FORMS):
+            return f"{sheet.name} can use {move.label} only while transformed."
+        for key, least in move.requires.items():
+            if (has := sheet.steady(key)) < least:
+                return f"{move.label} needs {rules.label(key)} {least}, and {sheet.name} has {has}."
+        for pool, cost in self.price(sheet, move).items():
+            if (has := sheet.value(pool)) < cost:
+                return f"{move.label} costs {rules.amount(pool, cost)}, and {sheet.name} has {has}."
+        if move.slot and 0 < _capacity(sheet, move.slot) <= sheet.character.items[move.slot].shots_fired:
+            return f"{move.label} is out of ammunition. Reload first."
+        return None
+
+    def pay(self, sheet: Sheet, move: Move) -> list[str]:
+        """Takes the cost, or refuses, and gives the pools as they then stand."""
+        if reason := self.why_not(sheet, move):
+            raise Refusal(reason)
+        price = self.price(sheet, move)
+        sheet.pay(price)
+        if move.slot and _capacity(sheet, move.slot):
+            sheet.character.items[move.slot].shots_fired += 1
+        return [sheet.reading(pool) for pool in price]
+
+    def apply(self, move: Move, user: Sheet, target: Sheet, moment: Moment) -> list[str]:
+        """What a move does other than damage. One that cannot be used on others falls on its user."""
+        rules, target = user.rules, target if move.on_others else user
+        # Otherwise any healer could undo a knockout.
+        target.require_able("fight")
+        notes = []
+        for pool, dice in move.restores.items():
+            effect = harm.heal(target, pool, max(0, dice.roll(moment.dice).total))
+            notes.append(rules.say(RESTORED, amount=effect.amount, pool=effect.text))
+        if boost := move.boost:
+            lasting = Condition(moment.now, moment.now + boost.seconds, dict(boost.modifiers))
+            target.character.conditions[_BOOST + move.key] = lasting
+            notes.append(boost_text(rules, boost))
+        return notes or [rules.say(NO_EFFECT)]
+
+    def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
+        for key, ability in self.catalogue.items():
+            place = f"catalogue.{key}"
+            if key == CUSTOM or key in rules.spec.items:
+                yield Mistake(place, "An item or a player's own ability has this key. Use another.")
+            if ability.cost and not self.kinds[ability.kind].pool:
+                yield Mistake(f"{place}.cost", f"The kind {ability.kind} has no pool to pay this from.")
+            if ability.damage and (ability.restores or ability.boost):
+                yield Mistake(f"{place}.damage", "An attack cannot also restore or boost. Make it two.")
+            if key in ability.after:
+                yield Mistake(f"{place}.after", "An ability cannot come after itself.")
+
+    def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
+        for key, boost in _boosts(sheet).items():
+            if boost.until <= moment.now:
+                del sheet.character.conditions[_BOOST + key]
+                yield sheet.rules.say(FADES, ability=self.label(key), name=sheet.name)
+
+    def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
+        names = [self.label(key) for key in self.known(sheet)]
+        if design := design_of(sheet):
+            state = {APPROVED: "", WAITING: " (awaits a GM)"}.get(design.status, " (to be redesigned)")
+            names.append(as_a_name(design.name) + state)
+        if names:
+            yield "Abilities", ", ".join(names)
+        if boosts := _boosts(sheet):
+            yield "Boosted by", ", ".join(map(self.label, boosts))
+
+    def _move(self, key: str, label: str, ability: Ability) -> Move:
+        kind = self.kinds[ability.kind]
+        return Move(
+            key,
+            label,
+            ability.damage,
+            ability.attribute or kind.attribute,
+            ability.accuracy,
+            cost={kind.pool: ability.cost} if kind.pool and ability.cost else {},
+            needs_form=kind.needs_form,
+            tags=tuple(map(key_of, ability.tags)),
+            restores=ability.restores,
+            boost=ability.boost,
+            on_others=ability.on_others,
+        )
+
+    def _armed(self, sheet: Sheet) -> Iterator[Move]:
+        workshop = sheet.rules.find(Modifications)
+        for each in equipped(sheet):
+            weapon = each.spec.weapon
+            if weapon is None or fittings.under_way(each.item):
+                continue
+            mods = workshop.on(each.item) if workshop else []
+            requires = dict(each.spec.requires)
+            for mod in mods:
+                requires |= {key: max(n, requires.get(key, n)) for key, n in mod.requires.items()}
+            damage = next((mod.damage for mod in reversed(mods) if mod.damage), weapon.damage)
+            yield Move(
+                each.slot,
+                each.label,
+                replace(damage, constant=damage.constant + sum(mod.extra_damage for mod in mods)),
+                weapon.skill or self.weapon_attribute,
+                weapon.accuracy + sum(mod.accuracy for mod in mods),
+                tags=tuple(each.spec.tags),
+                requires=requires,
+                slot=each.slot,
+            )
+            yield from (replace(self.move(key), requires=requires) for mod in mods for key in mod.abilities)
+
+
+def _boosts(sheet: Sheet) -> dict[str, Condition]:
+    conditions = sheet.character.conditions
+    return {key.removeprefix(_BOOST): each for key, each in conditions.items() if key.startswith(_BOOST)}
+
+
+def _capacity(sheet: Sheet, slot: str) -> int:
+    weapon = sheet.rules.spec.items[sheet.character.items[slot].kind].weapon
+    return weapon.capacity if weapon else 0

@@ -1,0 +1,44 @@
+"""Pools that fill again at the community's midnight."""
+
+from collections.abc import Iterable
+from typing import Annotated, ClassVar
+
+from hudserver.rules.character import Condition
+from hudserver.rules.fields import PoolKey
+from hudserver.rules.mechanic import Mechanic, Moment
+from hudserver.rules.mechanics.knockout import UNCONSCIOUS, Knockout
+from hudserver.rules.schema import Bounds, Key
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+
+RESTED = Phrase("rested", "{name} is rested: {pools}")
+
+_DUE = "refill"
+
+
+class DailyRefill(Mechanic, kw_only=True):
+    """A refill that falls due during one of the conditions in `waits_for` comes when that ends."""
+
+    key: ClassVar[str] = "daily_refill"
+
+    pools: Annotated[list[PoolKey], Bounds(1, 10)]
+    waits_for: list[Key] = []
+
+    def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
+        conditions = sheet.character.conditions
+        due = conditions.get(_DUE)
+        if due and due.until <= moment.now and conditions.keys().isdisjoint([UNCONSCIOUS, *self.waits_for]):
+            del conditions[_DUE]
+            sheet.character.values |= {pool: sheet.maximum(pool) for pool in self.pools}
+            yield sheet.rules.say(RESTED, name=sheet.name, pools=", ".join(map(sheet.reading, self.pools)))
+
+    def after_change(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
+        # The timer runs only while something is missing, so an idle character gathers no events.
+        conditions, knockout = sheet.character.conditions, sheet.rules.find(Knockout)
+        if (knockout and knockout.is_out(sheet)) or all(
+            sheet.value(pool) >= sheet.maximum(pool) for pool in self.pools
+        ):
+            conditions.pop(_DUE, None)
+        elif _DUE not in conditions:
+            conditions[_DUE] = Condition(moment.now, moment.calendar.next_day(moment.now))
+        return ()

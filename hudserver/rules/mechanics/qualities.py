@@ -1,0 +1,94 @@
+"""Qualities and flaws: a player's own words, and whatever effects a GM has approved for them."""
+
+from collections.abc import Iterable
+from typing import Annotated, ClassVar, Literal
+
+from hudserver.rules.character import Trait
+from hudserver.rules.fields import Label, Modifiers, Spec
+from hudserver.rules.item_text import signed
+from hudserver.rules.mechanic import Mechanic
+from hudserver.rules.names import fold, key_of, label_of
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.schema import Bounds, Key, Mistake
+from hudserver.rules.sheet import Sheet
+from hudserver.text import quoted
+
+KINDS = {"quality": "Qualities", "flaw": "Flaws"}
+# An effect is kept among its trait's tags, as “waives:chaos”.
+WAIVES, BARS, SHUNS, SKILL = "waives", "bars", "shuns", "skill"
+EFFECTS = {
+    WAIVES: "{} abilities cost nothing",
+    BARS: "cannot use {} moves",
+    SHUNS: "will not spar with those loyal to {}",
+    SKILL: "has the {} skill",
+}
+
+
+class Sample(Spec):
+    """A trait with its effects ready, for a GM to give by name."""
+
+    kind: Literal["quality", "flaw"]
+    label: Label = ""
+    house: bool = False
+    modifiers: Modifiers = {}
+    waives: list[Key] = []
+    bars: list[Key] = []
+    shuns: list[Key] = []
+    skill: list[Key] = []
+
+    def tags(self) -> list[str]:
+        return [f"{effect}:{subject}" for effect in EFFECTS for subject in getattr(self, effect)]
+
+
+class Qualities(Mechanic, kw_only=True):
+    """`loyalty` is the profile entry that `shuns` looks at."""
+
+    key: ClassVar[str] = "qualities"
+
+    loyalty: Key = "allegiance"
+    most: Annotated[int, Bounds(1, 100)] = 20
+    samples: Annotated[dict[Key, Sample], Bounds(maximum=200)] = {}
+
+    def label(self, key: str) -> str:
+        return self.samples[key].label or label_of(key)
+
+    def named(self, name: str) -> str | None:
+        return next((key for key in self.samples if fold(name) in (fold(key), fold(self.label(key)))), None)
+
+    def forbids_spar(self, sheet: Sheet, other: Sheet) -> str | None:
+        """Either character's trait is enough, whoever asks."""
+        for one, partner in ((sheet, other), (other, sheet)):
+            loyalty = partner.character.profile.get(self.loyalty, "")
+            if trait := trait_that(one, SHUNS, [key_of(loyalty)]):
+                return f"{one.name} has {quoted(trait.name)}, and cannot spar with anyone loyal to {loyalty}."
+        return None
+
+    def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
+        for key, sample in self.samples.items():
+            for name in sample.modifiers.keys() - modifiable(rules):
+                problem = f"A trait changes what is rolled or worked out, and {rules.label(name)} is neither."
+                yield Mistake(f"samples.{key}.modifiers", problem)
+
+    def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
+        for kind, heading in KINDS.items():
+            if traits := [each for each in held(sheet).values() if each.kind == kind]:
+                yield heading, "; ".join(f"{t.name} ({effects_text(sheet.rules, t)})" for t in traits)
+
+
+def held(sheet: Sheet) -> dict[str, Trait]:
+    return {slot: trait for slot, trait in sheet.character.traits.items() if trait.kind in KINDS}
+
+
+def modifiable(rules: Ruleset) -> list[str]:
+    return [key for key, rule in rules.values.items() if rule.test or rule.formula]
+
+
+def trait_that(sheet: Sheet, effect: str, subjects: Iterable[str]) -> Trait | None:
+    wanted = {f"{effect}:{subject}" for subject in subjects}
+    return next((trait for trait in held(sheet).values() if wanted.intersection(trait.tags)), None)
+
+
+def effects_text(rules: Ruleset, trait: Trait) -> str:
+    tags = (tag.partition(":") for tag in trait.tags)
+    said = [EFFECTS[effect].format(label_of(subject)) for effect, _, subject in tags if effect in EFFECTS]
+    return ", ".join([*signed(rules, trait.modifiers), *said]) or "no effect on numbers"

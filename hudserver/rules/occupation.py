@@ -1,0 +1,16 @@
+"""Work that takes real time, such as learning. A character has one at a time, and may only spar meanwhile."""
+
+from hudserver.rules.sheet import Sheet
+
+FIGHTING = "fighting"
+
+_ALWAYS = ("fight", "challenge", "revert")
+# A busy character who is in a fight can play it out in full, but begin nothing.
+_NEVER = ("start_battle", "advance", "trade")
+
+
+def busy(sheet: Sheet, action: str, doing: str) -> str | None:
+    """Why a character who is `doing` something cannot take the action, if it cannot."""
+    if action in _ALWAYS or (action not in _NEVER and FIGHTING in sheet.character.conditions):
+        return None
+    return f"{sheet.name} is {doing}, and until that is done can only spar or defend."
