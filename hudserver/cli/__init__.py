@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hudserver.cli import communities, hud, roles, running, token
+from hudserver.cli import communities, hud, roles, rulesets, running, token
 from hudserver.errors import HudError
 
 
@@ -19,7 +19,15 @@ class _Main(click.Group):
 
 @click.group(
     cls=_Main,
-    commands=[running.serve, running.demo, hud.hud, communities.community, roles.role, token.token],
+    commands=[
+        running.serve,
+        running.demo,
+        hud.hud,
+        communities.community,
+        rulesets.ruleset,
+        roles.role,
+        token.token,
+    ],
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )
 @click.version_option(package_name="hudserver", message="hudserver %(version)s")

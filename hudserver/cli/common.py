@@ -3,13 +3,14 @@
 import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
-from typing import TypeVar
+from typing import BinaryIO, TypeVar
 
 import click
 
 from hudserver.config import load_config
 from hudserver.errors import AlreadyExists, NotFound
 from hudserver.rules.names import listed
+from hudserver.rules.toml_file import MAX_FILE_BYTES
 from hudserver.runtime.opening import open_server
 from hudserver.services import communities
 from hudserver.services.actor import OPERATOR
@@ -68,6 +69,11 @@ def command_line(arguments: str, community: str = FIRST_COMMUNITY) -> str:
     """A command to suggest, spelt the way that this one was run."""
     program = os.environ.get("HUDSERVER_COMMAND", "hudserver")
     return f"{program} {arguments}" + ("" if community == FIRST_COMMUNITY else f" --community {community}")
+
+
+def read_rules_file(file: BinaryIO) -> bytes:
+    """Stops one byte past the limit, which is enough to have a huge file refused."""
+    return file.read(MAX_FILE_BYTES + 1)
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

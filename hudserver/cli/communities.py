@@ -1,6 +1,6 @@
 """`community`: founding communities and changing their settings."""
 
-from typing import Any, get_args
+from typing import Any, BinaryIO, get_args
 
 import click
 import msgspec
@@ -12,6 +12,7 @@ from hudserver.cli.common import (
     community_option,
     open_store,
     print_table,
+    read_rules_file,
     run_in,
 )
 from hudserver.rules.names import key_of
@@ -31,13 +32,20 @@ def community() -> None:
 
 @community.command()
 @click.argument("new_id", metavar="ID", type=community_id)
-@click.option("--ruleset", "-r", default=FIRST_RULESET, show_default=True, help="The game that it plays.")
+@click.option("--ruleset", "-r", help=f"The shipped game that it plays.  [default: {FIRST_RULESET}]")
+@click.option("--file", "-f", type=click.File("rb"), help="A house-rules file or a whole ruleset, instead.")
 @_assignments
-def create(new_id: str, ruleset: str, assignments: tuple[str, ...]) -> None:
+def create(new_id: str, ruleset: str | None, file: BinaryIO | None, assignments: tuple[str, ...]) -> None:
     """Create a community with its own rules, secret, roles and characters."""
     settings = _read_assignments(assignments)
+    if file and ruleset:
+        raise click.UsageError("Give --ruleset or --file, not both. A file names its game with `extends`.")
+    source = read_rules_file(file) if file else None
     with open_store() as server:
-        made = communities.create(server, new_id, ruleset, settings)
+        if source is None:
+            made = communities.create(server, new_id, ruleset or FIRST_RULESET, settings)
+        else:
+            made = communities.create_from_file(server, new_id, source, settings)
     click.echo(f"Made the community {made.id}, on the {made.revision.ruleset} rules.")
     click.echo(f"Get its HUD script with: {command_line(f'hud {made.id}')}")
 

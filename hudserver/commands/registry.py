@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING
 from hudserver.commands import families
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
+from hudserver.rules.fights import FightRules
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean
 from hudserver.rules.ruleset import Ruleset
+from hudserver.services import running_fights
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 
@@ -101,6 +103,28 @@ def offered(game: Game) -> list[Command]:
     """The commands of this game that the actor's role allows."""
     role = game.role
     return [each for each in every_command() if each.role <= role and _named(each.name, game.rules) is each]
+
+
+def find_command(words: Words, game: Game) -> Command:
+    """`take_command` under the rules that the avatar plays by now, which `game.rules` then gives.
+
+    A GM can still referee a fight whose kind the community's rules have dropped since it began.
+    """
+    running_fights.follow_own(game)
+    if game.community.revision.number > 1 and not game.rules.find(FightRules) and game.role >= Role.GM:
+        for name, left in words.phrases(2):
+            for each in _by_name().get(name.lower(), ()):
+                if each.needs is FightRules and _follow_a_fight(game):
+                    words.text = left
+                    return each
+    return take_command(words, game.rules)
+
+
+def _follow_a_fight(game: Game) -> bool:
+    begun_under = next(running_fights.revisions(game), None)
+    if begun_under:
+        game.play_under(begun_under)
+    return begun_under is not None
 
 
 def take_command(words: Words, rules: Ruleset) -> Command:

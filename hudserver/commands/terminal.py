@@ -10,13 +10,13 @@ from hudserver.commands import menus
 from hudserver.commands.call import Ask, Call, Stale, Step
 from hudserver.commands.display import show_status
 from hudserver.commands.menus import BACK, MENU, NEXT, Menu
-from hudserver.commands.registry import Command, take_command
+from hudserver.commands.registry import Command, find_command
 from hudserver.commands.reply import Reply
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
 from hudserver.services.avatars import note_visit
 from hudserver.services.documents import CHARACTER
-from hudserver.services.game import Game
+from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.services.turns import settle_touched
 from hudserver.text import one_line, quoted
 
@@ -121,7 +121,7 @@ class _Exchange:
 
     def _run(self, step: Step) -> None:
         words = Words(step.text)
-        command = take_command(words, self.game.rules)
+        command = find_command(words, self.game)
         call = Call(self.game, self.reply, step, words)
         # A bare word that only opens a menu gives a link nothing to hide, so its clicks need no confirming.
         typed = step.typed and (bool(words) or step.clicked)
@@ -149,7 +149,7 @@ class _Exchange:
     def _changed_something(self) -> bool:
         """Leaves out what merely connecting, looking at a sheet or opening a menu writes."""
         tx = self.game.tx
-        acted = any(event.kind != "time" for event in tx.events)
+        acted = any(event.kind not in PASSIVE_KINDS for event in tx.events)
         return acted or bool(tx.changed_kinds() - {"avatar", "username", "character", "menu"})
 
     def _in_plain_words(self, text: str) -> str:

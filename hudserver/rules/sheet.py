@@ -106,7 +106,8 @@ class Sheet:
 
     def trim_pools(self) -> None:
         for pool in self.rules.pools:
-            self.character.values[pool] = min(self.stored(pool), self.maximum(pool))
+            trimmed = min(self.stored(pool), self.maximum(pool))
+            self.character.values[pool] = max(trimmed, self.rules.values[pool].min)
 
     def _limits(self, key: str) -> tuple[int, int, int]:
         rule = self.rules.values[key]

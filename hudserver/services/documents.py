@@ -5,6 +5,7 @@ from typing import Any
 
 import msgspec
 
+from hudserver.rules.adapting import Opening
 from hudserver.rules.character import Character
 from hudserver.rules.names import fold
 from hudserver.services.settings import Settings
@@ -34,6 +35,29 @@ class Revision(msgspec.Struct, omit_defaults=True):
     number: int
     extends: str | None
     data: dict[str, Any]
+    source: str = ""
+    # The earlier revision that holds `data` and `source`, where this one did not change them.
+    file_from: int = 0
+    # What GMs have made of the catalogue, laid over the file. None takes an item out.
+    items: dict[str, dict[str, Any] | None] = {}
+    # Those of `items` that do not fit this file. They wait for one that they do.
+    set_aside: list[str] = []
+    # Of this revision and all before it, oldest first.
+    openings: list[Opening] = []
+    digest: str = ""
+
+
+class RevisionEntry(msgspec.Struct):
+    """A revision's line in the history. `receipt` is empty for a shipped ruleset that a community began on."""
+
+    number: int
+    ruleset: str
+    time: int
+    author: str
+    avatar: str | None
+    summary: str
+    note: str = ""
+    receipt: str = ""
 
 
 class Community(msgspec.Struct, omit_defaults=True):
@@ -88,6 +112,7 @@ def _avatar_indexes(avatar: Avatar) -> Iterator[IndexEntry]:
 
 COMMUNITY = Kind("community", Community)
 REVISION = Kind("revision", Revision)
+REVISION_ENTRY = Kind("revision_entry", RevisionEntry)
 # By scene id, for as long as a fight runs there: the rules that it began under.
 FIGHT_REVISION = Kind("fight_revision", RevisionRef)
 AVATAR = Kind("avatar", Avatar, indexes=_avatar_indexes)

@@ -1,11 +1,14 @@
 """One action in one community: who acts, under which rules, and what has been loaded and recorded."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from hudserver.dice.formula import BadFormula
 from hudserver.dice.source import Dice
 from hudserver.errors import Forbidden, NotFound, Refusal
+from hudserver.rules.adapting import adapt
 from hudserver.rules.character import Character
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
@@ -23,15 +26,18 @@ from hudserver.services.documents import (
     FIGHT_REVISION,
     Avatar,
     Community,
+    RevisionRef,
 )
 from hudserver.services.notices import Notice, encode_notice
-from hudserver.services.rulebooks import rules_for
+from hudserver.services.rulebooks import openings_of, rules_for
 from hudserver.services.settings import Settings
 from hudserver.store.events import Event, TestRecord, Visibility
 from hudserver.store.log import EventLog
 from hudserver.store.transaction import Transaction
 
 DAY_SECONDS = 86_400
+# The kinds of event that merely opening a sheet can record.
+PASSIVE_KINDS = ("time", "adapted")
 
 
 class NoCharacter(Refusal):
@@ -67,6 +73,7 @@ class Game:
         self.used_staff_powers = False
         self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}
         self._rules: Ruleset | None = None
+        self._played_under: RevisionRef | None = None
 
     @property
     def community(self) -> Community:
@@ -78,9 +85,20 @@ class Game:
 
     @property
     def rules(self) -> Ruleset:
+        """The community's rules or, for one who is at a fight, those that it began under."""
         if self._rules is None:
-            self._rules = rules_for(self.tx, self.community.revision, self.settings)
+            self._rules = rules_for(self.tx, self._played_under or self.community.revision, self.settings)
         return self._rules
+
+    @property
+    def current_rules(self) -> Ruleset:
+        return (
+            rules_for(self.tx, self.community.revision, self.settings) if self._played_under else self.rules
+        )
+
+    def play_under(self, revision: RevisionRef | None) -> None:
+        """Sets `rules` to an earlier revision, or with None to the one in force."""
+        self._played_under, self._rules = revision, None
 
     @property
     def log(self) -> EventLog:
@@ -146,11 +164,19 @@ class Game:
         if character is None:
             raise NotFound("There is no such character.", field="character")
         begun_under = self.tx.get(FIGHT_REVISION, character.scene) if character.scene else None
-        sheet = Sheet(
-            character, rules_for(self.tx, begun_under, self.settings) if begun_under else self.rules
-        )
+        rules = rules_for(self.tx, begun_under, self.settings) if begun_under else self.current_rules
+        sheet, revision = Sheet(character, rules), begun_under or self.community.revision
         self._sheets[character_id] = sheet, snapshot(character)
+        if character.revision != revision.number:
+            self._adapt(sheet, revision)
         self._catch_up(sheet)
+        return sheet
+
+    def listed(self, character: Character) -> Sheet:
+        """A copy from `tx.browse`, as it will stand under the rules in force. For showing only."""
+        sheet, revision = Sheet(character, self.current_rules), self.community.revision
+        if character.revision != revision.number:
+            adapt(sheet, openings_of(self.tx, revision))
         return sheet
 
     def has_open(self, character_id: str | None) -> bool:
@@ -169,7 +195,7 @@ class Game:
 
     def enrol(self, character: Character) -> Sheet:
         """Adds a new character. The next event records all of it, as its opening balances."""
-        character.revision = self.community.revision.number
+        character.revision = (self._played_under or self.community.revision).number
         sheet = Sheet(self.tx.add(CHARACTER, character.id, character), self.rules)
         self._sheets[character.id] = sheet, {}
         return sheet
@@ -227,13 +253,34 @@ class Game:
         self._sheets.clear()
         self.dice.rolled.clear()
         self.nudged.clear()
-        self._rules = None
+        self.play_under(None)
 
     def commit(self) -> None:
         for character_id, (sheet, before) in self._sheets.items():
             if any(differences(character_id, before, snapshot(sheet.character))):
                 raise RuntimeError(f"Character {character_id} was changed without an event.")
         self.tx.commit()
+
+    def _adapt(self, sheet: Sheet, revision: RevisionRef) -> None:
+        """Brings a character under a revision. Whatever that stores is an event, like any other change."""
+        character, before = sheet.character, self._sheets[sheet.id][1]
+        if character.revision > revision.number:
+            # It has walked in on an older fight. Its zeros must outlast the way there and back.
+            for key in self.listed(character).rules.values:
+                character.values.setdefault(key, 0)
+        # A sheet that cannot be worked out refuses when it is read, and is tried again next time.
+        with suppress(BadFormula):
+            adapt(sheet, openings_of(self.tx, revision))
+            character.revision = revision.number
+        after = snapshot(character)
+        self._sheets[sheet.id] = sheet, after
+        if changes := differences(sheet.id, before, after)[0]:
+            moved = ", ".join(f"{sheet.rules.label(each.field)} {each.delta:+,}" for each in changes)
+            text = f"The rules have changed for {sheet.name}: {moved}"
+            event = Event(new_code(), "adapted", self.now, None, text, "private", [sheet.id], changes=changes)
+            event.facts = {"revision": revision.number}
+            self.tx.append(event, self.settings.roll_days * DAY_SECONDS)
+            self.notify(sheet.avatar, event.text, receipt=event.receipt)
 
     def _catch_up(self, sheet: Sheet) -> None:
         if sheet.character.status != "active":
@@ -254,7 +301,6 @@ class Game:
             for mechanic in sheet.rules.mechanics:
                 event.text = ". ".join([event.text, *mechanic.after_change(sheet, self.moment)])
             sheet.trim_pools()
-            sheet.character.revision = self.community.revision.number
             after = snapshot(sheet.character)
             self._sheets[character_id] = sheet, after
             changes, edits = differences(character_id, before, after)

@@ -1,17 +1,22 @@
 """The catalogue, and the ruleset as data."""
 
+from collections.abc import Callable
 from typing import Any
 
 import msgspec
-from marshmallow import Schema, fields
+from marshmallow import INCLUDE, Schema, fields
 
 from hudserver.rules.inventory import item_label
+from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.item_text import effects
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import shop
+from hudserver.services import catalogue, shop
+from hudserver.services.game import Game
+from hudserver.store.events import Event
 from hudserver.web.api.access import run
+from hudserver.web.api.mistakes import mistakes_by_key
 from hudserver.web.api.paging import Cursor, PageQuery, page_in_order, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource
 from hudserver.web.api.schemas import described, word
@@ -71,6 +76,17 @@ class CatalogueItemSchema(Schema):
     tags = fields.List(fields.String(), required=True)
 
 
+# Made from what a ruleset's item may say. The service checks the values, as it does a file's.
+ItemFieldsSchema = type(
+    "ItemFieldsSchema",
+    (Schema,),
+    {
+        name: fields.Raw(allow_none=True, metadata=described("As in a ruleset file."))
+        for name in ItemSpec.__struct_fields__
+    },
+)
+
+
 class CatalogueQuery(PageQuery):
     cursor = Cursor("items")
     category = word("Only the items of this category.", load_default="")
@@ -103,11 +119,59 @@ def show_item(community: str, item: str) -> dict[str, Any]:
     return run(community, lambda game: _entry(game.rules, shop.need_kind(game.rules, item)))
 
 
+@blueprint.post("/items")
+@blueprint.arguments(ItemFieldsSchema, unknown=INCLUDE)
+@blueprint.response(201, CatalogueItemSchema)
+@blueprint.alt_response(409, "CONFLICT")
+def add_item(body: dict[str, Any], community: str) -> dict[str, Any]:
+    """Add an item to the catalogue
+
+    It needs a `label`, and outlasts later uploads of the rules file.
+    """
+    return _saved(community, lambda game: catalogue.add(game, body))
+
+
+@blueprint.patch("/items/<item>")
+@blueprint.arguments(ItemFieldsSchema, unknown=INCLUDE)
+@blueprint.response(200, CatalogueItemSchema)
+@blueprint.alt_response(409, "CONFLICT")
+def change_item(body: dict[str, Any], community: str, item: str) -> dict[str, Any]:
+    """Change an item of the catalogue
+
+    Fields that are left out stay as they are, at any depth, and null takes one away.
+    """
+    return _saved(community, lambda game: catalogue.edit(game, item, body))
+
+
+@blueprint.delete("/items/<item>")
+@blueprint.response(204)
+@blueprint.alt_response(422, "INVALID")
+def remove_item(community: str, item: str) -> None:
+    """Take an item out of the catalogue. Those who own one keep it"""
+    run(community, lambda game: catalogue.remove(game, item))
+
+
+@blueprint.post("/items/<item>/reset")
+@blueprint.response(204)
+def reset_item(community: str, item: str) -> None:
+    """Put an item back to what the rules file says"""
+    run(community, lambda game: catalogue.reset(game, item))
+
+
 @blueprint.get("/ruleset")
 @blueprint.response(200, RulesetSchema)
 def show_ruleset(community: str) -> dict[str, Any]:
     """Show the rules that the community plays by"""
     return run(community, shop.ruleset_data)
+
+
+def _saved(community: str, save: Callable[[Game], tuple[str, Event]]) -> dict[str, Any]:
+    def use_case(game: Game) -> dict[str, Any]:
+        kind, _ = save(game)
+        return _entry(game.rules, kind)
+
+    with mistakes_by_key():
+        return run(community, use_case)
 
 
 def _entry(rules: Ruleset, kind: str) -> dict[str, Any]:

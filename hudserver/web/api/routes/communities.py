@@ -5,10 +5,12 @@ from typing import Any
 import msgspec
 from marshmallow import INCLUDE, Schema, fields
 
+from hudserver.errors import Refusal
 from hudserver.services import communities
 from hudserver.services.documents import Community
 from hudserver.services.settings import Settings
 from hudserver.web.api.access import caller, run
+from hudserver.web.api.mistakes import mistakes_by_key
 from hudserver.web.api.paging import Cursor, PageQuery, page_in_order, page_of
 from hudserver.web.api.resource import Resource
 from hudserver.web.api.schemas import described, word
@@ -37,7 +39,8 @@ SettingsSchema = type(
 
 class NewCommunitySchema(Schema):
     id = word("1-40 lower-case letters, digits, hyphens or underscores.", required=True)
-    ruleset = word("A shipped ruleset, such as insilico.", required=True)
+    ruleset = word("A shipped ruleset, such as insilico.")
+    source = fields.String(metadata=described("In place of `ruleset`: a rules file, as TOML."))
     settings = fields.Nested(SettingsSchema, unknown=INCLUDE, load_default=None)
 
 
@@ -63,7 +66,12 @@ class CommunityQuery(PageQuery):
 @blueprint.alt_response(409, "CONFLICT")
 def create_community(body: dict[str, Any]) -> Community:
     """Create a community"""
-    return communities.create(current_server(), body["id"], body["ruleset"], body["settings"], caller())
+    if ("ruleset" in body) == ("source" in body):
+        raise Refusal("Give either “ruleset”, a shipped one, or “source”, a rules file.", field="ruleset")
+    create = communities.create if "ruleset" in body else communities.create_from_file
+    rules = body["ruleset"] if "ruleset" in body else body["source"]
+    with mistakes_by_key():
+        return create(current_server(), body["id"], rules, body["settings"], caller())
 
 
 @blueprint.get("")

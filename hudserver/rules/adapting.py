@@ -1,0 +1,41 @@
+"""Bringing a stored character under other rules. Nothing that they do not know is touched."""
+
+from collections.abc import Iterable, Iterator
+
+import msgspec
+
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+
+
+class Opening(msgspec.Struct, array_like=True, frozen=True):
+    """What a character from before `revision` has of a value, where it has nothing stored for it."""
+
+    revision: int
+    key: str
+    amount: int
+
+
+def openings_between(old: Ruleset, new: Ruleset, revision: int) -> Iterator[Opening]:
+    """A zero is not stored, so it is written down before a new default could stand in for it."""
+    for key, rule in old.values.items():
+        if key not in new.values or new.values[key].default != rule.default:
+            yield Opening(revision, key, 0)
+    for key, rule in new.values.items():
+        if key not in old.values and key not in new.pools:
+            yield Opening(revision, key, rule.default)
+
+
+def adapt(sheet: Sheet, openings: Iterable[Opening]) -> None:
+    """Stores the values that are new to the character, fills new pools, and keeps pools within bounds."""
+    character, rules = sheet.character, sheet.rules
+    for opening in openings:
+        if opening.revision > character.revision and opening.key not in rules.pools:
+            character.values.setdefault(opening.key, opening.amount)
+    for key, rule in rules.values.items():
+        if rule.default:
+            character.values.setdefault(key, rule.default)
+    for pool in rules.pools:
+        if pool not in character.values:
+            character.values[pool] = sheet.maximum(pool)
+    sheet.trim_pools()
