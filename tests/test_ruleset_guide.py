@@ -110,5 +110,5 @@ def test_the_game_is_played_by_menus_through_the_shipped_script(road):
     assert "3 + 5 = 8 against 8, success" in gm.heard[-1]
     sim.menu(ann, "Health…", "Take damage", "5", "Vigour")
     sim.menu(gm, "GM…", "Award", "Wren", "5", "Good scene")
-    sim.menu(ann, "Prestige…", "Buy", "Stats…", "Heart", "+1")
+    sim.menu(ann, "Advance…", "Buy", "Stats…", "Heart", "+1")
     assert ann.hud.hover_text == "Wren\nVigour 9/14\nNerve 6/6\nXP 1"

@@ -7,6 +7,7 @@ from typing import BinaryIO, TypeVar
 
 import click
 
+from hudserver.commands.ruleset_check import checked_file
 from hudserver.config import load_config
 from hudserver.errors import AlreadyExists, NotFound
 from hudserver.rules.names import listed
@@ -72,8 +73,10 @@ def command_line(arguments: str, community: str = FIRST_COMMUNITY) -> str:
 
 
 def read_rules_file(file: BinaryIO) -> bytes:
-    """Stops one byte past the limit, which is enough to have a huge file refused."""
-    return file.read(MAX_FILE_BYTES + 1)
+    """Refuses a file with any mistake. One byte past the limit is enough to have a huge one refused."""
+    source = file.read(MAX_FILE_BYTES + 1)
+    checked_file(source)
+    return source
 
 
 def print_table(rows: Sequence[Sequence[str]]) -> None:

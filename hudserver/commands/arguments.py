@@ -145,10 +145,14 @@ def starts_terms(text: str, rules: Ruleset) -> bool:
 
 
 def read_pool(call: Call, rules: Ruleset) -> str:
-    """The first pool, unless another is named. One who is clicking is asked."""
-    if not call.words and (not call.step.clicked or len(rules.pools) == 1):
-        return rules.pools[0]
-    choices = [Choice(pool, rules.label(pool), aliases=rules.values[pool].aliases) for pool in rules.pools]
+    """The first pool that takes damage, unless another is named. One who is clicking is asked."""
+    usual = [key for key, pool in rules.spec.pools.items() if pool.takes_damage] or rules.pools
+    if not call.words and (not call.step.clicked or len(usual) == 1):
+        return usual[0]
+    choices = [
+        Choice(pool, rules.label(pool), aliases=rules.values[pool].aliases, hidden=pool not in usual)
+        for pool in rules.pools
+    ]
     return call.choose("Which?", choices, "pool")
 
 

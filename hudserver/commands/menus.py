@@ -49,6 +49,7 @@ class Menu(msgspec.Struct, omit_defaults=True):
     # The state of play that the menu was made for; see `Call.unchanged`.
     guard: str = ""
     typed: bool = False
+    character: str | None = None
     # Who “near” meant when the command first said it. People come and go while a menu is open.
     near: list[str] | None = None
     page: int = 0

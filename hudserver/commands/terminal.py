@@ -89,6 +89,8 @@ class _Exchange:
         menu = self.game.tx.get(MENU, menus.menu_id(self.game, token))
         if menu is None:
             raise Refusal("That menu has been used or is too old. Touch the HUD for a new one.")
+        if menu.character != self.game.me.active and answer != BACK:
+            raise Refusal("That menu was for another character. Touch the HUD for a new one.")
         self.picked = token, menu
         if menu.near is not None and answer != BACK:
             self.game.near = menu.near
@@ -160,6 +162,7 @@ class _Exchange:
         return _REFERENCE.sub(named, as_shown(text))
 
     def _open(self, menu: Menu) -> None:
+        menu.character = self.game.me.active
         if "near" in (menu.origin or menu.answer_to).lower().split():
             menu.near = list(self.game.near)
         self.reply.menu = menus.opened(self.game, menu)

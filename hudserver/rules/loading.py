@@ -12,7 +12,7 @@ from hudserver.rules.names import key_of, listed, nearest
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader
 from hudserver.rules.spec import RulesetSpec
-from hudserver.rules.toml_file import merged, read_toml
+from hudserver.rules.toml_file import read_toml
 from hudserver.shipped import RULESETS_DIR
 
 _UNNAMED = "This ruleset"
@@ -34,10 +34,7 @@ def shipped_data(ruleset_id: str) -> dict[str, Any]:
     """Shared between callers, so not to be changed."""
     if ruleset_id not in shipped_ids():
         raise Refusal(f"There is no such ruleset. Choose {listed(shipped_ids(), 'or')}.", field="ruleset")
-    data: dict[str, Any] = {}
-    for path in sorted((RULESETS_DIR / ruleset_id).glob("ruleset*.toml"), reverse=True):
-        data = merged(data, read_toml(path.read_bytes()))
-    return data
+    return read_toml((RULESETS_DIR / ruleset_id / "ruleset.toml").read_bytes())
 
 
 def build(data: dict[str, Any]) -> Ruleset:

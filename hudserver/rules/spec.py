@@ -50,6 +50,7 @@ class Pool(Spec):
     label: Label = ""
     aliases: list[Label] = []
     min: Annotated[int, Bounds(-LARGEST_VALUE, 0)] = 0
+    takes_damage: bool = True
     steady: bool = False
 
 

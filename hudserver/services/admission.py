@@ -55,6 +55,7 @@ def resubmit(game: Game, sheet: Sheet, made: Sheet) -> Event:
     old, new = sheet.character, made.character
     for key in new.traits.keys() & old.traits.keys():
         new.traits[key].modifiers = old.traits[key].modifiers
+        new.traits[key].tags = list(dict.fromkeys([*new.traits[key].tags, *old.traits[key].tags]))
     old.name, old.values, old.profile = new.name, new.values, new.profile
     old.traits, old.items, old.conditions = new.traits, new.items, new.conditions
     sheet.fill_pools()

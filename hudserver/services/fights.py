@@ -9,7 +9,7 @@ from hudserver.services import offers, scene_keeping, turns
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.scenes import MOST_MEMBERS, Scene, need_scene, scene_of
+from hudserver.services.scenes import DUEL, MOST_MEMBERS, Scene, need_scene, scene_of
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, duration, quoted
 
@@ -44,7 +44,7 @@ def accept_challenge(game: Game, offer: Offer) -> list[Event]:
     scene = bring_together(game, sheet, rival)
     # Namesakes must not end up on one side.
     other_side = rival.name if fold(rival.name) != fold(sheet.name) else f"{rival.name} 2"
-    return turns.begin(game, scene, {sheet.id: sheet.name, rival.id: other_side})
+    return turns.begin(game, scene, {sheet.id: sheet.name, rival.id: other_side}, DUEL)
 
 
 def bring_together(game: Game, sheet: Sheet, rival: Sheet) -> Scene:
@@ -187,6 +187,8 @@ def meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
         raise Refusal("You cannot fight your own character.")
     for each in (sheet, rival):
         each.require_able("fight")
+        if each.avatar and game.avatar(each.avatar).active != each.id:
+            raise Refusal(f"{each.name}'s player is now playing someone else.")
     mine, theirs = scene_of(game, sheet), scene_of(game, rival)
     if mine and theirs and mine.id != theirs.id:
         raise Refusal(f"{rival.name} is in another scene. One of you must leave first.")

@@ -75,7 +75,7 @@ def read_sheet(game: Game, character_id: str) -> Sheet:
 
 def browse(game: Game, ids: list[str]) -> list[Sheet]:
     """Sheets as last saved, for showing only: timed effects are applied when one is opened."""
-    return [Sheet(character, game.rules) for character in game.tx.browse(CHARACTER, ids)]
+    return [game.listed(character) for character in game.tx.browse(CHARACTER, ids)]
 
 
 def search(

@@ -49,7 +49,7 @@ def described(scene: Scene) -> str:
     """The title with what the members have agreed to."""
     terms = [f"{label_of(scene.style).lower()} style"] if scene.style else []
     terms += ["medical facility"] if scene.facility else []
-    terms += ["by invitation only"] if scene.locked else []
+    terms += ["by invitation only"] if scene.by_invitation else []
     return f"{title(scene)} ({', '.join(terms)})" if terms else title(scene)
 
 
@@ -113,9 +113,13 @@ def join(game: Game, sheet: Sheet, other: Sheet) -> Event:
     scene = scene_of(game, other)
     if scene is None:
         raise Refusal(f"{other.name} is not in a scene.")
-    if scene.locked or game.player_of(other) not in game.near:
+    if scene.by_invitation or game.player_of(other) not in game.near:
         if game.role < Role.GM and sheet.id not in scene.members:
-            why = "That scene is by invitation only" if scene.locked else f"{other.name} is not in chat range"
+            why = (
+                "That scene is by invitation only"
+                if scene.by_invitation
+                else f"{other.name} is not in chat range"
+            )
             raise Refusal(f"{why}. Ask for an invitation.")
         game.used_staff_powers = True
     return _join(game, scene, sheet)

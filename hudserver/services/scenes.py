@@ -13,6 +13,8 @@ from hudserver.services.game import Game
 from hudserver.store.documents import IndexEntry, Kind
 
 MOST_MEMBERS = 100
+# The kind of a fight that two players agreed between them. Strangers cannot walk into it.
+DUEL = "duel"
 LAPSE_SECONDS = 12 * 3600
 
 # Indexes. A member of BY_LAST_USE is the hour of the scene's last use, a tab and its id.
@@ -41,6 +43,10 @@ class Scene(msgspec.Struct, omit_defaults=True):
     @property
     def host(self) -> str:
         return next(iter(self.members))
+
+    @property
+    def by_invitation(self) -> bool:
+        return self.locked or (self.fight is not None and self.fight.kind == DUEL)
 
     def has_lapsed(self, now: int) -> bool:
         return now - self.last_used >= LAPSE_SECONDS

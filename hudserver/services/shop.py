@@ -13,6 +13,7 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
+from hudserver.services.fair_play import require_neutral
 from hudserver.services.game import Game
 from hudserver.services.scenes import in_fight
 from hudserver.store.events import Event
@@ -111,6 +112,7 @@ def confiscate_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: 
 def _require_gm_over(game: Game, sheet: Sheet, amount: int) -> None:
     game.require(Role.GM)
     game.require_impartial(sheet)
+    require_neutral(game, sheet)
     goods.require_amount(amount)
     if sheet.character.status != "active":
         raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")

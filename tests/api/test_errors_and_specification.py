@@ -20,7 +20,7 @@ SPECIFICATION = "/api/v1/openapi.json"
 def operations(client):
     """(method, path with {parameters}) of every API route but the specification's."""
     return [
-        (method, re.sub("<(.+?)>", r"{\1}", rule.rule))
+        (method, re.sub(r"<(?:\w+:)?(.+?)>", r"{\1}", rule.rule))
         for rule in client.application.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
         if rule.rule.startswith("/api/") and rule.rule != SPECIFICATION

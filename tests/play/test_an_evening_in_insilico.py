@@ -54,5 +54,5 @@ def test_create_hack_fight_operate_recover_and_advance(table):
 
     for _ in range(2):
         sim.menu(cy, "GM…", "Award", "Mojo", "100", "Played well")
-    sim.menu(ann, "Prestige…", "Buy", "Specialisations…", "Hacking", "+1")
+    sim.menu(ann, "Advance…", "Buy", "Specialisations…", "Hacking", "+1")
     assert (sim.sheet(ann).value("hacking"), sim.sheet(ann).value("prestige")) == (61, 0)

@@ -48,7 +48,8 @@ def test_a_challenge_and_an_attack_work_by_menus_alone(pair):
 def test_with_several_opponents_and_weapons_an_attack_takes_three_clicks(table, duel):
     ann, _ = duel
     cy = table.player("Cy")
-    cy.ok("scene join Ann")
+    ann.ok("scene invite Cy")
+    cy.ok("accept")
     assert "has not joined this fight" in ann.do("attack Cy").refused
     cy.do("fight join")
     assert "acts from the next round" in cy.pick("Bo").said
@@ -72,7 +73,7 @@ def test_a_modifier_can_be_chosen_by_menu(duel):
 )
 def test_an_attack_is_taken_as_people_type_it(duel, command):
     ann, bo = duel
-    ann.ok(command, HIT, via="chat")
+    ann.ok(command, HIT)
     assert bo.value("health") == 32
 
 
@@ -169,7 +170,8 @@ def test_a_truce_needs_everyone_and_an_action_withdraws_it(duel):
 def test_one_who_yields_can_leave_but_cannot_rejoin(table, duel):
     ann, bo = duel
     cy = table.player("Cy")
-    cy.ok("scene join Bo")
+    bo.ok("scene invite Cy")
+    cy.ok("accept")
     cy.ok("fight join Bo")
     assert "over" not in bo.ok("yield").said
     assert "cannot come back" in bo.do("fight join Bo").refused

@@ -13,7 +13,7 @@ def duel(table):
     return gail, bob
 
 
-@pytest.mark.parametrize("command", ["hurt bob 45", "heal bob 1"])
+@pytest.mark.parametrize("command", ["hurt bob 45", "heal bob 1", "take bob pistol unfair"])
 def test_a_gm_has_no_powers_over_their_own_fight(table, duel, command):
     assert "Ask another GM" in duel[0].do(command).refused
     assert table.gm("Neutral").ok(command).receipt
@@ -45,3 +45,29 @@ def test_a_lapsed_scene_does_not_hold_a_character(table):
     assert "in a scene" in ann.do("create hacker Zed").refused
     table.wait(13 * 3600)
     ann.ok("create hacker Zed")
+
+
+def test_a_stranger_cannot_walk_into_a_duel(table, duel):
+    assert "invitation" in table.player("Cy").do("scene join bob").refused
+
+
+def test_a_challenge_lapses_when_its_sender_plays_someone_else(table):
+    ann, bob = table.player("Ann"), table.player("Bob")
+    ann.ok("fight bob")
+    ann.ok("create hacker Zed")
+    assert "someone else" in bob.do("accept", dice="").refused
+
+
+@pytest.mark.parametrize("command", ["attack", "pass", "escape", "truce"])
+def test_a_typed_move_waits_for_a_click(table, duel, command):
+    before = table.events()
+    assert "Yes" in duel[0].do(command, via="chat").labels
+    assert table.events() == before
+
+
+def test_a_menu_does_not_act_for_another_character(table):
+    ann, bob = table.player("Ann"), table.player("Bob")
+    ann.do("pay bob 100", via="chat")
+    ann.ok("create hacker Zed")
+    assert "another character" in ann.pick("Yes").refused
+    assert bob.value("credits") == 1500

@@ -36,12 +36,12 @@ def test_a_mission_is_set_claimed_and_closed_by_menus(table, ann, gm):
     for label in ("Prestige", "50", "Add reward", "Medkit", "5", "Briefing"):
         gm.pick(label)
     gm.answer("Ask at the docks")
-    assert "pays 50 Prestige and 5 Medkit. “Ask at the docks”" in click(ann, "Prestige…", "Missions").told
-    receipt = click(ann, "Prestige…", "Claim", 'The "lost" courier 2').receipt
+    assert "pays 50 Prestige and 5 Medkit. “Ask at the docks”" in click(ann, "Advance…", "Missions").told
+    receipt = click(ann, "Advance…", "Claim", 'The "lost" courier 2').receipt
     assert (ann.value("prestige"), count_of(ann.sheet, "medkit")) == (350, 5)
     assert gm.sync().receipt == inspired.sync().receipt == receipt
     assert 'Latest missions: The "lost" courier 2' in ann.do("sheet").told
-    click(late, "Prestige…", "Claim")
+    click(late, "Advance…", "Claim")
     click(gm, "GM…", "End mission", 'The "lost" courier 2', "Yes")
     assert late.pick('The "lost" courier 2').refused
     assert late.value("prestige") == 0
@@ -92,14 +92,14 @@ def test_old_marks_go_only_once_their_missions_are_closed(table, ann, gm):
 
 
 def test_a_member_joins_rises_and_leaves_by_menus(ann, officer):
-    click(ann, "Prestige…", "Faction", "Join", "AGIS")
+    click(ann, "Advance…", "Faction", "Join", "AGIS")
     assert "leave it first" in ann.do("faction join ubc").refused
-    click(officer, "Prestige…", "Promote", "Mojo")
-    click(officer, "Prestige…", "Promote", "Mojo")
+    click(officer, "Advance…", "Promote", "Mojo")
+    click(officer, "Advance…", "Promote", "Mojo")
     assert "Specialist in AGIS, for 200 Prestige" in ann.sync().prompt
     ann.pick("Accept")
     assert (ann.sheet.character.profile["rank"], ann.value("prestige")) == ("Specialist", 100)
-    click(ann, "Prestige…", "Faction", "Leave", "Yes")
+    click(ann, "Advance…", "Faction", "Leave", "Yes")
     assert (ann.sheet.character.profile, ann.value("agis_reputation")) == ({}, 20)
 
 
@@ -125,7 +125,7 @@ def test_a_former_gms_promotion_lapses(table, ann, gm):
 
 def test_an_officer_acts_only_for_others_and_only_while_a_member(ann, officer):
     assert "Officer of: AGIS" in officer.do("sheet").told
-    click(officer, "Prestige…", "Reputation", "Mojo", "-5")
+    click(officer, "Advance…", "Reputation", "Mojo", "-5")
     officer.answer("rude")
     assert ann.value("agis_reputation") == 15
     assert "your own" in officer.do("promote bob").refused

@@ -31,7 +31,7 @@ def click(player, *labels):
 
 
 def test_a_gift_by_menus_offers_only_what_the_pool_holds(table, ann, bob):
-    assert click(ann, "Prestige…", "Give", "Vera").labels[:5] == ["10", "20", "30", "50", "Other…"]
+    assert click(ann, "Advance…", "Give", "Vera").labels[:5] == ["10", "20", "30", "50", "Other…"]
     ann.pick("20")
     assert ann.pick("Played well").said.startswith("Mojo gives Vera (“Played well”): 20 Prestige #")
     assert (ann.value("pool"), bob.value("prestige"), table.events()[0].kind) == (30, 20, "give")
@@ -39,7 +39,7 @@ def test_a_gift_by_menus_offers_only_what_the_pool_holds(table, ann, bob):
 
 def test_give_near_pays_all_or_none_as_each_prefers(table, ann, bob):
     cy = table.player("Cy")
-    click(cy, "Prestige…", "Receive as", "Pool")
+    click(cy, "Advance…", "Receive as", "Pool")
     assert "takes 52" in ann.do("give near 26 riot").refused
     assert "into the pool for 1 of them" in ann.ok("give near 25 riot").said
     assert (ann.value("pool"), bob.value("prestige"), cy.value("pool"), cy.value("prestige")) == (
@@ -114,7 +114,7 @@ def test_a_typed_checklist_takes_any_separator(bob, gm, ticks):
 
 
 def test_buying_by_menus_shows_prices_and_what_is_affordable(ann):
-    assert "Nano Packs: 0, +1 for 2,000 (1,000 short)" in click(ann, "Prestige…", "Buy").prompt
+    assert "Nano Packs: 0, +1 for 2,000 (1,000 short)" in click(ann, "Advance…", "Buy").prompt
     ann.pick("Specialisations…")
     asked = ann.pick("Hacking")
     assert asked.labels[:5] == ["+1", "+2", "+3", "+5", "Other…"]
@@ -124,7 +124,7 @@ def test_buying_by_menus_shows_prices_and_what_is_affordable(ann):
 
 
 def test_a_menu_with_an_old_price_is_refused(ann):
-    click(ann, "Prestige…", "Buy", "Specialisations…", "Hacking")
+    click(ann, "Advance…", "Buy", "Specialisations…", "Hacking")
     ann.ok("buy hacking")
     assert "have changed" in ann.pick("+1").refused
     assert ann.value("prestige") == 900
@@ -193,7 +193,7 @@ def test_a_small_game_has_awards_and_prices_without_a_pool():
 
 
 def test_a_perk_waits_for_a_gm_who_was_not_there(table, ann):
-    click(ann, "Prestige…", "Buy", "Perk")
+    click(ann, "Advance…", "Buy", "Perk")
     assert ann.answer("Old friends").receipt
     table.wait(90 * 86_400)
     assert click(table.gm(), "GM…", "Perks", "Mojo", "Approve").receipt

@@ -27,7 +27,7 @@ _ITEM, _PERK = ":item", ":perk"
     aliases=["advance"],
     needs=Advancement,
     confirm=True,
-    menu="Prestige/Buy",
+    menu="Advance/Buy",
     when=has_character,
     order=50,
 )
@@ -57,7 +57,7 @@ def buy(call: Call) -> None:
     "prices",
     "Shows the price list.",
     needs=Advancement,
-    menu="Prestige/Prices",
+    menu="Advance/Prices",
     order=52,
 )
 def prices(call: Call) -> None:

@@ -25,6 +25,7 @@ _SLOT_MARK = "with:"
     'attack [WHO] [WEAPON] [DIFFICULTY | +N | -N] ["COMMENT"]',
     "Attacks on your turn. The defence is rolled for the defender.",
     aliases=["shoot"],
+    confirm=True,
     needs=ContestedCombat,
 )
 def attack(call: Call) -> None:
@@ -43,7 +44,7 @@ def attack(call: Call) -> None:
     announce(call, attacks.attack(game, sheet, target, slot, terms.difficulty, terms.modifiers, comment))
 
 
-@command("modified ATTACK", needs=ContestedCombat)
+@command("modified ATTACK", needs=ContestedCombat, confirm=True)
 def modified(call: Call) -> None:
     if not call.words:
         other = Option(OTHER, call.step.text, asks="Type a modifier, such as +5 or -15.", raw=True)
@@ -57,6 +58,7 @@ def modified(call: Call) -> None:
     "escape",
     "Uses your turn to try to get away from the fight.",
     aliases=["flee"],
+    confirm=True,
     needs=ContestedCombat,
 )
 def escape(call: Call) -> None:

@@ -57,7 +57,7 @@ def fund(call: Call) -> None:
     "Rewards another player from your pool. With “near” for WHO, everyone in chat range gets N.",
     needs=has_pool,
     confirm=True,
-    menu="Prestige/Give",
+    menu="Advance/Give",
     when=_can_give,
     order=51,
 )
@@ -89,7 +89,7 @@ def inspire(call: Call) -> None:
     "Chooses where your awards and gifts go from now on: to you, or to the pool that you give from.",
     needs=has_pool,
     confirm=True,
-    menu="Prestige/Receive as",
+    menu="Advance/Receive as",
     when=has_character,
     order=57,
 )

@@ -36,6 +36,7 @@ def _transformed(game: Game) -> bool:
     'attack [WHO] [ABILITY | WEAPON] ["COMMENT"]',
     "Attacks on your turn. The evasion is rolled for the defender.",
     needs=Battles,
+    confirm=True,
 )
 def attack(call: Call) -> None:
     game = call.game
@@ -65,6 +66,7 @@ def attack(call: Call) -> None:
     "invoke ABILITY [WHO] [COMMENT]",
     "Uses your turn for an ability that does no damage, such as a heal.",
     needs=Battles,
+    confirm=True,
 )
 def invoke(call: Call) -> None:
     game = call.game
@@ -83,7 +85,11 @@ def invoke(call: Call) -> None:
 
 
 @command(
-    "flee [COMMENT]", "Uses your turn to try to get away, which is a loss.", aliases=["escape"], needs=Battles
+    "flee [COMMENT]",
+    "Uses your turn to try to get away, which is a loss.",
+    aliases=["escape"],
+    needs=Battles,
+    confirm=True,
 )
 def flee(call: Call) -> None:
     sheet = call.game.own_sheet()

@@ -5,7 +5,7 @@ import re
 from hudserver.commands.call import Call
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.families.scenes import my_scene, read_scene
-from hudserver.commands.families.trades import _ask_for_more, _read_goods
+from hudserver.commands.families.trades import ask_for_more, read_goods
 from hudserver.commands.item_arguments import purse
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
@@ -129,19 +129,19 @@ def _read_wager(call: Call, sheet: Sheet, rival: Sheet, terms: Terms, send: Opti
     words, rules = call.words, sheet.rules
     words.text = re.sub(r"\$(?=\d)", "", re.sub(r"(?i) (?:against|vs\.?) ", " for ", words.text))
     typed, in_full = words.text, not call.step.clicked or call.step.confirmed
-    terms.mine = _read_goods(call, sheet)
+    terms.mine = read_goods(call, sheet)
     if not call.flag("for"):
         call.done()
         battles.check(call.game, sheet, rival, terms)
         if not (in_full and terms.mine):
             prompt = [f"What do you stake? So far: {terms.mine.text(rules)}.", purse(sheet)]
-            _ask_for_more(call, prompt, sheet, terms.mine, call.option("Done", "for"))
+            ask_for_more(call, prompt, sheet, terms.mine, call.option("Done", "for"))
         words.text = typed
     named = bool(words)
-    terms.theirs = _read_goods(call, rival)
+    terms.theirs = read_goods(call, rival)
     if not words and not (in_full and named):
         asked = f"What should {rival.name} stake? So far: {terms.theirs.text(rules)}."
-        _ask_for_more(call, [asked, f"You stake {terms.mine.text(rules)}."], rival, terms.theirs, send)
+        ask_for_more(call, [asked, f"You stake {terms.mine.text(rules)}."], rival, terms.theirs, send)
 
 
 def _send(call: Call, sheet: Sheet, rival: Sheet, terms: Terms) -> None:

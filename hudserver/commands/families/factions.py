@@ -22,7 +22,7 @@ def _has_authority(game: Game) -> bool:
     "faction",
     "Shows your faction, your rank and what each rank takes.",
     needs=Factions,
-    menu="Prestige/Faction",
+    menu="Advance/Faction",
     when=has_character,
     order=55,
 )
@@ -69,7 +69,7 @@ def leave(call: Call) -> None:
     "An officer or GM raises a member by one rank. Where it has a price, the member is asked first.",
     needs=Factions,
     confirm=True,
-    menu="Prestige/Promote",
+    menu="Advance/Promote",
     when=_has_authority,
     order=56,
 )
@@ -94,7 +94,7 @@ def accept_promotion(call: Call, offer: Offer) -> None:
     aliases=["rep"],
     needs=Factions,
     confirm=True,
-    menu="Prestige/Reputation",
+    menu="Advance/Reputation",
     when=_has_authority,
     order=56,
 )

@@ -196,7 +196,7 @@ def on_turn(call: Call) -> None:
         chosen.handler(call)
 
 
-@command("pass", "Gives up the rest of your turn.", needs=FightRules, aliases=["end turn"])
+@command("pass", "Gives up the rest of your turn.", needs=FightRules, aliases=["end turn"], confirm=True)
 def pass_turn(call: Call) -> None:
     sheet = call.game.own_sheet()
     call.done()
@@ -228,7 +228,12 @@ def give_up(call: Call) -> None:
         call.confirm(f"Does {sheet.name} give up this fight?")
 
 
-@command("truce", "Offers to end the fight with no winner. It ends once all have offered.", needs=FightRules)
+@command(
+    "truce",
+    "Offers to end the fight with no winner. It ends once all have offered.",
+    needs=FightRules,
+    confirm=True,
+)
 def truce(call: Call) -> None:
     sheet = call.game.own_sheet()
     call.done()

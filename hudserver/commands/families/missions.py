@@ -31,7 +31,7 @@ def _any_open(game: Game) -> bool:
     "Lists the open missions and their rewards.",
     aliases=["missions"],
     needs=Missions,
-    menu="Prestige/Missions",
+    menu="Advance/Missions",
     order=53,
 )
 def list_(call: Call) -> None:
@@ -51,7 +51,7 @@ def list_(call: Call) -> None:
     aliases=["claim"],
     needs=Missions,
     confirm=True,
-    menu="Prestige/Claim",
+    menu="Advance/Claim",
     when=lambda game: game.me.active is not None and _any_open(game),
     order=54,
 )

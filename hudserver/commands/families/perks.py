@@ -29,7 +29,7 @@ def request_perk(call: Call) -> None:
     "Takes back your request for a perk.",
     needs=Perks,
     confirm=True,
-    menu="Prestige/Cancel perk",
+    menu="Advance/Cancel perk",
     when=lambda game: bool(game.me.active and perks.pending(game, game.me.active)),
     order=58,
 )

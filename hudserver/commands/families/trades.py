@@ -69,14 +69,14 @@ def trade(call: Call) -> None:
     sheet = game.own_sheet()
     other = call.who("Trade with whom?")
     trades.require_partners(game, sheet, other)
-    given, wanted = _read_goods(call, sheet), Goods()
+    given, wanted = read_goods(call, sheet), Goods()
     if not call.flag(_FOR):
         call.done()
         trades.check(game, sheet, other, given, wanted)
         prompt = [f"What do you give {other.name}? So far: {given.text(sheet.rules)}.", purse(sheet)]
-        _ask_for_more(call, prompt, sheet, given, call.option("Done", _FOR))
+        ask_for_more(call, prompt, sheet, given, call.option("Done", _FOR))
     named = bool(call.words)
-    wanted = _read_goods(call, other)
+    wanted = read_goods(call, other)
     sending = call.flag(_SEND) or call.step.confirmed or (named and not call.step.clicked)
     call.done()
     if not sending:
@@ -85,7 +85,7 @@ def trade(call: Call) -> None:
             f"What do you want from {other.name}? So far: {wanted.text(sheet.rules)}.",
             f"You give {given.text(sheet.rules)}.",
         ]
-        _ask_for_more(
+        ask_for_more(
             call, prompt, other, wanted, Option("Send offer", f"{call.step.text} {_SEND}", confirms=True)
         )
     offer = trades.propose(game, sheet, other, given, wanted)
@@ -108,7 +108,7 @@ def _currency(call: Call, sheet: Sheet) -> str:
     return sheet.rules.need(Gear).currency
 
 
-def _read_goods(call: Call, owner: Sheet) -> Goods:
+def read_goods(call: Call, owner: Sheet) -> Goods:
     """Things with their counts in front, up to “for”. Buttons put the count after the name instead."""
     goods, rules = Goods(), owner.rules
     gear = rules.need(Gear)
@@ -147,7 +147,7 @@ def _add_copies(goods: Goods, owner: Sheet, slot: str, count: int) -> None:
     goods.add_item(owner, slot, count)
 
 
-def _ask_for_more(call: Call, prompt: list[str], owner: Sheet, chosen: Goods, finish: Option) -> NoReturn:
+def ask_for_more(call: Call, prompt: list[str], owner: Sheet, chosen: Goods, finish: Option) -> NoReturn:
     options = [finish, *(call.option(each.label, f"and {each.key}") for each in balance_choices(owner.rules))]
     for each in owned_choices(
         owner, lambda thing: not thing.spec.augments and thing.slot not in chosen.items

@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 from marshmallow import INCLUDE, Schema, fields
 
+from hudserver.commands.ruleset_check import checked_file
 from hudserver.errors import Refusal
 from hudserver.services import communities
 from hudserver.services.documents import Community
@@ -39,7 +40,7 @@ SettingsSchema = type(
 
 class NewCommunitySchema(Schema):
     id = word("1-40 lower-case letters, digits, hyphens or underscores.", required=True)
-    ruleset = word("A shipped ruleset, such as insilico.")
+    ruleset = word("The id of a shipped ruleset.")
     source = fields.String(metadata=described("In place of `ruleset`: a rules file, as TOML."))
     settings = fields.Nested(SettingsSchema, unknown=INCLUDE, load_default=None)
 
@@ -71,6 +72,8 @@ def create_community(body: dict[str, Any]) -> Community:
     create = communities.create if "ruleset" in body else communities.create_from_file
     rules = body["ruleset"] if "ruleset" in body else body["source"]
     with mistakes_by_key():
+        if "source" in body:
+            checked_file(rules)
         return create(current_server(), body["id"], rules, body["settings"], caller())
 
 

@@ -7,6 +7,7 @@ import msgspec
 from flask import Request, Response
 from marshmallow import Schema, fields, validate
 
+from hudserver.commands.ruleset_check import checked_file
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.comparison import EffectKind
 from hudserver.rules.loading import shipped_ids
@@ -151,6 +152,7 @@ def apply_ruleset(body: dict[str, Any], query: dict[str, Any], community: str) -
         raise Refusal("Send a TOML file as the body, or JSON with either “source” or “data”.", field="source")
     source = body["source"] if "source" in body else ruleset_texts.as_toml(body["data"])
     with mistakes_by_key():
+        checked_file(source)
         return run(community, lambda game: revisions.apply(game, source, **_options(body, query)))
 
 
