@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from hudserver.services.server import Server
@@ -32,3 +34,25 @@ def server(redis_client):
 def table(server):
     """The community `main`, on the Insilico rules."""
     return Table(server)
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    from tests import browser
+
+    if not browser.chromium_path():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(
+            "Install Chromium, or set CHROMIUM to its path."
+        )
+    with browser.chromium() as launched:
+        yield launched
+
+
+@pytest.fixture
+def tab(table, chromium):
+    """A browser tab on the table's pages: see tests/browser.py."""
+    from tests import browser
+
+    with browser.served(table.app) as url, browser.open_tab(chromium, url, ADMIN_TOKEN) as page:
+        table.server.public_url = url
+        yield page

@@ -36,6 +36,9 @@ from hudserver.store.log import EventLog
 from hudserver.store.transaction import Transaction
 
 DAY_SECONDS = 86_400
+# How often each face has come up in public, by "sides:face".
+DICE_TALLY = "dice"
+MOST_SIDES_TALLIED = 100
 # The kinds of event that merely opening a sheet can record.
 PASSIVE_KINDS = ("time", "adapted")
 
@@ -309,4 +312,8 @@ class Game:
             if (changes or edits) and character_id not in event.characters:
                 event.characters.append(character_id)
         event.dice, self.dice.rolled = self.dice.rolled, []
+        if event.visibility == "public":
+            for sides, face in event.dice:
+                if sides <= MOST_SIDES_TALLIED:
+                    self.tx.tally(DICE_TALLY, f"{sides}:{face}")
         self.tx.append(event, self.settings.roll_days * DAY_SECONDS)

@@ -22,7 +22,11 @@ def reset_token(server: Server) -> str:
     return token
 
 
-def is_operator(server: Server, token: str) -> bool:
+def current_digest(server: Server) -> str | None:
     """A token set in the environment takes the stored one's place."""
-    expected = digest(server.admin_token) if server.admin_token else server.store.operator_digest()
+    return digest(server.admin_token) if server.admin_token else server.store.operator_digest()
+
+
+def is_operator(server: Server, token: str) -> bool:
+    expected = current_digest(server)
     return expected is not None and same(digest(token), expected)

@@ -20,6 +20,11 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     criticals: Criticals | None = None
     pass_on_equal: bool | None = None
 
+    # 0 is no cap.
+    award_cap: Annotated[int, Bounds(0, 100_000)] = 0
+    daily_award_cap: Annotated[int, Bounds(0, 1_000_000_000)] = 0
+    hud_source: Annotated[str, Bounds(maximum=200)] = ""
+    least_hud_version: Annotated[int, Bounds(0, 1_000_000)] = 0
     channel: Annotated[int, Bounds(1, 2_147_483_646)] = 11
     heartbeat_seconds: Annotated[int, Bounds(30, 3600)] = 120
     moved_to: Address = ""

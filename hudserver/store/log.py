@@ -81,8 +81,11 @@ class EventLog:
             yield from found
 
     def public_rolls(self, avatar: str, since: int, until: int) -> int:
-        topic, end = events.rolled_topic(avatar), (until + 1) * _MICROSECONDS
-        return sum(self._window(log, topic, since, end, 0)[0] for log in (LEDGER, ROLLS))
+        return sum(self.count(log, events.rolled_topic(avatar), since, until) for log in (LEDGER, ROLLS))
+
+    def count(self, log: str, topic: str, since: int, until: int) -> int:
+        """How many events a topic has between two times, both included, without reading them."""
+        return self._window(log, topic, since, (until + 1) * _MICROSECONDS, 0)[0]
 
     def _window(self, log: str, topic: str, since: int, before: int, size: int) -> tuple[int, list[bytes]]:
         start = max(since, self._rolls_since if log == ROLLS else 0) * _MICROSECONDS

@@ -14,7 +14,7 @@ from hudserver.web.hud import hud_blueprint
 
 def create_app(server: Server) -> Flask:
     """Request hooks belong to blueprints: one on the application would slow every HUD click."""
-    app = Flask("hudserver.web", static_folder=None)
+    app = Flask("hudserver.web", static_folder="static")
     attach_server(app, server)
     app.register_blueprint(hud_blueprint(server))
     api.install(app)

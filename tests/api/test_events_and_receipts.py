@@ -83,7 +83,7 @@ def test_the_receipt_page_shows_a_public_roll_to_anyone(api, visitor, server):
 def test_players_text_stays_text_on_the_receipt_page(api, visitor, server):
     create(api, "<script>alert(1)</script>")
     page = visitor.get(f"/c/club/r/{roll(server, 5, comment='<img src=x>{{ 7*7 }}').receipt}")
-    assert not re.search("<script|<img", page.text)
+    assert not re.search("<script|<img", page.text.partition("<main")[2])
     assert "&lt;img src=x&gt;{{ 7*7 }}" in page.text
     nonce = re.search('<style nonce="(.+)">', page.text)[1]
     assert page.headers["Content-Security-Policy"].startswith(

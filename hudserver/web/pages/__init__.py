@@ -1,24 +1,31 @@
-"""Pages for people with a browser."""
+"""Pages for people with a browser. Each file in `routes/` has a `blueprint`, and is found by itself."""
 
+import importlib
+import pkgutil
 from datetime import UTC, datetime
 from http import HTTPStatus
 
 from flask import Flask, Response
 
-from hudserver.text import counted
+from hudserver.rules.names import label_of
+from hudserver.text import counted, duration
 from hudserver.web.failures import Failure
-from hudserver.web.pages import receipts
+from hudserver.web.pages import routes
 from hudserver.web.pages.rendering import page
 
 
 def install(app: Flask) -> None:
-    app.add_template_filter(counted)
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    for function in (counted, duration, label_of):
+        app.jinja_env.filters[function.__name__] = function
     app.add_template_filter(lambda seconds: datetime.fromtimestamp(seconds, UTC), "utc")
-    app.register_blueprint(receipts.blueprint)
+    for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
+        app.register_blueprint(importlib.import_module(module.name).blueprint)
 
 
 def answer_failure(failure: Failure) -> Response:
-    response = page("error.html", heading=HTTPStatus(failure.status).phrase, message=failure.message)
+    heading = HTTPStatus(failure.status).phrase
+    response = page("error.html", heading=heading, message=failure.message, status=failure.status)
     response.status_code = failure.status
     response.headers.update(failure.headers)
     return response

@@ -1,0 +1,111 @@
+"""What every page is built from: a guarded blueprint, the community's frame, and forms that act once."""
+
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TypeVar
+
+from flask import Blueprint, Response, g, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hudserver.errors import Refusal
+from hudserver.services.actor import Role
+from hudserver.services.game import Game
+from hudserver.store.transaction import Resent, StoredReply
+from hudserver.web.context import current_server
+from hudserver.web.failures import failure_of
+from hudserver.web.pages import browser
+from hudserver.web.pages.rendering import page
+
+T = TypeVar("T")
+
+_FORM_ID = re.compile("[0-9a-z]{10}")
+
+
+class Pages(Blueprint):
+    """Refuses any POST that does not carry this browser's form token."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(f"{name}_pages", __name__)
+        self.before_request(browser.check_form)
+
+
+@dataclass(frozen=True)
+class Tab:
+    order: int
+    label: str
+    endpoint: str
+    role: Role
+    when: Callable[[Game], bool]
+
+
+_tabs: list[Tab] = []
+
+
+def tab(
+    order: int,
+    label: str,
+    endpoint: str,
+    role: Role = Role.PLAYER,
+    when: Callable[[Game], bool] = lambda _: True,
+) -> None:
+    """Puts a page in a community's navigation. This only hides the link: the service checks permission."""
+    _tabs.append(Tab(order, label, endpoint, role, when))
+    _tabs.sort(key=lambda each: each.order)
+
+
+def run(community: str, use_case: Callable[[Game], T]) -> T:
+    return current_server().run(community, browser.actor_in(community), use_case)
+
+
+def show(community: str, template: str, context: Callable[[Game], Mapping[str, object]]) -> Response:
+    """A page in the community's frame. `context` gives the template's variables."""
+    return page(template, **run(community, lambda game: {**_frame(game), **context(game)}))
+
+
+def submit(
+    community: str, use_case: Callable[[Game], str], *, then: str, again: Callable[[], Response]
+) -> ResponseReturnValue:
+    """Acts once however often the form is sent, and goes to `then` with the note that the use case gives.
+
+    A refusal shows `again` with the reason, and the form's fields as they were typed.
+    """
+    form_id = request.form.get("once", "")
+
+    def once(game: Game) -> str:
+        if not _FORM_ID.fullmatch(form_id):
+            return use_case(game)
+        sender = f"web-{browser.form_token()[:16]}"
+        if earlier := game.tx.earlier_reply(sender, form_id):
+            raise Resent(earlier)
+        note = use_case(game)
+        game.tx.reply = StoredReply(sender, form_id, f" {note}".encode(), rate_limit=0)
+        return note
+
+    try:
+        browser.leave_note(run(community, once))
+    except Resent as resent:
+        browser.leave_note(resent.stored.decode().strip())
+    except Refusal as refusal:
+        return refused(refusal, again)
+    return redirect(then, 303)
+
+
+def refused(refusal: Refusal, again: Callable[[], Response]) -> Response:
+    g.refusal = refusal
+    response = again()
+    response.status_code = failure_of(refusal).status
+    return response
+
+
+def _frame(game: Game) -> dict[str, object]:
+    community, role = game.community.id, game.role
+    tabs = [each for each in _tabs if each.role <= role and each.when(game)]
+    return {
+        "community": community,
+        "game_name": game.rules.name,
+        "viewer": game.actor_name if game.actor.avatar or role else "",
+        "role": role,
+        "Role": Role,
+        "tabs": [(each, url_for(each.endpoint, community=community)) for each in tabs],
+    }
