@@ -31,14 +31,20 @@ def ruleset() -> None:
 @ruleset.command()
 @click.argument("file", type=click.File("rb"))
 @_dry_run
+@click.option(
+    "--change-game", is_flag=True, help="Allow a file that extends another game than the one played."
+)
 @_note
 @_sheets
 @community_option
-def apply(file: BinaryIO, dry_run: bool, note: str, sheets: int, community: str) -> None:
+def apply(file: BinaryIO, dry_run: bool, change_game: bool, note: str, sheets: int, community: str) -> None:
     """Play by a house-rules file, or a whole ruleset, from now on. It replaces the file before it."""
     source = read_rules_file(file)
     report = run_in(
-        community, lambda game: revisions.apply(game, source, note, dry_run=dry_run, listed=sheets)
+        community,
+        lambda game: revisions.apply(
+            game, source, note, dry_run=dry_run, change_game=change_game, listed=sheets
+        ),
     )
     _print_report(report, community)
 

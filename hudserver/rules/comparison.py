@@ -1,11 +1,16 @@
 """What differs between two rulesets, and what that does to one sheet."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from msgspec import json
+
 from hudserver.dice.formula import BadFormula
+from hudserver.rules.character import Character
 from hudserver.rules.inventory import item_label
+from hudserver.rules.mechanic import Moment
 from hudserver.rules.names import key_of, label_of
 from hudserver.rules.ruleset import Ruleset, ValueRule, maximum_of
 from hudserver.rules.sheet import Sheet
@@ -13,6 +18,7 @@ from hudserver.text import one_line, quoted, shortened
 
 EffectKind = Literal[
     "changed",
+    "follows",
     "added",
     "out_of_range",
     "over_maximum",
@@ -66,6 +72,7 @@ class Comparison:
         self._gone_items = old.spec.items.keys() - new.spec.items.keys()
         self._gone_names = set(_lost_keys(old.spec.mechanics, new.spec.mechanics))
         self._mechanics_differ = old.spec.mechanics != new.spec.mechanics
+        self._pools_differ = any(pool in self._suspects for pool in new.pools)
 
     @property
     def may_divide_by_zero(self) -> bool:
@@ -77,6 +84,17 @@ class Comparison:
         if self._mechanics_differ or self._suspects:
             after.states()
         return [*self._numbers(before, after), *self._pools(before, after), *self._unknown(before)]
+
+    def consequences(self, before: Sheet, after: Sheet, moment: Moment) -> list[Effect]:
+        """What the new rules would set off at the character's next change, such as a level or a knockout."""
+        if after.character.status != "active" or not (self._mechanics_differ or self._pools_differ):
+            return []
+        if not (notes := _set_off(after, moment)):
+            return []
+        with suppress(BadFormula):
+            notes -= _set_off(before, moment)
+        summary = "The character's next change sets something off"
+        return [Effect("follows", "", summary, f"At its next change: {note}") for note in sorted(notes)]
 
     def _numbers(self, before: Sheet, after: Sheet) -> Iterator[Effect]:
         for key in self._suspects:
@@ -133,6 +151,11 @@ class Comparison:
         for what, name in dict.fromkeys([*chosen, *fitted]):
             if name in self._gone_names:
                 yield _kept("unknown_trait", name, f"The {label_of(what).lower()} {label_of(name)}")
+
+
+def _set_off(sheet: Sheet, moment: Moment) -> set[str]:
+    copy = Sheet(json.decode(json.encode(sheet.character), type=Character), sheet.rules)
+    return {note for mechanic in sheet.rules.mechanics for note in mechanic.after_change(copy, moment)}
 
 
 def _kept(kind: EffectKind, key: str, subject: str) -> Effect:

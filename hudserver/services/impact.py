@@ -13,6 +13,7 @@ from hudserver.rules.adapting import Opening, adapt
 from hudserver.rules.character import Character
 from hudserver.rules.comparison import Comparison, Effect, EffectKind, work_out
 from hudserver.rules.creation.plan import default_sheet
+from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.documents import CHARACTER, ROSTER, member_id
@@ -49,6 +50,13 @@ class Impact:
     sheets: list[AffectedSheet] = field(default_factory=list)
 
 
+class _LowestDice:
+    """A dry run must not use real dice: it would show a roll that was never committed."""
+
+    def roll(self, sides: int) -> int:
+        return 1
+
+
 def require_playable(rules: Ruleset) -> None:
     """Refuses rules under which a new character could not be worked out."""
     for race in ("", *rules.spec.races):
@@ -65,6 +73,7 @@ def survey(game: Game, comparison: Comparison, openings: Sequence[Opening], list
     """`openings` are those of the new rules. Refuses at the first sheet that could not be worked out."""
     impact, so_far = Impact(), openings_of(game.tx, game.community.revision)
     number = game.community.revision.number
+    rehearsal = Moment(game.now, _LowestDice(), game.moment.calendar)
     counts: Counter[tuple[EffectKind, str, str]] = Counter()
     for character in _every_character(game):
         before = Sheet(character, comparison.old)
@@ -75,7 +84,7 @@ def survey(game: Game, comparison: Comparison, openings: Sequence[Opening], list
         after = Sheet(replace(character, values=dict(character.values), revision=number), comparison.new)
         try:
             adapt(after, openings)
-            effects = comparison.effects(before, after)
+            effects = comparison.effects(before, after) + comparison.consequences(before, after, rehearsal)
         except BadFormula as fault:
             raise _unworkable(f"the sheet of {after.name}", fault) from None
         impact.characters += 1

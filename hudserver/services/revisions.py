@@ -16,7 +16,14 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.ruleset_file import read_ruleset_file, resolved
 from hudserver.services import running_fights
 from hudserver.services.actor import Role
-from hudserver.services.documents import REVISION, REVISION_ENTRY, Revision, RevisionEntry, RevisionRef
+from hudserver.services.documents import (
+    REVISION,
+    REVISION_ENTRY,
+    ROSTER,
+    Revision,
+    RevisionEntry,
+    RevisionRef,
+)
 from hudserver.services.game import Game
 from hudserver.services.impact import USUALLY_LISTED, Impact, require_playable, survey
 from hudserver.services.rulebooks import data_of, file_data, file_of, with_items, with_rulings
@@ -51,11 +58,24 @@ class Report:
 
 
 def apply(
-    game: Game, source: bytes | str, note: str = "", *, dry_run: bool = False, listed: int = USUALLY_LISTED
+    game: Game,
+    source: bytes | str,
+    note: str = "",
+    *,
+    dry_run: bool = False,
+    change_game: bool = False,
+    listed: int = USUALLY_LISTED,
 ) -> Report:
     """Replaces the community's file. The GMs' items stay."""
     game.require(Role.ADMIN)
     wanted = from_file(source)
+    other_game = wanted.extends not in (None, game.community.revision.ruleset)
+    if other_game and not (dry_run or change_game) and game.tx.count(ROSTER):
+        raise Refusal(
+            f"This file extends {wanted.extends}, but the community plays {game.current_rules.name}. "
+            "Correct “extends”, or choose “change game” (--change-game) to move every character to the other game.",
+            field="extends",
+        )
     wanted.items = current(game).items
     return _change(game, wanted, "applies a rules file", note, dry_run, listed)
 

@@ -85,10 +85,7 @@ def test_players_text_stays_text_on_the_receipt_page(api, visitor, server):
     page = visitor.get(f"/c/club/r/{roll(server, 5, comment='<img src=x>{{ 7*7 }}').receipt}")
     assert not re.search("<script|<img", page.text.partition("<main")[2])
     assert "&lt;img src=x&gt;{{ 7*7 }}" in page.text
-    nonce = re.search('<style nonce="(.+)">', page.text)[1]
-    assert page.headers["Content-Security-Policy"].startswith(
-        f"default-src 'none'; style-src 'nonce-{nonce}'"
-    )
+    assert page.headers["Content-Security-Policy"].startswith("default-src 'none'; style-src 'self'")
 
 
 @pytest.mark.parametrize("visibility", ["private", "staff"])

@@ -92,9 +92,10 @@ class Coma(Mechanic, kw_only=True):
 
     def after_damage(self, sheet: Sheet, pool: str, excess: int, moment: Moment) -> Iterable[str]:
         coma = sheet.character.conditions.get(COMA)
-        if pool == self.pool and coma and coma.details.get("treated") and not self._is_fatal(sheet):
+        if pool == self.pool and coma and coma.details.get("treated"):
             coma.details = {"hour": moment.calendar.game_hours}
-            yield sheet.rules.say(RELAPSES, name=sheet.name)
+            if not self._is_fatal(sheet):
+                yield sheet.rules.say(RELAPSES, name=sheet.name)
 
     def after_change(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
         character, say = sheet.character, sheet.rules.say
@@ -124,4 +125,7 @@ class Coma(Mechanic, kw_only=True):
             yield "untreated" if is_sinking(sheet) else "stable"
 
     def _is_fatal(self, sheet: Sheet) -> bool:
-        return sheet.value(self.pool) <= sheet.rules.values[self.pool].min
+        """Never for one who is stable, even where later rules have moved death up to where they lie."""
+        coma = sheet.character.conditions.get(COMA)
+        stable = coma is not None and coma.details.get("treated")
+        return not stable and sheet.value(self.pool) <= sheet.rules.values[self.pool].min

@@ -11,6 +11,7 @@ from hudserver.rules.schema import Bounds, Key
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 
+RESTS = Phrase("rests", "{name} will be rested at midnight")
 RESTED = Phrase("rested", "{name} is rested: {pools}")
 
 _DUE = "refill"
@@ -27,7 +28,12 @@ class DailyRefill(Mechanic, kw_only=True):
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
         conditions = sheet.character.conditions
         due = conditions.get(_DUE)
-        if due and due.until <= moment.now and conditions.keys().isdisjoint([UNCONSCIOUS, *self.waits_for]):
+        if due is None:
+            # A change of rules can leave a pool short with no event to start the timer.
+            self.after_change(sheet, moment)
+            if _DUE in conditions:
+                yield sheet.rules.say(RESTS, name=sheet.name)
+        elif due.until <= moment.now and conditions.keys().isdisjoint([UNCONSCIOUS, *self.waits_for]):
             del conditions[_DUE]
             sheet.character.values |= {pool: sheet.maximum(pool) for pool in self.pools}
             yield sheet.rules.say(RESTED, name=sheet.name, pools=", ".join(map(sheet.reading, self.pools)))

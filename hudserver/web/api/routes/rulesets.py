@@ -46,6 +46,7 @@ blueprint = _Rulesets("rulesets", "", "House rules, their revisions, and the shi
 
 class ChangeQuery(Schema):
     dry_run = fields.Boolean(metadata=described("Say what would happen, and change nothing."))
+    change_game = fields.Boolean(metadata=described("Allow an upload that extends another game."))
     note = fields.String(metadata=described("Why, for the history."))
     sheets = fields.Integer(
         validate=validate.Range(0, MOST_LISTED), metadata=described("How many affected sheets to list.")
@@ -153,7 +154,8 @@ def apply_ruleset(body: dict[str, Any], query: dict[str, Any], community: str) -
     source = body["source"] if "source" in body else ruleset_texts.as_toml(body["data"])
     with mistakes_by_key():
         checked_file(source)
-        return run(community, lambda game: revisions.apply(game, source, **_options(body, query)))
+        options = _options(body, query) | {"change_game": (query | body).get("change_game", False)}
+        return run(community, lambda game: revisions.apply(game, source, **options))
 
 
 @blueprint.post(f"{_RULESET}/rollback")
