@@ -558,12 +558,15 @@ integer ready()
     if (!filled)
         tell("This script has no server address or secret yet. Run \"hudserver hud\" on the server and paste what it prints here instead.");
     else if (llGetLinkNumber() > 1) tell("Move this script to the root box: the one that was selected last when linking.");
-    else if (llGetAttached()) return TRUE;
     else
     {
-        tell("Take this object, then right-click it in your inventory and choose Attach to HUD.");
+        if (!llGetAttached()) tell("Take this object, then right-click it in your inventory and choose Attach to HUD.");
+        // A giver cannot see this script's permissions, and sees the object's only as its inventory shows them.
+        if (llGetObjectPermMask(MASK_NEXT) & PERM_MODIFY)
+            tell("The next owner could add a script to this object. Rez it and untick its Modify before you give it out.");
         if (llGetInventoryPermMask(llGetScriptName(), MASK_NEXT) & PERM_MODIFY)
             tell("The next owner could read the secret. Untick Modify on this script before you give it out.");
+        return llGetAttached();
     }
     return FALSE;
 }

@@ -23,6 +23,8 @@ class _Main(click.Group):
         running.serve,
         running.demo,
         hud.hud,
+        hud.titler,
+        hud.giver,
         communities.community,
         rulesets.ruleset,
         roles.role,

@@ -1,4 +1,4 @@
-"""`hud`: the script that players wear."""
+"""`hud`, `titler` and `giver`: the scripts to paste in-world."""
 
 import click
 
@@ -6,7 +6,7 @@ from hudserver.cli.common import FIRST_COMMUNITY, community_id, run_in
 from hudserver.config import load_config
 from hudserver.runtime.demo_script import offered_script
 from hudserver.services import communities
-from hudserver.services.hud_script import address_warning, hud_script
+from hudserver.services.hud_script import address_warning, giver_script, hud_script, titler_script
 
 
 @click.command()
@@ -32,3 +32,19 @@ def hud(named: str | None, community: str | None) -> None:
     click.echo(script.encode(), nl=False)
     if warning := address_warning(config.public_url):
         click.echo(f"Warning: {warning}", err=True)
+
+
+@click.command()
+def titler() -> None:
+    """Print the titler script, ready to paste.
+
+    It holds no secret, and suits every community.
+    """
+    click.echo(titler_script().encode(), nl=False)
+
+
+@click.command()
+@click.option("--group-only", is_flag=True, help="Give only to members of the object's group.")
+def giver(group_only: bool) -> None:
+    """Print the script that hands out the HUD and titler."""
+    click.echo(giver_script(group_only=group_only).encode(), nl=False)

@@ -1,19 +1,49 @@
-"""What the HUD shows all the time: its hover text and its buttons."""
+"""What the HUD shows all the time: its hover text, its buttons and the titler."""
 
 from collections.abc import Sequence
 
+from hudserver.commands.call import OTHER, Call
+from hudserver.commands.menus import Option
 from hudserver.commands.reply import Reply
+from hudserver.commands.titler import HOVER_BYTES, titler_lines
+from hudserver.rules.colours import COLOURS, colour_of
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.spec import Button
+from hudserver.services import buttons
 from hudserver.services.game import Game
+from hudserver.services.looks import OwnButton, look_of
 from hudserver.text import shortened
 
-HOVER_BYTES = 254
 _NAME_BYTES = 60
-_BUTTON_LABEL_BYTES = 24
+
+
+def show_everything(game: Game, reply: Reply) -> None:
+    _show_hover_text(game, reply)
+    show_titler(game, reply)
+    show_buttons(game, reply)
 
 
 def show_status(game: Game, reply: Reply) -> None:
+    """The hover text, with the titler and buttons where this action may have changed them."""
+    _show_hover_text(game, reply)
+    events = game.tx.events
+    changed = any(event.changes or event.edits for event in events)
+    # A plain roll is the busiest path, and must not pay for reading preferences.
+    if events and not changed and all(event.kind == "roll" for event in events):
+        return
+    kinds = game.tx.changed_kinds()
+    if kinds & {"avatar", "character"}:
+        show_titler(game, reply)
+    # The avatar's record says which character is being played.
+    if "avatar" in kinds:
+        show_buttons(game, reply)
+
+
+def show_titler(game: Game, reply: Reply) -> None:
+    sheet, look = game.sheet_of(game.me.key), look_of(game, game.me.active)
+    reply.line("titler", colour_vector(look.colour), *(titler_lines(sheet, look) if sheet else ()))
+
+
+def _show_hover_text(game: Game, reply: Reply) -> None:
     sheet = game.sheet_of(game.me.key)
     reply.line("status", *(hover_text(sheet) if sheet else [game.rules.name, "Touch to make a character"]))
 
@@ -32,7 +62,14 @@ def under_name(name: str, lines: Sequence[str]) -> list[str]:
 
 
 def show_buttons(game: Game, reply: Reply) -> None:
-    reply.line("buttons", *(part for button in game.rules.spec.hud.buttons for part in _button(button)))
+    reply.line("buttons", *(part for button in buttons.row(game) for part in _button(button)))
+
+
+def read_colour(call: Call, prompt: str) -> str:
+    if not call.words:
+        other = Option(OTHER, call.step.text, asks="Type hex digits, such as FF8800.")
+        call.ask(prompt, [other, *(call.option(name.capitalize(), name) for name in COLOURS)])
+    return colour_of(call.words.rest())
 
 
 def colour_vector(colour: str) -> str:
@@ -40,5 +77,5 @@ def colour_vector(colour: str) -> str:
     return "<" + ",".join(f"{channel / 255:.2f}" for channel in bytes.fromhex(colour[1:])) + ">"
 
 
-def _button(button: Button) -> tuple[str, str, str]:
-    return shortened(button.label, _BUTTON_LABEL_BYTES), colour_vector(button.colour), button.command
+def _button(button: OwnButton) -> tuple[str, str, str]:
+    return shortened(button.label, buttons.LABEL_BYTES), colour_vector(button.colour), button.command

@@ -1,7 +1,8 @@
-"""The HUD script made ready to paste, and whether a grid could reach the address written into it."""
+"""The scripts made ready to paste, and whether a grid could reach the address written into the HUD's."""
 
 import ipaddress
 import re
+from functools import cache
 from urllib.parse import urlsplit
 
 from hudserver.errors import HudError
@@ -12,8 +13,22 @@ _LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".lan", ".home", ".ho
 
 
 def hud_script(public_url: str, community_id: str, hud_secret: str) -> str:
-    script = (LSL_DIR / "hud.lsl").read_text(encoding="utf-8")
+    script = _shipped("hud.lsl")
     return fill_in(script, {"SERVER_URL": f"{public_url}/hud/v1/{community_id}", "HUD_SECRET": hud_secret})
+
+
+def titler_script() -> str:
+    return _shipped("titler.lsl")
+
+
+def giver_script(*, group_only: bool = False) -> str:
+    script = _shipped("giver.lsl")
+    return script.replace("GROUP_ONLY = FALSE;", "GROUP_ONLY = TRUE; ", 1) if group_only else script
+
+
+@cache
+def shipped_version() -> int:
+    return int(re.findall(r"^integer HUD_VERSION = (\d+);", _shipped("hud.lsl"), re.MULTILINE)[0])
 
 
 def fill_in(script: str, values: dict[str, str]) -> str:
@@ -39,6 +54,10 @@ def address_warning(public_url: str) -> str | None:
             "Set HUDSERVER_PUBLIC_URL to an https:// address before you hand out HUDs."
         )
     return None
+
+
+def _shipped(name: str) -> str:
+    return (LSL_DIR / name).read_text(encoding="utf-8")
 
 
 def _is_local(host: str) -> bool:

@@ -27,7 +27,7 @@ Region(platform=SECOND_LIFE, transport=over_socket, start_unix=None, unix_time=N
     .now_seconds, .unix_time()
 
 Avatar
-    .key .name .position
+    .key .name .position .group
     .wear(source, boxes=1, point=HUD_POINT), .rez(source, boxes=1) -> Thing. BODY_POINT is for a titler
     .type(channel, text)    chat, as in `/11 roll tech`
     .dialog                 the newest open Dialog or None: .message, .labels (reading order), .is_text_box
@@ -40,7 +40,8 @@ Avatar
 
 Thing
     .click(label), .touch(by=None, link=root)
-    .hover_text, .labels (left to right), .prims, .inventory, .listens
+    .hover_text, .labels (left to right), .prims, .inventory, .listens, .group
+    .put(name, kind=, next_owner_can_modify=, copyable=)    adds to its contents, or replaces an item
     .detach(), .attach(), .drop(), .reset(), .replace_script(source), .give_to(avatar), .link(boxes)
     .next_owner_can_modify, .next_owner_can_read_script, .peak_data_bytes
 

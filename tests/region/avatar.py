@@ -1,7 +1,7 @@
 """A person in the region: what they can do, and what has reached them."""
 
 from tests.region.chat_calls import Dialog
-from tests.region.limits import SECOND_LIFE, Bucket, Window, require_bytes
+from tests.region.limits import NULL_KEY, SECOND_LIFE, Bucket, Window, require_bytes
 from tests.region.thing import HUD_POINT, Thing
 
 NEXT_LABEL = "Next ▸"
@@ -13,6 +13,7 @@ class Avatar:
     def __init__(self, region, name, position, key):
         self.region, self.name, self.position, self.key = region, name, position, key
         self.chat, self.dialogs, self.urls, self.received = [], [], [], []
+        self.group = NULL_KEY
         self.public_chat = Window("lines of public chat", 199, 10)
         what = "requests by one owner"
         self.request_rate = Window(what, 1000, 20) if region.platform is SECOND_LIFE else Bucket(what, 25, 5)

@@ -66,6 +66,11 @@ class ChatCalls:
         require(not text.startswith("@"), f"some viewers would obey this as an RLV command: {text!r}")
         self.speak("owner", 0, text, to=self.thing.owner.key)
 
+    async def llInstantMessage(self, avatar, text):
+        require_bytes("an instant message", text, 1023)
+        self.region.carry(self.thing, "message", 0, text, avatar)
+        await self.sleep(2)
+
     def llListen(self, channel, name, speaker, text):
         require(len(self.listens) < self.platform.listens, "too many listens")
         self.last_listen += 1

@@ -5,8 +5,9 @@ from lummao import Key, Vector
 from tests.region.limits import NULL_KEY, require, require_bytes
 
 LINK_SET, LINK_ALL_OTHERS, LINK_ALL_CHILDREN, LINK_THIS = -1, -2, -3, -4
-MASK_NEXT, PERM_ALL, PERM_MODIFY = 4, 0x7FFFFFFF, 0x4000
-OBJECT_NAME, OBJECT_POS = 1, 3
+MASK_NEXT, PERM_ALL, PERM_MODIFY, PERM_COPY = 4, 0x7FFFFFFF, 0x4000, 0x8000
+OBJECT_NAME, OBJECT_POS, OBJECT_GROUP, OBJECT_ATTACHED_POINT = 1, 3, 7, 19
+INVENTORY_ALL = -1
 PRIM_LINK_TARGET = 34
 # Each rule's number, and the Prim field that each of its values goes to.
 PRIM_RULES = {
@@ -61,28 +62,53 @@ class ObjectCalls:
     def llGetObjectPermMask(self, mask):
         return permissions(mask, self.thing.next_owner_can_modify)
 
-    def llGetInventoryPermMask(self, _name, mask):
-        return permissions(mask, self.thing.next_owner_can_read_script)
+    def llGetInventoryPermMask(self, name, mask):
+        if name == self.llGetScriptName():
+            return permissions(mask, self.thing.next_owner_can_read_script)
+        item = self.contained(name)
+        return permissions(mask, item.next_owner_can_modify) & ~(0 if item.copyable else PERM_COPY)
 
-    def llGetInventoryNumber(self, _kind):
-        return len(self.thing.inventory)
-
-    def llGetInventoryName(self, _kind, index):
-        return self.thing.inventory[index] if 0 <= index < len(self.thing.inventory) else ""
-
-    def llGiveInventory(self, avatar, name):
+    def contained(self, name):
         require(name in self.thing.inventory, f"no inventory item is named {name!r}")
-        self.region.avatars[avatar].received.append((self.thing, name))
+        return self.thing.inventory[name]
+
+    def names_of(self, kind):
+        return sorted(
+            name for name, item in self.thing.inventory.items() if kind in (item.kind, INVENTORY_ALL)
+        )
+
+    def llGetInventoryNumber(self, kind):
+        return len(self.names_of(kind))
+
+    def llGetInventoryName(self, kind, index):
+        names = self.names_of(kind)
+        return names[index] if 0 <= index < len(names) else ""
+
+    async def llGiveInventoryList(self, avatar, _folder, names):
+        for name in names:
+            require(self.contained(name).copyable, f"{name!r} cannot be copied into a folder")
+            self.region.avatars[avatar].received.append((self.thing, name))
+        await self.sleep(3)
+
+    def llSameGroup(self, avatar):
+        return int(self.region.avatars[avatar].group == self.thing.group)
 
     def llGetAgentList(self, _scope, _options):
         # In no useful order, as on the grid.
         return [Key(key) for key in sorted(self.region.avatars)[:100]]
 
     def llGetObjectDetails(self, key, wanted):
-        found = self.region.avatars.get(key) or next((t for t in self.region.things if t.key == key), None)
+        things = (thing for thing in self.region.things if thing.key == key and thing.in_world)
+        found = self.region.avatars.get(key) or next(things, None)
         if found is None or key == NULL_KEY:
             return []
-        details = {OBJECT_NAME: found.name, OBJECT_POS: Vector(tuple(map(float, found.position)))}
+        is_avatar = key in self.region.avatars
+        details = {
+            OBJECT_NAME: found.name,
+            OBJECT_POS: Vector(tuple(map(float, found.position))),
+            OBJECT_GROUP: Key(NULL_KEY if is_avatar else found.group),
+            OBJECT_ATTACHED_POINT: 0 if is_avatar else found.point,
+        }
         return [details[detail] for detail in wanted]
 
     def llSetText(self, text, colour, alpha):

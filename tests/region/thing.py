@@ -8,7 +8,15 @@ from tests.region.limits import NULL_KEY, SECOND_LIFE, Bucket, Window
 from tests.region.runtime import Script
 
 HUD_POINT, BODY_POINT = 31, 2
-CHANGED_LINK, CHANGED_OWNER = 0x20, 0x80
+CHANGED_INVENTORY, CHANGED_LINK, CHANGED_OWNER = 0x1, 0x20, 0x80
+INVENTORY_OBJECT, INVENTORY_NOTECARD = 6, 7
+
+
+@dataclass
+class Contained:
+    kind: int = INVENTORY_OBJECT
+    next_owner_can_modify: bool = False
+    copyable: bool = True
 
 
 @dataclass
@@ -35,7 +43,8 @@ class Thing:
         self.changed_hands = False
         self.journeys = 0
         self.linkset_data = {}
-        self.inventory = []
+        self.inventory = {}
+        self.group = NULL_KEY
         self.next_owner_can_modify = self.next_owner_can_read_script = False
         self.peak_data_bytes = 0
         on_second_life = self.region.platform is SECOND_LIFE
@@ -81,6 +90,11 @@ class Thing:
     def click(self, label):
         assert label in self.labels, f"no button {label!r} among {self.labels}"
         self.touch(link=self.buttons[self.labels.index(label)][0])
+
+    def put(self, name, **properties):
+        self.inventory[name] = Contained(**properties)
+        self.script.post("changed", CHANGED_INVENTORY)
+        self.region.settle()
 
     def replace_script(self, source):
         self.script = Script(self, source)

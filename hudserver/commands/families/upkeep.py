@@ -1,12 +1,12 @@
 """The commands that a HUD sends by itself."""
 
 from hudserver.commands.call import Call
-from hudserver.commands.display import show_buttons, show_status
+from hudserver.commands.display import show_everything
 from hudserver.commands.registry import command
 from hudserver.commands.reply import REMAINDER
 from hudserver.errors import Refusal
-from hudserver.services import battle_actions, battles, inbox, scene_keeping
-from hudserver.text import duration
+from hudserver.services import battle_actions, battles, hud_versions, inbox, scene_keeping
+from hudserver.text import duration, one_line
 
 _FRESH_SECONDS = 300
 
@@ -20,7 +20,7 @@ def sync(call: Call) -> None:
         events = scene_keeping.conclude_lapsed(game, scene_id) if scene_id else []
         for event in [*events, *battles.clear_up(game, sheet), *battle_actions.calm_down(game, sheet)]:
             reply.tell(event.text, event.receipt)
-    show_status(game, reply)
+    show_everything(game, reply)
     notices, more_wait = inbox.collect(game)
     for notice in notices:
         age = game.now - notice.time
@@ -34,7 +34,10 @@ def sync(call: Call) -> None:
         reply.then("sync")
     reply.line("channel", game.settings.channel)
     reply.line("heartbeat", game.settings.heartbeat_seconds)
-    show_buttons(game, reply)
+    if hud_versions.remind_now(game):
+        source = one_line(game.settings.hud_source)
+        advice = "Get the new one:" if source else "Ask the sim's staff for the new one."
+        reply.tell(f"This HUD is out of date. {advice}", link=source)
     if address := game.settings.moved_to:
         reply.line("server", f"{address.rstrip('/')}/hud/v1/{game.community.id}")
 

@@ -1,0 +1,99 @@
+"""The titler: title, colour, state and what it shows."""
+
+from hudserver.commands.arguments import has_character
+from hudserver.commands.call import Call, Choice
+from hudserver.commands.display import read_colour, show_titler
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.commands.titler import titler_lines
+from hudserver.rules.colours import colour_name
+from hudserver.services import looks
+from hudserver.services.looks import Presence
+from hudserver.text import quoted
+
+_PRESENCES: dict[Presence, str] = {"ic": "in character", "ooc": "out of character", "afk": "away"}
+_NO_TITLE = ("none", "off", "clear")
+
+
+@command(
+    "titler [on | off]",
+    "Opens the titler's menu, or shows or hides the titler.",
+    menu="More/Titler",
+    when=has_character,
+    order=91,
+)
+def titler(call: Call) -> None:
+    look = looks.own_look(call.game)
+    if not call.words:
+        call.ask(
+            titler_lines(looks.worn_sheet(call.game), look) or "Your titler is hidden.",
+            [
+                *(Option(key.upper(), key) for key in _PRESENCES),
+                Option("Title", "title"),
+                Option("No title", "title none"),
+                Option("Colour", "colour"),
+                Option("No numbers", "numbers off") if look.numbers else Option("Numbers", "numbers on"),
+                Option("Hide", "titler off") if look.shown else Option("Show", "titler on"),
+            ],
+        )
+    look.shown = _read_switch(call, "Show the titler?")
+    _changed(call, f"Your titler is {'shown' if look.shown else 'hidden'}.")
+
+
+@command("title [TEXT | none]", "Sets the line under your name on the titler.", aliases=["titler title"])
+def title(call: Call) -> None:
+    looks.worn_sheet(call.game)
+    text = call.text(f"Type your title, in at most {looks.TITLE_LENGTH} characters.")
+    text = looks.set_title(call.game, "" if text.lower() in _NO_TITLE else text)
+    _changed(call, f"Your title is {quoted(text)}." if text else "You have no title.")
+
+
+@command(
+    "colour [NAME | HEX]",
+    "Colours your titler: colour red, colour #ff8800.",
+    aliases=["color", "titler colour", "titler color"],
+)
+def colour(call: Call) -> None:
+    look = looks.own_look(call.game)
+    look.colour = read_colour(call, "Which colour for your titler?")
+    _changed(call, f"Your titler's colour is {colour_name(look.colour)}.")
+
+
+@command("numbers [on | off]", "Shows or hides the numbers on your titler.", aliases=["titler numbers"])
+def numbers(call: Call) -> None:
+    look = looks.own_look(call.game)
+    look.numbers = _read_switch(call, "Show numbers beside the bars?")
+    _changed(call, f"Your titler shows bars {'with' if look.numbers else 'without'} numbers.")
+
+
+@command("ic", "Marks you as in character on your titler.", aliases=["titler ic"])
+def ic(call: Call) -> None:
+    _mark(call, "ic")
+
+
+@command("ooc", "Marks you as out of character on your titler.", aliases=["titler ooc"])
+def ooc(call: Call) -> None:
+    _mark(call, "ooc")
+
+
+@command("afk", "Marks you as away on your titler.", aliases=["titler afk"])
+def afk(call: Call) -> None:
+    _mark(call, "afk")
+
+
+def _mark(call: Call, presence: Presence) -> None:
+    call.done()
+    looks.own_look(call.game).presence = presence
+    _changed(call, f"You are marked as {_PRESENCES[presence]}.")
+
+
+def _read_switch(call: Call, prompt: str) -> bool:
+    choices = [Choice("on", "On", aliases=["show", "yes"]), Choice("off", "Off", aliases=["hide", "no"])]
+    chosen = call.choose(prompt, choices, "setting")
+    call.done()
+    return chosen == "on"
+
+
+def _changed(call: Call, text: str) -> None:
+    call.reply.tell(text)
+    show_titler(call.game, call.reply)
