@@ -1,0 +1,37 @@
+"""Charts of activity, and of what each GM has awarded."""
+
+from flask import Response, request
+
+from hudserver.rules.mechanics.awards import Awards
+from hudserver.services import activity
+from hudserver.services.actor import Role
+from hudserver.services.game import Game
+from hudserver.web.pages.site import Pages, show, tab
+
+blueprint = Pages("staff_charts")
+tab(28, "Charts", "staff_charts_pages.show_charts", Role.GM)
+
+
+@blueprint.get("/c/<community>/charts")
+def show_charts(community: str) -> Response:
+    span = request.args.get("days", 30, type=int)
+
+    def figures(game: Game) -> dict[str, object]:
+        days, rule = activity.by_day(game, span), game.rules.find(Awards)
+        givers, cut = activity.by_giver(game, span) if rule else ([], None)
+        return {
+            "days": days,
+            "top": _round_top(max(day.rolls + day.others for day in days)),
+            "settings": game.settings,
+            "balance": rule and game.rules.label(rule.balance),
+            "givers": givers,
+            "cut": cut,
+        }
+
+    return show(community, "staff/charts.html", figures)
+
+
+def _round_top(highest: int) -> int:
+    """The top of an axis: a round number whose half is whole."""
+    scale: int = 10 ** (len(str(highest)) - 1)
+    return next(step * scale for step in (2, 4, 6, 8, 10) if step * scale >= highest)

@@ -1,0 +1,114 @@
+"""The roster, and what a GM can do to one character."""
+
+from collections.abc import Callable
+
+from flask import Response, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hudserver.errors import Refusal
+from hudserver.rules.mechanics.awards import Awards
+from hudserver.rules.sheet import Sheet
+from hudserver.services import adjustments, awards, history, oversight, roster, suspensions
+from hudserver.services.actor import Role
+from hudserver.services.documents import ROSTER
+from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.store.events import LEDGER, Event
+from hudserver.store.log import EventFilter
+from hudserver.web.pages.event_rows import rows
+from hudserver.web.pages.site import Pages, show, submit, tab
+from hudserver.web.pages.staff_forms import typed, whole_number
+
+blueprint = Pages("staff_roster")
+tab(20, "Roster", "staff_roster_pages.list_characters", Role.GM)
+
+_PAGE = 50
+_RECENT_EVENTS = 10
+_MANAGE = "/c/<community>/characters/<character>/manage"
+
+
+@blueprint.get("/c/<community>/roster")
+def list_characters(community: str) -> Response:
+    text = request.args.get("q", "").strip()
+
+    def listing(game: Game) -> dict[str, object]:
+        sheets, after = oversight.search(game, text, request.args.get("after", ""), _PAGE)
+        return {
+            "sheets": sheets,
+            "players": oversight.avatar_names(game, (each.avatar for each in sheets)),
+            "total": game.tx.count(ROSTER),
+            "text": text,
+            "any_part": oversight.scans_names(game),
+            "awards": game.rules.find(Awards),
+            "rules": game.rules,
+            "next": after and url_for(".list_characters", community=community, q=text or None, after=after),
+        }
+
+    return show(community, "staff/roster.html", listing)
+
+
+@blueprint.get(_MANAGE)
+def manage(community: str, character: str) -> Response:
+    def controls(game: Game) -> dict[str, object]:
+        sheet = oversight.look_at(game, character)
+        player = game.avatar(sheet.avatar) if sheet.avatar else None
+        recent, _ = history.events(game, EventFilter(sheet.id, logs=(LEDGER,)), _RECENT_EVENTS)
+        return {
+            "sheet": sheet,
+            "player": player,
+            "suspension": player and player.suspended(game.now),
+            "awards": game.rules.find(Awards),
+            "numbers": [
+                (key, f"{rule.label} ({sheet.permanent(key):,})") for key, rule in sheet.rules.values.items()
+            ],
+            "rows": rows(game, recent),
+        }
+
+    return show(community, "staff/manage.html", controls)
+
+
+@blueprint.post(f"{_MANAGE}/award")
+def award(community: str, character: str) -> ResponseReturnValue:
+    return _act(
+        community, character, lambda game, sheet: awards.award(game, [sheet], _amount(), typed("reason"))
+    )
+
+
+@blueprint.post(f"{_MANAGE}/adjust")
+def adjust(community: str, character: str) -> ResponseReturnValue:
+    def change(game: Game, sheet: Sheet) -> Event:
+        return adjustments.adjust(game, sheet, typed("value"), _amount(), typed("reason"))
+
+    return _act(community, character, change)
+
+
+@blueprint.post(f"{_MANAGE}/suspend")
+def suspend(community: str, character: str) -> ResponseReturnValue:
+    def bar(game: Game, sheet: Sheet) -> Event:
+        days = whole_number(typed("days").strip() or "0", "The number of days", "days")
+        return suspensions.suspend(game, _avatar_of(sheet), typed("reason"), days * DAY_SECONDS)
+
+    return _act(community, character, bar)
+
+
+@blueprint.post(f"{_MANAGE}/reinstate")
+def reinstate(community: str, character: str) -> ResponseReturnValue:
+    return _act(community, character, lambda game, sheet: suspensions.lift(game, _avatar_of(sheet)))
+
+
+def _act(community: str, character: str, deed: Callable[[Game, Sheet], Event]) -> ResponseReturnValue:
+    def act(game: Game) -> str:
+        event = deed(game, roster.read_sheet(game, character))
+        return f"{event.text}. #{event.receipt}"
+
+    then = url_for(".manage", community=community, character=character)
+    return submit(community, act, then=then, again=lambda: manage(community, character))
+
+
+def _amount() -> int:
+    return whole_number(typed("amount"), "The amount", "amount")
+
+
+def _avatar_of(sheet: Sheet) -> str:
+    if sheet.avatar is None:
+        raise Refusal(f"{sheet.name} is an NPC, and has no avatar.")
+    return sheet.avatar

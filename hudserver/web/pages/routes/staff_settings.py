@@ -1,0 +1,112 @@
+"""A community's settings. The form is made from the settings themselves, so none can be left off it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+from flask import Response, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hudserver.errors import Refusal
+from hudserver.rules.names import label_of
+from hudserver.services import communities
+from hudserver.services.actor import Role
+from hudserver.services.game import Game
+from hudserver.services.settings import Settings
+from hudserver.web.pages.site import Pages, show, submit, tab
+from hudserver.web.pages.staff_forms import typed, whole_number
+
+blueprint = Pages("staff_settings")
+tab(44, "Settings", "staff_settings_pages.show_settings", Role.ADMIN)
+
+# By heading, then by setting: its label and a hint.
+_WORDS = {
+    "Characters": {
+        "approval": ("New characters wait for a GM", ""),
+        "max_characters": ("Characters for each player", "Retired and dead ones do not count."),
+        "new_characters_per_month": ("New characters in 30 days", "Each one brings starting money."),
+    },
+    "GMs": {
+        "award_cap": ("Largest award", "For each character. 0 is no cap."),
+        "daily_award_cap": ("Most that a GM awards in a day", "0 is no cap."),
+        "staff_favour_self": ("GMs may favour their own characters", ""),
+    },
+    "Dice and time": {
+        "criticals": ("Criticals on percentile tests", ""),
+        "pass_on_equal": ("A die equal to the target succeeds", ""),
+        "roll_days": ("Days to keep rolls", "Older rolls are deleted. Changes to sheets are kept for good."),
+        "time_zone": ("Time zone", "Where days and weeks begin, such as Europe/London."),
+    },
+    "HUDs": {
+        "channel": ("Chat channel for typed commands", ""),
+        "heartbeat_seconds": ("Seconds between an idle HUD's checks", ""),
+        "hud_source": ("Where players get the HUD", "Your own words, or a map link."),
+        "least_hud_version": ("Oldest HUD version", "Older HUDs are told to get the new one."),
+        "moved_to": ("New server's address", "Every worn HUD follows it. Leave it empty unless you move."),
+    },
+}
+_YES_NO = {"yes": True, "no": False}
+
+
+@dataclass(frozen=True)
+class _Field:
+    name: str
+    heading: str
+    label: str
+    hint: str
+    type: str
+    options: list[tuple[str, str]]
+
+
+def _field(name: str, about: dict[str, Any]) -> _Field:
+    heading = next((heading for heading, words in _WORDS.items() if name in words), "More")
+    label, hint = _WORDS.get(heading, {}).get(name, (label_of(name), ""))
+    kind = next(each for each in about.get("anyOf", [about]) if each.get("type") != "null")
+    choices = _YES_NO if kind.get("type") == "boolean" else kind.get("enum", ())
+    unset = [("", "As the ruleset says")] if choices and "anyOf" in about else []
+    options = unset + [(each, label_of(each)) for each in choices]
+    return _Field(name, heading, label, hint, kind.get("type", ""), options)
+
+
+_FIELDS = [_field(*each) for each in msgspec.json.schema(Settings)["$defs"]["Settings"]["properties"].items()]
+
+
+@blueprint.get("/c/<community>/settings")
+def show_settings(community: str) -> Response:
+    def form(game: Game) -> dict[str, object]:
+        settings = communities.show(game).settings
+        return {"fields": _FIELDS, "values": {f.name: _text(getattr(settings, f.name)) for f in _FIELDS}}
+
+    return show(community, "staff/settings.html", form)
+
+
+@blueprint.post("/c/<community>/settings")
+def save_settings(community: str) -> ResponseReturnValue:
+    def save(game: Game) -> str:
+        before = communities.show(game).settings
+        # Only what this admin touched, so that an old page does not take back another's change.
+        touched = [
+            f for f in _FIELDS if request.form.get(f.name) not in (None, request.form.get(f"was.{f.name}"))
+        ]
+        try:
+            after = communities.change_settings(game, {each.name: _value(each) for each in touched})
+        except Refusal as refusal:
+            refusal.field = (refusal.field or "").removeprefix("settings.")
+            raise
+        return "Nothing was changed." if after == before else "The settings are saved."
+
+    then = url_for(".show_settings", community=community)
+    return submit(community, save, then=then, again=lambda: show_settings(community))
+
+
+def _text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
+def _value(field: _Field) -> object:
+    text = typed(field.name).strip()
+    if text and field.type == "integer":
+        return whole_number(text, f"“{field.label}”", field.name)
+    return _YES_NO.get(text, text or None) if field.type == "boolean" else text or None

@@ -1,0 +1,291 @@
+"""The staff's pages for characters, scenes, events, roles and charts."""
+
+import html
+import re
+
+import pytest
+
+from hudserver.services import activity, admission, awards, characters, oversight, undo
+from tests.table import Table
+from tests.visitor import Visitor
+
+C = "/c/main"
+GAMES = ["insilico", "fsrpg", "cyno"]
+GM_PAGES = [
+    "roster",
+    "approvals",
+    "scenes",
+    "events",
+    "charts",
+    "catalogue",
+    "catalogue/new",
+    "roles",
+    "rules",
+]
+GM_PAGES += ["rules/1", "rules.toml"]
+MARKUP = "<img src=x>"
+
+
+def words(response):
+    return " ".join(html.unescape(re.sub("<[^>]*>", "", response.text)).split())
+
+
+def hidden(response, name):
+    return html.unescape(re.search(f'name="{name}" value="(.*?)"', response.text, re.DOTALL)[1])
+
+
+def figures(response):
+    return dict(re.findall('data-label="(.+?)">(.*?)<', response.text))
+
+
+def next_page(response):
+    found = re.search('rel="next" href="(.+?)"', response.text)
+    return found and html.unescape(found[1])
+
+
+def applicant(table, name, character):
+    player = table.player(name, character)
+
+    def hold(game):
+        sheet = game.sheet_of(player.key)
+        sheet.character.status = "pending"
+        game.record("create", "held", about=[sheet])
+
+    table.run(hold)
+    return player
+
+
+def crowd(table, names):
+    def create(game):
+        made = [
+            characters.admit(game, characters.blank(game.rules, name, None, None).character) for name in names
+        ]
+        game.record("create", "a crowd", about=made, visibility="staff")
+
+    table.run(create)
+
+
+@pytest.fixture
+def gail(table):
+    return Visitor(table, table.gm())
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_every_page_is_for_staff_keeps_markup_as_text_and_records_nothing(server, game):
+    table = Table(server, game)
+    ann, bo = table.player("Ann", MARKUP), applicant(table, "Bo", f"{MARKUP}2")
+    ann.ok(f"scene start {MARKUP}")
+    receipt = table.run(lambda game: awards.award(game, [game.sheet_of(ann.key)], 1, MARKUP)).receipt
+    gm, admin = Visitor(table, table.gm()), Visitor(table, table.gm("Ada", role="admin"))
+    outsiders = [Visitor(table), Visitor(table, ann), Visitor(table, bo)]
+    pages = [*GM_PAGES, f"characters/{ann.sheet.id}/manage", f"events/{receipt}", "events?character=ann"]
+    table.wait(3600)
+    before = table.events()
+    for path in pages:
+        for staff in (gm, admin):
+            shown = staff.get(f"{C}/{path}")
+            assert (path, shown.status_code) == (path, 200)
+            assert MARKUP not in shown.text
+        assert [each.get(f"{C}/{path}").status_code for each in outsiders] == [403] * 3, path
+    assert (gm.get(f"{C}/settings").status_code, admin.get(f"{C}/settings").status_code) == (403, 200)
+    assert table.events() == before
+
+
+def test_a_player_can_send_none_of_the_staffs_forms(table):
+    ann = table.player("Ann", "Mojo")
+    receipt = table.run(lambda game: awards.award(game, [game.sheet_of(ann.key)], 1, "x")).receipt
+    blanks = {"community": "main", "character": ann.sheet.id, "receipt": receipt, "avatar": ann.key}
+    blanks |= {"item": "medkit", "number": 1, "kind": "sheet", "verdict": "approve"}
+    rules = [
+        r for r in table.app.url_map.iter_rules() if r.endpoint.startswith("staff_") and "POST" in r.methods
+    ]
+    visitor = Visitor(table, ann)
+    before = table.events()
+    assert len(rules) > 15
+    for rule in rules:
+        path = rule.build({name: blanks[name] for name in rule.arguments})[1]
+        sent = visitor.post(path, amount="5", reason="x", value="prestige", avatar="ann", role="gm")
+        assert (path, sent.status_code) == (path, 403)
+    assert table.events() == before
+
+
+@pytest.mark.parametrize("most_scanned", [4000, 10])
+def test_paging_through_a_search_gives_each_match_once(table, gail, monkeypatch, most_scanned):
+    monkeypatch.setattr(oversight, "MOST_NAMES_SCANNED", most_scanned)
+    crowd(table, [f"Guard {n:02}" for n in range(60)] + ["Zed"])
+    table.player("Guard", "Abel")
+    first = gail.get(f"{C}/roster", q=" GUARD ")
+    second = gail.get(next_page(first))
+    found = re.findall('aria-label="Manage (.+?)"', first.text + second.text)
+    assert found == ["Abel", *(f"Guard {n:02}" for n in range(60))]
+    assert not next_page(second)
+
+
+def test_a_roster_page_asks_the_store_no_more_as_the_roster_grows(table, gail, monkeypatch):
+    monkeypatch.setattr(oversight, "MOST_NAMES_SCANNED", 10)
+    store, sizes = table.server.store, []
+    real = store.call
+
+    def watched(self, *arguments):
+        answer = real(*arguments)
+        sizes.append(len(answer) if isinstance(answer, list) else 1)
+        return answer
+
+    monkeypatch.setattr(type(store), "call", watched)
+    costs = []
+    for count in (60, 200):
+        crowd(table, [f"Guard {count} {n}" for n in range(count)])
+        sizes.clear()
+        for query in ("", "guard", "nobody"):
+            assert gail.get(f"{C}/roster", q=query).status_code == 200
+        costs.append(sum(sizes))
+    assert costs[0] >= costs[1] > 100
+
+
+def test_an_award_is_made_once_and_an_adjustment_needs_a_reason(table, gail):
+    ann = table.player("Ann", "Mojo", prestige=0)
+    manage = f"{C}/characters/{ann.sheet.id}/manage"
+    for _ in range(2):
+        gail.post(f"{manage}/award", amount=" 1,500 ", reason="the heist", once="abcdefghij")
+    assert ann.value("prestige") == 1500
+    assert "reason cannot be empty" in gail.post(f"{manage}/adjust", value="prestige", amount="-5").text
+    assert "whole number" in gail.post(f"{manage}/adjust", value="prestige", amount="1,5", reason="x").text
+    assert "Prestige -5" in words(gail.post(f"{manage}/adjust", value="prestige", amount="-5", reason="typo"))
+    assert ann.value("prestige") == 1495
+
+
+def test_a_suspended_avatar_is_listed_until_it_is_reinstated(table, gail):
+    ann = table.player("Ann", "Mojo")
+    manage = f"{C}/characters/{ann.sheet.id}/manage"
+    for way_back in (f"{manage}/reinstate", f"{C}/roles/{ann.key}/reinstate"):
+        gail.post(f"{manage}/suspend", days="2", reason="griefing")
+        assert "Ann Suspended until 2027-01-17 20:00 UTC: griefing" in words(gail.get(f"{C}/roles"))
+        gail.post(way_back)
+        assert "Nobody is suspended" in gail.get(f"{C}/roles").text
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("verdict", ["approve", "reject"])
+def test_a_sheet_that_changed_since_it_was_shown_is_not_acted_on(server, game, verdict):
+    table = Table(server, game)
+    ann, gail = applicant(table, "Ann", "Mojo"), Visitor(table, table.gm())
+    path, seen = f"{C}/approvals/{ann.sheet.id}/sheet/{verdict}", hidden(gail.get(f"{C}/approvals"), "seen")
+
+    def rewrite(game):
+        game.sheet_of(ann.key).character.profile["history"] = "Heir to everything"
+        game.record("profile", "rewritten")
+
+    table.run(rewrite)
+    stale = gail.post(path, seen=seen, note="Too rich")
+    assert "has changed since it was shown" in stale.text
+    assert "Heir to everything" in stale.text
+    assert ann.sheet.states() == ["awaiting approval"]
+    assert "No character is waiting" in gail.post(path, seen=hidden(stale, "seen"), note="Too rich").text
+    assert admission.was_sent_back(ann.sheet) == (verdict == "reject")
+    assert (ann.sheet.character.status == "active") == (verdict == "approve")
+
+
+@pytest.mark.parametrize(
+    ("game", "totals", "command", "kind"),
+    [
+        ("insilico", {"prestige": 5000}, "perk request Poke", "perk"),
+        ("fsrpg", {}, "ability design Poke physical 1d4 str a poke", "design"),
+    ],
+)
+def test_perks_and_designs_are_approved_from_the_same_page(server, game, totals, command, kind):
+    table = Table(server, game)
+    ann, gail = table.player("Ann", "Mojo", **totals), Visitor(table, table.gm())
+    ann.ok(command)
+    shown = gail.get(f"{C}/approvals")
+    assert "Poke" in shown.text
+    gail.post(f"{C}/approvals/{ann.sheet.id}/{kind}/approve", seen=hidden(shown, "seen"))
+    assert "Poke" not in gail.get(f"{C}/approvals").text
+    assert "Poke" in [trait.name for trait in ann.sheet.character.traits.values()]
+
+
+def test_a_scene_shows_its_fight_with_the_turn_and_the_pools(table, gail):
+    ann, bo = table.player("Ann", "Mojo"), table.player("Bo", "Rook")
+    ann.ok("fight bo")
+    bo.ok("accept")
+    shown = words(gail.get(f"{C}/scenes"))
+    assert "round 1" in shown
+    assert re.search("Waiting 0 seconds for (Mojo|Rook)", shown)
+    assert bo.sheet.reading("health") in shown
+
+
+def test_the_log_is_filtered_by_character_kind_avatar_and_day(table):
+    ann, bo, gm = table.player("Ann", "Mojo"), table.player("Bo", "Rook"), table.gm()
+    old = table.run(lambda game: awards.award(game, [game.sheet_of(ann.key)], 5, "x")).receipt
+    table.wait(86_400)
+    new = table.run(lambda game: awards.award(game, [game.sheet_of(bo.key)], 7, "x")).receipt
+    roll, gail = ann.ok("roll 1d6").receipt, Visitor(table, gm)
+
+    def found(**filters):
+        shown = gail.get(f"{C}/events", **filters).text
+        return [receipt for receipt in (old, new, roll) if receipt in shown]
+
+    assert found(kind=" Award") == [old, new]
+    assert found(character="rook") == found(character=bo.sheet.id) == [new]
+    assert found(actor="Ann Resident") == [roll]
+    assert found(since="2027-01-16") == [new, roll]
+    assert (
+        f"events.csv?character={bo.sheet.id}&amp;kind=award"
+        in gail.get(f"{C}/events?character=rook&kind=award").text
+    )
+    assert "No player or character here is called" in gail.get(f"{C}/events", character="nobody").text
+    assert "year, month and day" in gail.get(f"{C}/events", since="1/2/27").text
+    assert found(before="9" * 40, since="0001-01-01") == [old, new, roll]
+
+
+def test_the_next_page_of_the_log_keeps_the_filter(table, gail):
+    ann = table.player("Ann", "Mojo")
+    table.run(lambda game: [awards.award(game, [game.sheet_of(ann.key)], 1, "x") for _ in range(52)])
+    rest = gail.get(f"{C}/events{next_page(gail.get(f'{C}/events', kind='award'))}")
+    assert rest.text.count('class="code"') == 2
+
+
+def test_a_pairing_code_is_in_one_answer_and_nowhere_else(table, redis_client):
+    ann, admin = table.avatar("Ann"), Visitor(table, operator=True)
+    granted, again = (admin.post(f"{C}/roles", avatar="ann", role="gm", once="abcdefghij") for _ in range(2))
+    code = re.search('pairing-code">(.+?)<', granted.text)[1]
+    assert not granted.history
+    assert code not in f"{granted.headers}{again.text}"
+    assert "shown only once" in again.text
+    assert not any(code.encode() in redis_client.dump(key) for key in redis_client.scan_iter())
+    ann.ok(f"pair {code}")
+    as_gm = Visitor(table, ann)
+    assert as_gm.post(f"{C}/roles", avatar="ann", role="admin").status_code == 403
+    admin.post(f"{C}/roles/{ann.key}/revoke")
+    assert as_gm.get(f"{C}/roles").status_code == 403
+
+
+def test_admins_who_reissue_their_own_code_still_see_it(table):
+    ada = table.gm("Ada", role="admin")
+    shown = Visitor(table, ada).post(f"{C}/roles/{ada.key}/reissue")
+    assert ada.ok("pair " + re.search('pairing-code">(.+?)<', shown.text)[1]).last("key")
+
+
+def test_days_are_counted_from_the_communitys_midnight(table):
+    ann = table.player("Ann", "Mojo")
+    for wait in (12 * 3600 - 1, 1, 0):
+        table.wait(wait)
+        ann.ok("roll 1d6")
+    days = table.run(lambda game: activity.by_day(game, 3))
+    assert [(day.date.day, day.rolls) for day in days] == [(14, 0), (15, 1), (16, 2)]
+    assert Visitor(table, operator=True).get(f"{C}/charts", days=91).status_code == 422
+
+
+def test_a_gms_figure_is_net_of_undo_and_says_when_it_is_cut_short(table, gail, monkeypatch):
+    manage = f"{C}/characters/{table.player('Ann', 'Mojo').sheet.id}/manage"
+    for amount in (10, 20, 40):
+        table.wait(10)
+        gail.post(f"{manage}/award", amount=amount, reason="x")
+    gail.post(f"{manage}/adjust", value="prestige", amount=3, reason="x")
+    gail.post(f"{manage}/adjust", value="credits", amount=900, reason="x")
+    receipt = table.events(kind="award")[1].receipt
+    table.run(lambda game: undo.undo(game, receipt))
+    assert figures(gail.get(f"{C}/charts")) == {"Events": "4", "Given": "73", "Undone": "20", "Net": "53"}
+    monkeypatch.setattr(activity, "MOST_EVENTS_READ", 2)
+    shown = gail.get(f"{C}/charts")
+    assert figures(shown) == {"Events": "3", "Given": "63", "Undone": "20", "Net": "43"}
+    assert "these figures start at" in shown.text
