@@ -1,5 +1,6 @@
 """The character that an avatar is making. It is kept until it is finished or discarded."""
 
+from collections.abc import Mapping
 from copy import deepcopy
 
 import msgspec
@@ -17,6 +18,8 @@ from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 
 _MOST_PROBLEMS_TOLD = 5
+# An answer that breaks one of these is wrong whatever else is chosen.
+_FIELD_RULES = ("type", "range", "choice", "length")
 
 
 class Work(msgspec.Struct, omit_defaults=True):
@@ -52,7 +55,7 @@ def choose(game: Game, step: str, answers: Answers) -> Outcome:
     wanted = plan_of(game.rules).steps[step].combined(draft.fixed.get(step, kept), answers)
     draft.choices[step] = {key: answer for key, answer in wanted.items() if answer != ""}
     if draft.fixed.get(step, draft.choices[step]) != draft.choices[step]:
-        raise Refusal(f"{before.label} is fixed: dice have been rolled on it. A GM can allow a fresh roll.")
+        raise _is_fixed(before.label)
     after = outcome(game)
     progress, old = after.steps[step], {(each.rule, each.field) for each in before.problems}
     spends_more = (progress.left or 0) < (before.left or 0)
@@ -65,6 +68,37 @@ def choose(game: Game, step: str, answers: Answers) -> Outcome:
     if faults:
         raise Refusal(" ".join(faults[:_MOST_PROBLEMS_TOLD]))
     return after
+
+
+def try_out(game: Game, answers: Mapping[str, Answers]) -> Outcome:
+    """What `fill` would make of the draft. Nothing is stored, and no die is rolled."""
+    draft = deepcopy(_with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()))
+    return _filled(game, draft, answers)
+
+
+def fill(game: Game, answers: Mapping[str, Answers]) -> Outcome:
+    """Answers to several steps at once. An overspent budget is kept, and holds up the finish."""
+    made = _filled(game, _work(game).draft, answers)
+    faults = [
+        each.message
+        for each in made.problems("illegal")
+        if each.rule in _FIELD_RULES and each.field in answers.get(each.step, {})
+    ]
+    if faults:
+        raise Refusal(" ".join(["Nothing was saved.", *faults[:_MOST_PROBLEMS_TOLD]]))
+    return made
+
+
+def swap(game: Game, step: str, one: str, other: str) -> Outcome:
+    progress = outcome(game).steps[step]
+    swappable = {field.key for field in progress.fields}
+    if not plan_of(game.rules).steps[step].arranges_dice or one == other or not {one, other} <= swappable:
+        raise Refusal(f"{progress.label}: choose two different rolls to swap.")
+    return choose(game, step, {one: other})
+
+
+def fixed_steps(game: Game) -> set[str]:
+    return set(_with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()).fixed)
 
 
 def roll(game: Game, step: str) -> Event:
@@ -106,13 +140,13 @@ def revise(game: Game, sheet: Sheet) -> None:
 
 def require_finishable(game: Game) -> Outcome:
     made = _complete(outcome(game))
-    if _revised(game) is None:
+    if being_revised(game) is None:
         admission.require_room(game)
     return made
 
 
 def finish(game: Game) -> Event:
-    made, draft, revised = require_finishable(game), _work(game).draft, _revised(game)
+    made, draft, revised = require_finishable(game), _work(game).draft, being_revised(game)
     game.tx.delete(WORK, game.me.key)
     if revised is None:
         return _submit(game, made, draft)
@@ -159,6 +193,27 @@ def allow_fresh_roll(game: Game, avatar: Avatar) -> Event:
     return event
 
 
+def _filled(game: Game, draft: Draft, answers: Mapping[str, Answers]) -> Outcome:
+    """Takes only what a step asks for, and leaves the arrangement of dice to `swap`."""
+    plan = plan_of(game.rules)
+    for key, progress in plan.work_out(draft).steps.items():
+        if progress.awaits_dice or plan.steps[key].arranges_dice:
+            continue
+        asked = {field.key for field in progress.fields}
+        earlier = draft.fixed.get(key, draft.choices.get(key, {}))
+        given = plan.steps[key].combined(earlier, answers.get(key, {}))
+        wanted = {name: answer for name, answer in given.items() if name in asked and answer != ""}
+        if key not in draft.fixed and (wanted or earlier):
+            draft.choices[key] = wanted
+        elif key in answers and wanted != earlier:
+            raise _is_fixed(progress.label)
+    return plan.work_out(draft)
+
+
+def _is_fixed(label: str) -> Refusal:
+    return Refusal(f"{label} is fixed: dice have been rolled on it. A GM can allow a fresh roll.")
+
+
 def _submit(game: Game, made: Outcome, draft: Draft) -> Event:
     unusual = any(each.rule == NEEDS_APPROVAL for each in made.problems("warning"))
     event = admission.submit(game, made.sheet, needs_approval=unusual)
@@ -185,7 +240,7 @@ def _complete(made: Outcome) -> Outcome:
     return made
 
 
-def _revised(game: Game) -> Sheet | None:
+def being_revised(game: Game) -> Sheet | None:
     """If the character was retired meanwhile, the draft makes a new one."""
     work = game.tx.get(WORK, game.me.key)
     sheet = game.sheet(work.revises) if work and work.revises else None

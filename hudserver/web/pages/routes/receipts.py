@@ -1,24 +1,17 @@
 """The public page of a public result."""
 
-from flask import Blueprint, Response
+from flask import Response
 
 from hudserver.services import history
 from hudserver.services.actor import VISITOR
-from hudserver.text import duration
 from hudserver.web.context import current_server
-from hudserver.web.pages.rendering import page
+from hudserver.web.pages.site import Pages, show
 
-blueprint = Blueprint("receipt_pages", __name__)
+blueprint = Pages("receipt")
 
 
 @blueprint.get("/c/<community>/r/<receipt>")
 def show_receipt(community: str, receipt: str) -> Response:
+    """Read as a visitor whoever asks, so that the link shows everyone the same."""
     verified = current_server().run(community, VISITOR, lambda game: history.verify(game, receipt))
-    return page(
-        "receipt.html",
-        community=community,
-        event=verified.event,
-        actor_name=verified.actor_name,
-        rolls=verified.public_rolls_nearby,
-        window=duration(history.NEARBY_SECONDS),
-    )
+    return show(community, "receipt.html", lambda _: {"verified": verified, "window": history.NEARBY_SECONDS})

@@ -1,0 +1,46 @@
+"""A community's first page, and looking a receipt up from it."""
+
+from flask import Response, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hudserver.errors import Refusal
+from hudserver.services import admission, history, own_characters
+from hudserver.services.actor import VISITOR
+from hudserver.services.game import Game
+from hudserver.web.context import current_server
+from hudserver.web.pages.site import Pages, refused, show, tab
+
+RECENT = 12
+
+blueprint = Pages("community_home")
+tab(0, "Home", "community_home_pages.home")
+
+
+@blueprint.get("/c/<community>/")
+def home(community: str) -> Response:
+    def context(game: Game) -> dict[str, object]:
+        if game.actor.avatar is None:
+            return {"playing": False}
+        active = game.sheet_of(game.me.key)
+        others = [each for each in own_characters.every(game) if each.id != game.me.active]
+        others.sort(key=lambda each: not own_characters.is_living(each))
+        return {
+            "playing": True,
+            "active": active,
+            "sheets": [active, *others] if active else others,
+            "was_sent_back": admission.was_sent_back,
+            "events": history.recent(game, RECENT),
+        }
+
+    return show(community, "community_home.html", context)
+
+
+@blueprint.get("/c/<community>/r")
+def look_up(community: str) -> ResponseReturnValue:
+    """Takes the code alone, a whole line of chat that ends in it, or its link."""
+    typed = request.args.get("receipt", "").rpartition("#")[2].rpartition("/")[2].strip()
+    try:
+        event = current_server().run(community, VISITOR, lambda game: history.find(game, typed))
+    except Refusal as refusal:
+        return refused(refusal, lambda: home(community))
+    return redirect(url_for("receipt_pages.show_receipt", community=community, receipt=event.receipt))

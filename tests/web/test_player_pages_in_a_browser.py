@@ -1,0 +1,73 @@
+from playwright.sync_api import expect
+
+from tests.table import Table
+
+expect.set_options(timeout=15_000)
+
+
+def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, tab):
+    ann = table.avatar("Ann")
+    tab.sign_in(ann)
+    tab.get_by_role("link", name="Build a character").click()
+    tab.get_by_role("textbox", name="Name", exact=True).fill("Mojo Jojo")
+    expect(tab.locator("#so-far h2")).to_have_text("Mojo Jojo")
+    tab.get_by_text("Start from a preset").click()
+    tab.locator("[name=preset][value=hacker]").check()
+    tab.get_by_role("button", name="Use this preset").click()
+    hacking = tab.locator("#step-specialisations").get_by_label("Hacking")
+    expect(tab.locator("#left-specialisations")).to_contain_text("0 of")
+    points = int(hacking.input_value())
+    hacking.fill(str(points + 3))
+    expect(tab.locator("#left-specialisations")).to_have_text("3 too many")
+    tab.check("builder")
+    hacking.fill(str(points))
+    expect(tab.locator("#so-far")).to_contain_text("Ready to finish")
+    shown = tab.locator("#so-far .pools").inner_text()
+    tab.get_by_role("button", name="Finish").click()
+    expect(tab.get_by_role("status")).to_contain_text("Mojo Jojo is ready to play")
+    assert tab.locator(".pools").inner_text() == shown
+    assert ann.sheet.stored("hacking") == points
+
+    receipt = [ann.ok("roll hacking").receipt for _ in range(3)][-1]
+    tab.reload()
+    tab.check("community-home")
+    tab.get_by_role("link", name="Mojo Jojo").click()
+    tab.get_by_label("This sheet is for").select_option("anyone")
+    tab.get_by_role("button", name="Change").click()
+    expect(tab.get_by_role("status")).to_contain_text("anyone with the link")
+    tab.check("sheet")
+    tab.get_by_role("link", name=f"#{receipt}").click()
+    expect(tab.get_by_role("heading", level=1)).to_contain_text(receipt)
+    tab.check("receipt")
+
+
+def test_enter_saves_and_only_the_button_rolls(table, tab):
+    cyno = Table(table.server, "cyno", "cyno")
+    tab.sign_in(cyno.avatar("Ann"))
+    tab.goto("/c/cyno/build")
+    tab.locator("[name='race.race']").select_option("human")
+    tab.locator("[name='name.name']").fill("Mojo")
+    tab.keyboard.press("Enter")
+    expect(tab.locator(".notice.good")).to_contain_text("saved")
+    assert not cyno.events(kind="roll")
+    for step in ("status", "attributes"):
+        tab.locator(f"[value='roll {step}']").click()
+    tab.get_by_role("button", name="Swap them").click()
+    expect(tab.locator(".notice.good")).to_contain_text("swapped")
+    expect(tab.locator("[name='race.race']")).to_be_disabled()
+    tab.check("builder-cyno")
+
+
+def test_a_visitor_sees_how_the_dice_have_fallen(table, tab):
+    def roll(game):
+        for sides, rolls in ((100, 2400), (6, 300), (20, 70), (10, 12)):
+            for _ in range(rolls):
+                game.dice.roll(sides)
+        game.record("roll", "Many dice")
+
+    table.run(roll)
+    tab.goto("/c/main/")
+    tab.check("community-home-visitor")
+    tab.get_by_role("link", name="Fairness").click()
+    expect(tab.locator("svg[role=img]")).to_have_count(4)
+    tab.check("fairness")
