@@ -30,7 +30,7 @@ _QUOTES = "\"“'"
 
 
 def has_character(game: Game) -> bool:
-    return game.me.active is not None
+    return game.playing_id is not None
 
 
 def clicking(call: Call) -> bool:
@@ -147,7 +147,7 @@ def starts_terms(text: str, rules: Ruleset) -> bool:
 def read_pool(call: Call, rules: Ruleset) -> str:
     """The first pool that takes damage, unless another is named. One who is clicking is asked."""
     usual = [key for key, pool in rules.spec.pools.items() if pool.takes_damage] or rules.pools
-    if not call.words and (not call.step.clicked or len(usual) == 1):
+    if not call.words and (not clicking(call) or len(usual) == 1):
         return usual[0]
     choices = [
         Choice(pool, rules.label(pool), aliases=rules.values[pool].aliases, hidden=pool not in usual)

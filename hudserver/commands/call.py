@@ -52,6 +52,14 @@ class Ask(HudError):
         self.missing_argument = missing_argument
 
 
+class RunAs(HudError):
+    """Stops, and runs another command as an NPC."""
+
+    def __init__(self, npc: str, text: str) -> None:
+        self.npc = npc
+        self.text = text
+
+
 class Stale(Refusal):
     pass
 
@@ -135,9 +143,9 @@ class Call:
         candidates: Iterable[Sheet] | None = None,
         extra: Sequence[Option] = (),
     ) -> Sheet:
-        """Any character. The menu offers `candidates`, or else those nearby."""
+        """Any character. The menu offers `candidates`, or else the players nearby and then NPCs."""
         if not self.words:
-            sheets = roster.nearby(self.game) if candidates is None else list(candidates)
+            sheets = roster.within_reach(self.game) if candidates is None else list(candidates)
             names = [sheet.name for sheet in sheets]
             options = [
                 self.option(sheet.character.name, roster.reference(sheet), self._player(sheet, names))
@@ -208,7 +216,9 @@ class Call:
         raise Ask(Menu(lines, options), missing_argument=True)
 
     def _player(self, sheet: Sheet, names: list[str]) -> str:
-        return self.game.avatar(sheet.avatar).label if sheet.avatar and names.count(sheet.name) > 1 else ""
+        if sheet.avatar is None:
+            return "NPC"
+        return self.game.avatar(sheet.avatar).label if names.count(sheet.name) > 1 else ""
 
 
 def _lines(prompt: str | Sequence[str]) -> list[str]:

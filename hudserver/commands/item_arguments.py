@@ -21,7 +21,7 @@ def has_item(suitable: Suitable) -> Callable[[Game], bool]:
     """A `when` for commands that need something to act on."""
 
     def when(game: Game) -> bool:
-        sheet = game.sheet_of(game.me.key)
+        sheet = game.playing()
         return sheet is not None and any(map(suitable, owned(sheet)))
 
     return when

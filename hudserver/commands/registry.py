@@ -26,6 +26,12 @@ if TYPE_CHECKING:
 Handler = Callable[["Call"], None]
 Needs = type[Mechanic] | Callable[[Ruleset], bool]
 
+# The first words of commands that concern an avatar and its own characters, and so are not for an NPC.
+_PERSONAL = frozenset(
+    {"create", "draft", "character", "pair", "web", "give", "prefer", "mission", "perk", "rolloff", "history"}
+    | {"sync", "more", "prompt", "offered", "button", "buttons", "titler", "title", "state"}
+)
+
 
 @dataclass(frozen=True)
 class Command:
@@ -40,6 +46,11 @@ class Command:
     menu: str
     when: Callable[[Game], bool] | None
     order: int
+
+    @property
+    def suits_npcs(self) -> bool:
+        """Staff powers are the GM's own, too."""
+        return self.role is Role.PLAYER and self.name.partition(" ")[0] not in _PERSONAL
 
     def exists_in(self, rules: Ruleset) -> bool:
         if isinstance(self.needs, type):
@@ -68,7 +79,8 @@ def command(
     role: hides it from others and refuses them early. The service must still check.
     needs: the mechanic that a ruleset must have. Games may then give one name to different commands.
     confirm: it spends, gives or cannot be undone, so in chat it takes a click. Staff powers always do.
-    menu: its button, as "Label" or "Section/Label", placed by `order` and shown only `when` that holds.
+    menu: its button, as "Label", "Section/Label" or "Section/Part/Label", placed
+        by `order` and shown only `when` that holds.
     """
     first, _, rest = usage.partition(" ")
     second = rest.partition(" ")[0]
@@ -102,7 +114,8 @@ def _by_name() -> dict[str, list[Command]]:
 def offered(game: Game) -> list[Command]:
     """The commands of this game that the actor's role allows."""
     role = game.role
-    return [each for each in every_command() if each.role <= role and _named(each.name, game.rules) is each]
+    allowed = (each for each in every_command() if each.role <= role and (each.suits_npcs or not game.npc))
+    return [each for each in allowed if _named(each.name, game.rules) is each]
 
 
 def find_command(words: Words, game: Game) -> Command:

@@ -3,26 +3,29 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from dataclasses import replace as altered
 
 from msgspec.structs import replace
 
 from hudserver.commands import menus
-from hudserver.commands.call import Ask, Call, Stale, Step
+from hudserver.commands.call import Ask, Call, RunAs, Stale, Step
 from hudserver.commands.display import show_status
 from hudserver.commands.menus import BACK, MENU, NEXT, Menu
 from hudserver.commands.registry import Command, find_command
 from hudserver.commands.reply import Reply
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
+from hudserver.services import npcs
 from hudserver.services.avatars import note_visit
-from hudserver.services.documents import CHARACTER
+from hudserver.services.documents import CHARACTER, Suspension
 from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.services.turns import settle_touched
-from hudserver.text import one_line, quoted
+from hudserver.text import one_line, quoted, shortened
 
 COMMAND_LENGTH = 1024
 MAIN_MENU = "menu"
 _LONGEST_TRAIL = 10
+_REASON_BYTES = 200
 
 # People type the channel again, or a slash, out of habit. The old dice syntax is a command of its own.
 _HABITS = re.compile(r"^(?:/\d+ ?|/(?=[a-z]))", re.IGNORECASE)
@@ -53,10 +56,13 @@ class _Exchange:
         self.reply = Reply()
         self.picked: tuple[str, Menu] | None = None
         game.near = message.near
+        game.handles_suspension = True
         note_visit(game, message.avatar_name, message.hud_version)
 
     def respond(self) -> bytes:
         game = self.game
+        if suspension := game.me.suspended(game.now):
+            return self._turn_away(suspension)
         try:
             self._act()
             if self.picked:
@@ -65,6 +71,7 @@ class _Exchange:
             self._start_over()
             self.reply.refused(str(refusal))
             self._reopen(refusal)
+        game.npc = None
         if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
             show_status(game, self.reply)
         if game.nudged:
@@ -72,6 +79,19 @@ class _Exchange:
             if game.me.key in game.nudged:
                 self.reply.then("sync")
         return self.reply.body(game)
+
+    def _turn_away(self, suspension: Suspension) -> bytes:
+        """The HUD keeps syncing, so that it hears why, and hears when that is over."""
+        game, reply = self.game, self.reply
+        text = one_line(self.message.text[:COMMAND_LENGTH])
+        if text.lower() == "sync" or text.startswith("more "):
+            self._run(Step(text))
+            reply.parts = [part for part in reply.parts if not part.startswith("status")]
+            reply.follow_ups = [each for each in reply.follow_ups if each == "sync"]
+        else:
+            reply.refused(suspension.told(game.now))
+        reply.line("status", "Suspended", shortened(suspension.reason, _REASON_BYTES))
+        return reply.body(game)
 
     def _act(self) -> None:
         if len(self.message.text) > COMMAND_LENGTH:
@@ -119,6 +139,7 @@ class _Exchange:
         # Play has moved on, and the earlier command no longer stops to ask. Back must never act.
         if self._changed_something():
             self._start_over()
+            self.game.npc = None
             self._run(Step(MAIN_MENU))
 
     def _run(self, step: Step) -> None:
@@ -129,13 +150,21 @@ class _Exchange:
         typed = step.typed and (bool(words) or step.clicked)
         try:
             self.game.require(command.role)
+            if self.game.npc and not command.suits_npcs:
+                raise Refusal(f"An NPC cannot use “{command.name}”. Use it as yourself.")
             command.handler(call)
             if step.typed and self._needs_a_click(command):
-                call.confirm("Do this?", quoted(self._in_plain_words(call.step.text)))
+                call.confirm("Do this?", quoted(self._in_plain_words(self._as_npc(call.step.text))))
+        except RunAs as other:
+            npcs.play(self.game, self.game.sheet(other.npc))
+            self._run(altered(step, text=other.text or MAIN_MENU))
         except Ask as ask:
             if ask.missing_argument and not self.message.hud_version:
                 raise Refusal(f"Something is missing. Use: {command.usage}") from None
             self._start_over()
+            # Opening an NPC's menu takes it over, unless a link could have typed the command.
+            if self.game.npc and not step.typed:
+                npcs.play(self.game, self.game.sheet(self.game.npc))
             self._open(
                 replace(ask.menu, origin=call.step.text, trail=step.trail, guard=call.guard, typed=typed)
             )
@@ -161,7 +190,14 @@ class _Exchange:
 
         return _REFERENCE.sub(named, as_shown(text))
 
+    def _as_npc(self, text: str) -> str:
+        return f"as ={self.game.npc} {text}" if self.game.npc and text else text
+
     def _open(self, menu: Menu) -> None:
+        # Each way on from an NPC's menu names the NPC, so a GM can have several open at once.
+        menu.origin, menu.answer_to = self._as_npc(menu.origin), self._as_npc(menu.answer_to)
+        if self.game.npc:
+            menu.options = [replace(each, command=self._as_npc(each.command)) for each in menu.options]
         menu.character = self.game.me.active
         if "near" in (menu.origin or menu.answer_to).lower().split():
             menu.near = list(self.game.near)

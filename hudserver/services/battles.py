@@ -12,6 +12,7 @@ from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import fights, offers, scene_keeping, turns
+from hudserver.services.fair_play import require_apart
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.scenes import SCENE, Scene, need_scene, scene_of, side_name
@@ -45,10 +46,8 @@ def check(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> tuple[Scene |
     scene = fights.meeting_place(game, sheet, rival)
     teams = [[leader, *_allies(game, scene, leader, (sheet.id, rival.id))] for leader in (sheet, rival)]
     everyone = [*teams[0], *teams[1]]
+    require_apart(game, everyone)
     for each in everyone:
-        # A GM who plays a character without an avatar must not feed it to their own.
-        if any(other.avatar is None for other in everyone):
-            game.require_impartial(each)
         if in_frenzy(each):
             each.require_able("challenge")
         if terms.kind == SPAR:

@@ -118,7 +118,7 @@ def roll_off(game: Game, offer: Offer) -> Event:
 
 
 def _name(game: Game, avatar: str) -> str:
-    sheet = game.sheet_of(avatar)
+    sheet = game.playing() if avatar == game.me.key else game.sheet_of(avatar)
     return sheet.name if sheet else game.avatar(avatar).label
 
 

@@ -10,6 +10,7 @@ from hudserver.rules.character import Character
 from hudserver.rules.names import fold
 from hudserver.services.settings import Settings
 from hudserver.store.documents import IndexEntry, Kind
+from hudserver.text import duration, quoted
 
 COMMUNITY_ID = "self"
 
@@ -19,6 +20,7 @@ PENDING = "pending"
 NPCS = "npcs"
 EVERY_AVATAR = "avatars"
 STAFF = "staff"
+SUSPENDED = "suspended"
 
 
 class RevisionRef(msgspec.Struct, frozen=True):
@@ -69,6 +71,19 @@ class Community(msgspec.Struct, omit_defaults=True):
     game_hours: int = 0
 
 
+class Suspension(msgspec.Struct, omit_defaults=True):
+    """`until` is 0 for one that lasts until it is lifted. `by` is the name of whoever imposed it."""
+
+    reason: str
+    since: int
+    until: int = 0
+    by: str = ""
+
+    def told(self, now: int) -> str:
+        length = f"for another {duration(self.until - now)}" if self.until else "until a GM lifts it"
+        return f"You are suspended {length}. The reason given: {quoted(self.reason)}."
+
+
 class Avatar(msgspec.Struct, omit_defaults=True):
     key: str
     name: str = ""
@@ -81,10 +96,15 @@ class Avatar(msgspec.Struct, omit_defaults=True):
     pairing_expires: int = 0
     personal_key: str = ""
     prefers_pool: bool = False
+    suspension: Suspension | None = None
 
     @property
     def label(self) -> str:
         return self.name.removesuffix(" Resident") or f"Avatar {self.key[:8]}"
+
+    def suspended(self, now: int) -> Suspension | None:
+        found = self.suspension
+        return found if found and (not found.until or now < found.until) else None
 
 
 def roster_member(character: Character) -> str:
@@ -108,6 +128,8 @@ def _avatar_indexes(avatar: Avatar) -> Iterator[IndexEntry]:
     yield EVERY_AVATAR, avatar.key
     if avatar.role:
         yield STAFF, avatar.key
+    if avatar.suspension:
+        yield SUSPENDED, avatar.key
 
 
 COMMUNITY = Kind("community", Community)
@@ -117,4 +139,6 @@ REVISION_ENTRY = Kind("revision_entry", RevisionEntry)
 FIGHT_REVISION = Kind("fight_revision", RevisionRef)
 AVATAR = Kind("avatar", Avatar, indexes=_avatar_indexes)
 USERNAME = Kind("username", str)
+# By an NPC's id: the GM who last played it.
+NPC_PLAYER = Kind("npc_player", str)
 CHARACTER = Kind("character", Character, indexes=_character_indexes)

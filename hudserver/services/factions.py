@@ -126,7 +126,7 @@ def acts_for(game: Game) -> list[str]:
     rule = game.rules.need(Factions)
     if game.role >= Role.GM:
         return list(rule.list)
-    own = game.sheet_of(game.me.key)
+    own = game.playing()
     return [office] if own and (office := rule.office_of(own)) else []
 
 

@@ -7,6 +7,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import offers, scene_keeping, turns
 from hudserver.services.actor import Role
+from hudserver.services.fair_play import require_apart
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.scenes import DUEL, MOST_MEMBERS, Scene, need_scene, scene_of
@@ -86,6 +87,7 @@ def take_side(game: Game, sheet: Sheet, side: str) -> list[Event]:
         raise Refusal(f"{sheet.name} has left this fight and cannot come back into it.")
     if not earlier and len(arena.fight.fighters) >= MOST_MEMBERS:
         raise Refusal(f"A fight holds at most {MOST_MEMBERS} fighters.")
+    require_apart(game, [sheet, *arena.sheets.values()])
     arena.fight.fighters[sheet.id] = Fighter(side)
     arena.fight.queue = [[each for each in turn if each != sheet.id] for turn in arena.fight.queue]
     return turns.move_on(game, scene, [sheet.rules.say(ENTERS, name=sheet.name, side=shown)])
@@ -107,6 +109,7 @@ def start(game: Game, scene: Scene, sheet: Sheet | None) -> list[Event]:
     }
     if len(set(sides.values())) < (2 if fight_rules(game.rules).has_sides else 1):
         raise Refusal("Too few are ready: a fight needs opponents. Each fighter agrees with “fight join”.")
+    require_apart(game, [game.sheet(each) for each in sides])
     return turns.begin(game, scene, sides)
 
 
@@ -165,7 +168,7 @@ def skip(game: Game, scene: Scene, only: Sheet | None = None) -> list[Event]:
     interested = any(map(game.owns, arena.sheets.values())) and not game.settings.staff_favour_self
     if not any(each in scene.members for each in game.me.characters):
         game.require(Role.GM)
-    if wait_seconds > 0:
+    if wait_seconds > 0 and not all(map(game.is_unattended, absent)):
         if game.role < Role.GM or interested:
             names = listed(each.name for each in absent)
             raise Refusal(f"{names} can be skipped in {duration(wait_seconds)}, or now by a neutral GM.")
@@ -185,6 +188,7 @@ def skip(game: Game, scene: Scene, only: Sheet | None = None) -> list[Event]:
 def meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
     if sheet.id == rival.id or (sheet.avatar and sheet.avatar == rival.avatar):
         raise Refusal("You cannot fight your own character.")
+    require_apart(game, [sheet, rival])
     for each in (sheet, rival):
         each.require_able("fight")
         if each.avatar and game.avatar(each.avatar).active != each.id:

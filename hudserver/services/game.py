@@ -1,5 +1,6 @@
 """One action in one community: who acts, under which rules, and what has been loaded and recorded."""
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -24,6 +25,7 @@ from hudserver.services.documents import (
     COMMUNITY,
     COMMUNITY_ID,
     FIGHT_REVISION,
+    NPC_PLAYER,
     Avatar,
     Community,
     RevisionRef,
@@ -74,6 +76,10 @@ class Game:
         self.near: Sequence[str] = ()
         self.nudged: set[str] = set()
         self.used_staff_powers = False
+        # The NPC that a GM is acting as, in place of their own character.
+        self.npc: str | None = None
+        # Set by a caller that answers a suspended avatar itself. Any other use case is refused for them.
+        self.handles_suspension = False
         self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}
         self._rules: Ruleset | None = None
         self._played_under: RevisionRef | None = None
@@ -128,18 +134,29 @@ class Game:
         if self.actor.avatar is None:
             return self.actor.role
         me = self.me
-        if me.role and me.personal_key and self.actor.holds_key(me.personal_key):
+        if (
+            me.role
+            and me.personal_key
+            and not me.suspended(self.now)
+            and self.actor.holds_key(me.personal_key)
+        ):
             return GRANTABLE[me.role]
         return Role.PLAYER
 
     def require(self, role: Role) -> None:
         if self.role < role:
+            self.require_unsuspended()
             if self.actor.avatar and GRANTABLE.get(self.me.role or "", Role.PLAYER) >= role:
                 raise Forbidden(
                     "This HUD is not paired for your role. Choose Pair in the menu and give your code."
                 )
             raise Forbidden(f"This needs the {role.label} role.")
         self.used_staff_powers |= role > Role.PLAYER
+
+    def require_unsuspended(self) -> None:
+        record = self.tx.get(AVATAR, self.actor.avatar) if self.actor.avatar else None
+        if record and (suspension := record.suspended(self.now)):
+            raise Forbidden(suspension.told(self.now))
 
     def owns(self, sheet: Sheet) -> bool:
         return sheet.avatar is not None and sheet.avatar == self.actor.avatar
@@ -149,8 +166,18 @@ class Game:
             raise Forbidden(f"{sheet.name} is your own character. Ask another GM.")
 
     def player_of(self, sheet: Sheet) -> str | None:
-        """The avatar that is asked to act or answer for a character."""
-        return sheet.avatar
+        """The avatar that is asked to act or answer for a character. An NPC's is the GM who last played it."""
+        if sheet.avatar:
+            return sheet.avatar
+        key = self.tx.get(NPC_PLAYER, sheet.id)
+        last = self.tx.get(AVATAR, key) if key else None
+        fit = last and GRANTABLE.get(last.role or "", Role.PLAYER) >= Role.GM and not last.suspended(self.now)
+        return key if fit else None
+
+    def is_unattended(self, sheet: Sheet) -> bool:
+        """Whether there is nobody who could act for a character."""
+        player = self.player_of(sheet)
+        return player is None or self.avatar(player).suspended(self.now) is not None
 
     def require_control(self, sheet: Sheet) -> None:
         """A character is played by its avatar, and one without an avatar by any GM."""
@@ -190,8 +217,16 @@ class Game:
         record = self.tx.get(AVATAR, avatar)
         return self.sheet(record.active) if record and record.active else None
 
+    @property
+    def playing_id(self) -> str | None:
+        return self.npc or self.me.active
+
+    def playing(self) -> Sheet | None:
+        """The character that this action is by: the avatar's own, or the NPC that a GM is acting as."""
+        return self.sheet(self.playing_id) if self.playing_id else None
+
     def own_sheet(self) -> Sheet:
-        sheet = self.sheet_of(self.me.key)
+        sheet = self.playing()
         if sheet is None:
             raise NoCharacter
         return sheet
@@ -222,13 +257,17 @@ class Game:
         event = Event(new_code(), kind, self.now, self.actor.avatar, text, visibility, reason=reason)
         event.characters = list(dict.fromkeys(sheet.id for sheet in about))
         event.facts = dict(facts or {})
+        if self.npc:
+            event.facts["npc"] = self.npc
+            name = re.escape(self.sheet(self.npc).name)
+            event.text = re.sub(rf"(?<!\w){name}(?!\w| [A-Z]+\b)", r"\g<0> (NPC)", text, count=1)
         if test:
             attempt = test.attempt
             event.test = TestRecord(
                 attempt.key, test.die, attempt.target, test.success, test.critical, test.total
             )
         self._file(event, list(self._sheets))
-        for avatar in dict.fromkeys(self._sheets[each][0].avatar for each in event.characters):
+        for avatar in dict.fromkeys(self.player_of(self._sheets[each][0]) for each in event.characters):
             if avatar and avatar != self.actor.avatar:
                 if visibility == "staff" or (overheard and visibility == "public" and avatar in self.near):
                     self.nudged.add(avatar)

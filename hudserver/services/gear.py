@@ -150,6 +150,8 @@ def _require_within_reach(game: Game, sheet: Sheet, target: Sheet, thing: Owned)
     target.require_able("use")
     if target.avatar and target.avatar == sheet.avatar:
         raise Refusal("Nothing can pass between two characters of one avatar.")
+    if sheet.avatar is None:
+        game.require_impartial(target)
     if target.avatar and target.avatar not in game.near:
         raise Refusal(f"{target.name} is not in chat range.")
     fights = {each.character.scene if in_fight(game, each) else None for each in (sheet, target)}

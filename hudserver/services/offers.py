@@ -6,7 +6,9 @@ import msgspec
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.sheet import Sheet
+from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
+from hudserver.services.fair_play import require_apart
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 
@@ -47,7 +49,9 @@ def propose(
     """Asks a character's player, or an avatar by key. `text` must say everything that accepting agrees to."""
     recipient = to if isinstance(to, str) else game.player_of(to)
     if recipient is None:
-        raise Refusal("Nobody is playing that character.")
+        raise Refusal("Nobody is playing that character. A GM must take it up first.")
+    if sender and not isinstance(to, str):
+        require_apart(game, [sender, to])
     offer = Offer(
         ID_MARK + new_id(), kind, text, game.me.key, recipient, game.now + LIFETIME_SECONDS, terms=terms or {}
     )
@@ -61,16 +65,36 @@ def propose(
         raise Refusal("Too many of your offers are waiting for an answer. Withdraw one first.")
     for avatar in {offer.sender, recipient}:
         game.tx.put(OFFER_IDS, avatar, [*(each.id for each in _open(game, avatar)), offer.id])
-    game.notify(recipient, command=f"offered {offer.id}")
+    for_npc = not isinstance(to, str) and to.avatar is None
+    game.notify(recipient, command=f"offered {offer.id}", least=Role.GM if for_npc else Role.PLAYER)
     return game.tx.add(OFFER, offer.id, offer)
 
 
 def received(game: Game) -> list[Offer]:
-    return [offer for offer in _open(game, game.me.key) if offer.recipient == game.me.key]
+    """All that the avatar can answer or, while it acts as an NPC, that NPC's alone."""
+    mine = [offer for offer in _open(game, game.me.key) if offer.recipient == game.me.key]
+    return [offer for offer in mine if game.npc in (None, offer.recipient_character)]
 
 
 def sent(game: Game) -> list[Offer]:
     return [offer for offer in _open(game, game.me.key) if offer.sender == game.me.key]
+
+
+def hand_over(game: Game, npc: Sheet, earlier_player: str) -> None:
+    """The offers that wait for an NPC's answer follow it to the GM who takes it over."""
+    for offer in _open(game, earlier_player):
+        if offer.recipient_character == npc.id:
+            offer.recipient = game.me.key
+            ids = [*(each.id for each in _open(game, game.me.key)), offer.id]
+            game.tx.put(OFFER_IDS, game.me.key, list(dict.fromkeys(ids)))
+
+
+def require_acceptable(game: Game, offer: Offer) -> None:
+    """Since the offer was made, its sender may have been suspended, or an NPC have changed hands."""
+    if game.avatar(offer.sender).suspended(game.now):
+        raise Refusal("The player who made that offer cannot play at present.")
+    if offer.sender_character and offer.recipient_character:
+        require_apart(game, parties(game, offer))
 
 
 def close(game: Game, offer: Offer) -> None:

@@ -19,7 +19,7 @@ from hudserver.text import aside, checked
 
 def roll_dice(game: Game, notation: Notation, comment: str = "", visibility: Visibility = "public") -> Event:
     comment = checked(comment, "comment", required=False)
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     roll = notation.roll(game.dice)
     result = (
         str(roll.total)

@@ -8,11 +8,13 @@ from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.avatars import find_avatar
 from hudserver.services.codes import avatar_key
-from hudserver.services.documents import AVATAR, CHARACTER, ROSTER, member_id, roster_member
+from hudserver.services.documents import AVATAR, CHARACTER, NPCS, ROSTER, member_id, roster_member
 from hudserver.services.game import Game
+from hudserver.services.scenes import scene_of
 from hudserver.text import NAME_LENGTH, one_line, shortened
 
 MOST_CANDIDATES = 8
+_MOST_NPCS_OFFERED = 50
 _SEARCH_BATCH = 2000
 _BY_ID = re.compile("=([0-9a-z]{10})")
 
@@ -64,6 +66,20 @@ def nearby(game: Game) -> list[Sheet]:
     """The characters being played in chat range, other than the actor's."""
     sheets = (game.sheet_of(avatar) for avatar in game.near if avatar != game.actor.avatar)
     return [sheet for sheet in sheets if sheet]
+
+
+def within_reach(game: Game) -> list[Sheet]:
+    """Whom a menu offers: the players nearby, then the NPCs in the actor's scene and, for a GM, other NPCs.
+
+    The NPCs are for showing only.
+    """
+    sheet = game.playing()
+    scene = scene_of(game, sheet) if sheet else None
+    ids = list(scene.members) if scene else []
+    if game.role >= Role.GM:
+        ids += map(member_id, game.tx.members(NPCS, limit=_MOST_NPCS_OFFERED))
+    others = browse(game, [each for each in dict.fromkeys(ids) if each != game.playing_id])
+    return nearby(game) + [each for each in others if not each.avatar and each.character.status == "active"]
 
 
 def read_sheet(game: Game, character_id: str) -> Sheet:

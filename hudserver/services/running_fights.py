@@ -10,9 +10,9 @@ from hudserver.services.scenes import SCENE, SCENES
 def follow_own(game: Game) -> None:
     """Puts this action under the rules of the fight that the avatar's character is at, if there is one."""
     current = game.community.revision
-    if current.number == 1 or game.me.active is None:
+    if current.number == 1 or game.playing_id is None:
         return
-    place = game.tx.need(CHARACTER, game.me.active).scene
+    place = game.tx.need(CHARACTER, game.playing_id).scene
     begun_under = game.tx.get(FIGHT_REVISION, place) if place else None
     if place and begun_under and begun_under != current:
         scene = game.tx.get(SCENE, place)

@@ -125,6 +125,12 @@ def join(game: Game, sheet: Sheet, other: Sheet) -> Event:
     return _join(game, scene, sheet)
 
 
+def bring_in(game: Game, scene: Scene, npc: Sheet) -> Event:
+    """An NPC needs no invitation."""
+    game.require(Role.GM)
+    return _join(game, scene, npc)
+
+
 def leave(game: Game, sheet: Sheet) -> list[Event]:
     game.require_control(sheet)
     scene = need_scene(game, sheet)
@@ -177,7 +183,7 @@ def end(game: Game, scene: Scene) -> Event:
 
 
 def is_host(game: Game, scene: Scene) -> bool:
-    return game.owns(game.sheet(scene.host))
+    return scene.host == game.npc or game.owns(game.sheet(scene.host))
 
 
 def require_host(game: Game, scene: Scene) -> None:

@@ -59,6 +59,8 @@ def _attempt(game: Game, use_case: Callable[[Game], T], founding: bool) -> T:
         if not founding and game.tx.get(COMMUNITY, COMMUNITY_ID) is None:
             raise NoSuchCommunity
         result = use_case(game)
+        if not game.handles_suspension:
+            game.require_unsuspended()
     except (StoreAway, Conflict):
         raise
     except Exception:

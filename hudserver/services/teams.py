@@ -99,7 +99,8 @@ def join(game: Game, offer: Offer) -> str:
 
 
 def prompt_leader(game: Game, team: Team, news: str) -> None:
-    game.notify(team.player, news, command=f"team status {team.id}")
+    acting = "" if game.sheet(team.leader).avatar else f"as ={team.leader} "
+    game.notify(team.player, news, command=f"{acting}team status {team.id}")
 
 
 def task_of(game: Game, leader: Sheet, team: Team) -> str:

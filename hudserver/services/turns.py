@@ -9,6 +9,7 @@ from hudserver.rules.fights import Arena, Fight, Fighter, FightRules
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
+from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.documents import FIGHT_REVISION
 from hudserver.services.game import Game
@@ -18,6 +19,7 @@ from hudserver.store.events import Event
 
 BEGINS = Phrase("fight_begins", "A fight begins: {sides}")
 BURSTS_IN = Phrase("fight_bursts_in", "{name} bursts into the fight")
+TAKEN_OUT = Phrase("fight_taken_out", "{name} is taken out of the fight")
 EVERYONE_ELSE = "the others"
 
 
@@ -157,7 +159,8 @@ def move_on(game: Game, scene: Scene, said: Iterable[str] = (), *, acted: Sheet 
     for each in fight.up:
         sheet = arena.sheets[each]
         if fight.turn != turn or sheet is acted:
-            game.notify(game.player_of(sheet), command=f"prompt {each} {turn_state(game, sheet)}")
+            prompt = f"prompt {each} {turn_state(game, sheet)}"
+            game.notify(game.player_of(sheet), command=prompt, least=Role.PLAYER if sheet.avatar else Role.GM)
     return events
 
 

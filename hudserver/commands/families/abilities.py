@@ -62,7 +62,7 @@ def use(call: Call) -> None:
 
 
 def _is_learning(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     learning = sheet.rules.find(Learning) if sheet else None
     return bool(sheet and learning and learning.subject(sheet))
 

@@ -28,7 +28,7 @@ def _can_aid(game: Game, sheet: Sheet) -> bool:
 
 
 def _transformed(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     return sheet is not None and FORM in sheet.character.conditions
 
 
@@ -103,7 +103,7 @@ def flee(call: Call) -> None:
     needs=Transformation,
     confirm=True,
     menu="Character/Transform",
-    when=lambda game: game.me.active is not None and not _transformed(game),
+    when=lambda game: game.playing_id is not None and not _transformed(game),
     order=60,
 )
 def transform(call: Call) -> None:

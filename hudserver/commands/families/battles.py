@@ -28,7 +28,7 @@ _LOOKS_LIKE_TERMS = re.compile(r"\b(?:(?:wager|bet) (?:\$?\d|.* (?:for|against) 
 
 def _free(game: Game) -> bool:
     scene = my_scene(game)
-    return game.me.active is not None and not (scene and scene.fight)
+    return game.playing_id is not None and not (scene and scene.fight)
 
 
 @command(

@@ -13,7 +13,7 @@ _EVENLY = "evenly"
 
 
 def _has_points(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     training = sheet.rules.find(Training) if sheet else None
     return bool(sheet and training and any(sheet.permanent(key) > 0 for key in training.budgets.values()))
 
@@ -77,7 +77,7 @@ def take_up(call: Call) -> None:
 
 
 def _has_experience(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     rule = sheet.rules.find(Professions) if sheet else None
     return bool(sheet and rule and held(sheet) and sheet.permanent(rule.balance) > 0)
 

@@ -13,11 +13,11 @@ from hudserver.services.game import Game
 
 
 def _sinking_nearby(game: Game) -> list[Sheet]:
-    return [sheet for sheet in roster.nearby(game) if is_sinking(sheet)]
+    return [sheet for sheet in roster.within_reach(game) if is_sinking(sheet)]
 
 
 def _can_treat(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     rule = sheet.rules.find(Coma) if sheet else None
     return bool(sheet and rule and not sheet.barred("roll") and any(map(sheet.value, rule.skills)))
 
@@ -62,7 +62,7 @@ def _has_self_healing(rules: Ruleset) -> bool:
 
 
 def _can_mend(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     rule = sheet.rules.find(Coma) if sheet else None
     if sheet is None or rule is None or sheet.barred("recover"):
         return False

@@ -20,7 +20,7 @@ def _has_designs(rules: Ruleset) -> bool:
 
 
 def _may_design(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     return sheet is not None and _has_designs(sheet.rules) and not custom_abilities.why_not_design(sheet)
 
 

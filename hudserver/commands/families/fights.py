@@ -19,7 +19,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import fights, roster, turns
+from hudserver.services import fights, npcs, roster, turns
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -62,7 +62,7 @@ def _committed(game: Game) -> bool:
     needs=_has_challenges,
     confirm=True,
     menu="Scene/Challenge",
-    when=lambda game: game.me.active is not None and not _fight_running(game),
+    when=lambda game: game.playing_id is not None and not _fight_running(game),
     order=25,
 )
 def challenge(call: Call) -> None:
@@ -117,7 +117,7 @@ def start(call: Call) -> None:
     game = call.game
     scene = read_scene(call)
     call.done()
-    announce(call, fights.start(game, scene, game.sheet_of(game.me.key)))
+    announce(call, fights.start(game, scene, game.playing()))
 
 
 @command(
@@ -178,9 +178,13 @@ def prompt(call: Call) -> None:
     scene = scene_of(game, sheet)
     if scene is None or scene.fight is None or call.words.take() != turns.turn_state(game, sheet):
         return
+    if game.player_of(sheet) != game.me.key:
+        return
     if events := turns.settle(game, scene):
         announce(call, events)
     elif sheet.id in scene.fight.up:
+        if sheet.avatar is None:
+            npcs.play(game, sheet)
         show_prompt(call, sheet)
 
 

@@ -180,9 +180,9 @@ def use(call: Call) -> None:
     thing = read_owned(call, sheet, "Use what?", _usable, "to use")
     call.flag("on")
     # A typed command's confirmation is also a click, and must not turn into a further question.
-    asking = call.step.clicked and not call.step.confirmed and roster.nearby(game)
+    asking = call.step.clicked and not call.step.confirmed and roster.within_reach(game)
     if not call.flag("me", "myself") and (call.words or asking):
-        target = call.who(f"Use {thing.label} on whom?", [sheet, *roster.nearby(game)])
+        target = call.who(f"Use {thing.label} on whom?", [sheet, *roster.within_reach(game)])
     call.done()
     _announce(call, gear.use(game, sheet, thing.slot, target))
 

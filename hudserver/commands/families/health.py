@@ -69,7 +69,7 @@ def _has_recovery(rules: Ruleset) -> bool:
 
 
 def _is_hurt(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     wounds = sheet.rules.find(Wounds) if sheet else None
     return bool(sheet and wounds and wounds.hurt_pools(sheet))
 
@@ -98,7 +98,7 @@ def recover(call: Call) -> None:
 
 
 def _is_down(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     wounds = sheet.rules.find(Wounds) if sheet else None
     return bool(sheet and wounds and (wounds.defeated(sheet) or wounds.dying(sheet)))
 

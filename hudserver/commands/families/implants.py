@@ -20,7 +20,7 @@ def _has_augmentations(rules: Ruleset) -> bool:
 
 
 def _is_seller(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     return sheet is not None and bool(sellers.stock(sheet))
 
 

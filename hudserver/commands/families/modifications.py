@@ -56,7 +56,7 @@ def modify(call: Call) -> None:
         myself = [call.option("Myself", "myself")] if modifications.is_skilled(sheet, key) else []
         call.ask([_entry(rules, key), "Who does the work?"], [*myself, call.option("A crafter", "by")])
     if call.flag("myself", "by") == "by":
-        skilled = [each for each in roster.nearby(game) if modifications.is_skilled(each, key)]
+        skilled = [each for each in roster.within_reach(game) if modifications.is_skilled(each, key)]
         crafter = call.who("Which crafter?", skilled)
         fee = call.number(f"What do you offer {crafter.name}?", [0, *rules.need(Gear).amounts], "fee")
         call.done()

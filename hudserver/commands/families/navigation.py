@@ -10,20 +10,26 @@ from hudserver.services.game import Game
 
 @command("menu [SECTION]", "Opens the menu, as touching the HUD does.", order=90)
 def menu(call: Call) -> None:
-    game, section = call.game, fold(call.words.rest())
+    game = call.game
+    wanted = [fold(part) for part in call.words.rest().split("/") if fold(part)]
     options: dict[str, Option] = {}
     title = game.rules.name
     for each in _on_menus(game):
-        place, _, label = each.menu.rpartition("/")
-        if fold(place) == section:
+        *places, label = each.menu.split("/")
+        if depth := _depth(places, wanted):
+            title = places[depth - 1]
+        elif wanted:
+            continue
+        if depth < len(places):
+            label = f"{places[depth]}…"
+            options.setdefault(label, Option(label, f"menu {'/'.join(places[: depth + 1])}"))
+        else:
             options.setdefault(label, Option(label, each.name))
-            title = place or title
-        elif not section:
-            options.setdefault(place, Option(f"{place}…", f"menu {place}"))
     if not options:
         raise Refusal("There is nothing for you in that menu now.")
-    sheet = game.sheet_of(game.me.key)
-    call.ask(f"{title}: {sheet.name}" if sheet else title, list(options.values()))
+    sheet = game.playing()
+    heading = f"{title}: {sheet.name}{' (NPC)' if game.npc else ''}" if sheet else title
+    call.ask(heading, list(options.values()))
 
 
 @command("cancel")
@@ -53,6 +59,12 @@ def help_(call: Call) -> None:
     for each in family or [take_command(call.words, game.rules)]:
         role = f" Needs the {each.role.label} role." if each.role else ""
         call.reply.tell(f"Type {channel} {each.usage}: {each.help or 'The HUD sends this by itself.'}{role}")
+
+
+def _depth(places: list[str], wanted: list[str]) -> int:
+    """How many of a command's sections the wanted ones name, with slashes or spaces between. 0 if others."""
+    spaced = fold(" ".join(wanted))
+    return next((n for n in range(1, len(places) + 1) if fold(" ".join(places[:n])) == spaced), 0)
 
 
 def _on_menus(game: Game) -> list[Command]:

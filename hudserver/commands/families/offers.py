@@ -6,7 +6,7 @@ from hudserver.commands.call import Call, Stale
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.names import label_of
-from hudserver.services import offers
+from hudserver.services import npcs, offers
 from hudserver.services.offers import Offer
 
 Acceptance = Callable[[Call, Offer], None]
@@ -43,6 +43,7 @@ def deliver(call: Call) -> None:
 def accept(call: Call) -> None:
     offer = _read_offer(call, "accept", offers.received(call.game))
     offers.close(call.game, offer)
+    offers.require_acceptable(call.game, offer)
     _acceptances[offer.kind](call, offer)
     if call.step.typed:
         call.confirm("Accept this?", offer.text)
@@ -83,4 +84,8 @@ def _read_offer(call: Call, name: str, among: list[Offer]) -> Offer:
         ]
         call.ask("Which offer?", options)
     call.restate(f"{name} {offer.id}")
+    if name != "withdraw" and offer.recipient_character:
+        answerer = call.game.sheet(offer.recipient_character)
+        if answerer.avatar is None and answerer.character.status == "active":
+            npcs.play(call.game, answerer)
     return offer

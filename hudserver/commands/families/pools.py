@@ -17,7 +17,9 @@ from hudserver.services.actor import Role
     order=72,
 )
 def revive(call: Call) -> None:
-    sheet = call.who("Revive whom?", filter(call.game.rules.need(Knockout).is_out, roster.nearby(call.game)))
+    sheet = call.who(
+        "Revive whom?", filter(call.game.rules.need(Knockout).is_out, roster.within_reach(call.game))
+    )
     call.done()
     call.reply.announce(pools.revive(call.game, sheet))
 

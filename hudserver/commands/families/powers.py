@@ -13,7 +13,7 @@ from hudserver.services.game import Game
 
 
 def _knows_one(game: Game) -> bool:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     rule = sheet.rules.find(Powers) if sheet else None
     return bool(sheet and rule and rule.known(sheet))
 

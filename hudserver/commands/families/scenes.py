@@ -8,7 +8,8 @@ from hudserver.commands.turn_menu import announce
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules
 from hudserver.rules.names import label_of, listed
-from hudserver.services import roster, scene_keeping, scenes
+from hudserver.rules.sheet import Sheet
+from hudserver.services import npcs, roster, scene_keeping, scenes
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -20,7 +21,7 @@ _YES_OR_NO = {"yes": "Yes", "no": "No"}
 
 
 def my_scene(game: Game) -> Scene | None:
-    sheet = game.sheet_of(game.me.key)
+    sheet = game.playing()
     return scene_of(game, sheet) if sheet else None
 
 
@@ -38,7 +39,7 @@ def read_scene(call: Call) -> Scene:
 
 
 def _free(game: Game) -> bool:
-    return game.me.active is not None and my_scene(game) is None
+    return game.playing_id is not None and my_scene(game) is None
 
 
 def _in_scene(game: Game) -> bool:
@@ -96,7 +97,7 @@ def start(call: Call) -> None:
 def join(call: Call) -> None:
     game = call.game
     sheet = game.own_sheet()
-    near = [] if call.words else [each for each in roster.nearby(game) if scene_of(game, each)]
+    near = [] if call.words else [each for each in _hosts_near(game) if scene_of(game, each)]
     if not call.words and not near and game.role < Role.GM:
         raise Refusal("Nobody in chat range is in a scene.")
     other = call.who("Join whose scene?", near)
@@ -219,6 +220,12 @@ def list_scenes(call: Call) -> None:
         raise Refusal("No scene is open.")
     heading = f"The first {_MOST_LISTED} scenes. “scenes WHO” finds any other." if more else "Open scenes"
     call.ask(heading, [call.option(each.name, f"={each.host}", _size(each)) for each in found])
+
+
+def _hosts_near(game: Game) -> list[Sheet]:
+    """The players in chat range, then the NPCs of GMs who are."""
+    present = {*game.near, game.me.key}
+    return roster.nearby(game) + [each for each in npcs.hosting(game) if game.player_of(each) in present]
 
 
 def _hosted(call: Call) -> Scene:

@@ -47,7 +47,7 @@ def gather(call: Call) -> None:
     "Shows who is helping you, and offers the roll.",
     needs=Teamwork,
     menu="Together/Team roll",
-    when=lambda game: teams.current(game, game.me.active) is not None,
+    when=lambda game: teams.current(game, game.playing_id) is not None,
     order=15,
 )
 def status(call: Call) -> None:
