@@ -76,6 +76,7 @@ def test_an_admin_runs_the_community_from_pages_that_fit_a_phone(table, tab):
     tab.check("pairing-code")
     tab.goto(f"{C}/catalogue")
     tab.locator(".wares a").first.click()
+    expect(tab.get_by_label("Name", exact=True)).to_have_value("Padded Jacket")
     tab.get_by_label("Description").fill("Well used.")
     tab.check("item")
     tab.get_by_role("button", name="Save the item").click()

@@ -1,6 +1,7 @@
 """The catalogue, as GMs change it."""
 
 from collections.abc import Callable
+from typing import Any
 
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
@@ -9,6 +10,7 @@ from hudserver.rules.inventory import item_label
 from hudserver.rules.item_text import effects
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold
+from hudserver.rules.ruleset import Ruleset
 from hudserver.services import catalogue, shop
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
@@ -48,7 +50,7 @@ def show_item(community: str, item: str = "") -> Response:
     def form(game: Game) -> dict[str, object]:
         changed, rules = catalogue.changed(game), game.current_rules
         kind = item and shop.need_kind(rules, item)
-        data = rules.data["items"][kind] if kind else {}
+        data = _item(rules, kind) if kind else {}
         return {
             "kind": kind,
             "label": kind and item_label(rules, kind),
@@ -76,7 +78,7 @@ def edit_item(community: str, item: str) -> ResponseReturnValue:
     def edit(game: Game) -> Event:
         game.require(Role.GM)
         rules = game.current_rules
-        data = rules.data["items"][shop.need_kind(rules, item)]
+        data = _item(rules, shop.need_kind(rules, item))
         require_seen(fingerprint(data), "The item")
         return catalogue.edit(game, item, item_form.changes(rules, data, request.form))[1]
 
@@ -91,6 +93,11 @@ def remove_item(community: str, item: str) -> ResponseReturnValue:
 @blueprint.post("/c/<community>/catalogue/items/<item>/reset")
 def reset_item(community: str, item: str) -> ResponseReturnValue:
     return _change(community, lambda game: catalogue.reset(game, item), lambda: list_items(community))
+
+
+def _item(rules: Ruleset, kind: str) -> dict[str, Any]:
+    """With its name, which a file may leave to be made from the key."""
+    return {**rules.data["items"][kind], "label": item_label(rules, kind)}
 
 
 def _change(

@@ -17,7 +17,8 @@ blueprint = Pages("staff_events")
 tab(26, "Events", "staff_events_pages.list_events", Role.GM)
 
 _PAGE = 50
-_FILTERS = ("character", "kind", "actor", "since")
+_CSV_FILTERS = ("character", "kind", "actor")
+_FILTERS = (*_CSV_FILTERS, "since")
 
 
 @blueprint.get("/c/<community>/events")
@@ -34,7 +35,7 @@ def list_events(community: str) -> Response:
             "names": names,
             "rows": rows(game, events),
             "kinds": sorted({"roll", "undo", *undo.UNDOABLE, *(event.kind for event in events)}),
-            "csv": {name: getattr(wanted, name) for name in _FILTERS if getattr(wanted, name)},
+            "csv": {name: getattr(wanted, name) for name in _CSV_FILTERS if getattr(wanted, name)},
             "next": older and asked | {"before": str(older)},
         }
 
