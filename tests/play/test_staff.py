@@ -163,3 +163,9 @@ def test_near_means_those_who_were_there_when_it_was_said(table, ann, gm):
     latecomer = table.player("Bob")
     gm.pick("Yes")
     assert (ann.value("prestige"), latecomer.value("prestige")) == (10, 0)
+
+
+def test_a_confirmed_command_asks_nothing_further(ann, gm):
+    ann.ok("damage 5")
+    gm.do("heal ann 5", via="chat")
+    assert "healed by 5" in gm.pick("Yes").said
