@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from hudserver.services import admission, drafts
+from hudserver.services import admission, drafts, revisions
 from hudserver.services.actor import Actor
 from tests.table import Table
 from tests.visitor import Visitor
@@ -107,3 +107,13 @@ def test_a_sheet_that_was_sent_back_is_revised_and_submitted_again(table):
     assert "Another name, please" in web.post(f"{BUILD}/revise", character=character).text
     web.post(BUILD, do="finish", **{"name.name": "Jojo"})
     assert (ann.sheet.id, ann.sheet.name, ann.sheet.states()) == (character, "Jojo", ["awaiting approval"])
+
+
+def test_a_game_without_creation_steps_offers_its_presets(table):
+    rules = 'name = "Tiny"\n[groups.stats]\n[values.grit]\ngroup = "stats"\n[presets.tough]\nvalues = { grit = 3 }'
+    table.run(lambda game: revisions.apply(game, rules))
+    ann, web = builder(table)
+    assert 'value="tough"' in web.get(BUILD).text
+    web.post(BUILD, do="finish", name="Mojo", preset="tough")
+    assert "Grit" in web.get(f"/c/main/characters/{ann.sheet.id}").text
+    assert ann.value("grit") == 3

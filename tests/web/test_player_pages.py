@@ -84,3 +84,12 @@ def test_every_preset_has_a_home_and_a_sheet(server, game):
         visitor = Visitor(table, player)
         assert page_of(player) in visitor.get("/c/main/").text
         assert "<meter" in visitor.get(page_of(player)).text
+
+
+def test_a_receipt_says_when_it_has_been_undone(table):
+    table.player("Ann")
+    gm = table.gm()
+    award = gm.ok("award ann 5 for the test").receipt
+    assert "undone" not in Visitor(table).get(f"/c/main/r/{award}").text
+    undo = gm.ok(f"undo {award} a slip").receipt
+    assert f"#{undo}" in Visitor(table).get(f"/c/main/r/{award}").text

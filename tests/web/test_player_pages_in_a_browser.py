@@ -1,5 +1,6 @@
 from playwright.sync_api import expect
 
+from hudserver.rules.inventory import equip_new
 from tests.table import Table
 
 expect.set_options(timeout=15_000)
@@ -19,6 +20,7 @@ def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, t
     points = int(hacking.input_value())
     hacking.fill(str(points + 3))
     expect(tab.locator("#left-specialisations")).to_have_text("3 too many")
+    tab.evaluate("scrollTo(0, 0)")
     tab.check("builder")
     hacking.fill(str(points))
     expect(tab.locator("#so-far")).to_contain_text("Ready to finish")
@@ -28,6 +30,11 @@ def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, t
     assert tab.locator(".pools").inner_text() == shown
     assert ann.sheet.stored("hacking") == points
 
+    def equip(game):
+        equip_new(game.sheet_of(ann.key), next(iter(game.rules.spec.items)))
+        game.record("grant", "Mojo Jojo is given some gear")
+
+    table.run(equip)
     receipt = [ann.ok("roll hacking").receipt for _ in range(3)][-1]
     tab.reload()
     tab.check("community-home")
@@ -35,6 +42,7 @@ def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, t
     tab.get_by_label("This sheet is for").select_option("anyone")
     tab.get_by_role("button", name="Change").click()
     expect(tab.get_by_role("status")).to_contain_text("anyone with the link")
+    expect(tab.get_by_role("heading", name="Traits and belongings")).to_be_visible()
     tab.check("sheet")
     tab.get_by_role("link", name=f"#{receipt}").click()
     expect(tab.get_by_role("heading", level=1)).to_contain_text(receipt)
@@ -55,6 +63,7 @@ def test_enter_saves_and_only_the_button_rolls(table, tab):
     tab.get_by_role("button", name="Swap them").click()
     expect(tab.locator(".notice.good")).to_contain_text("swapped")
     expect(tab.locator("[name='race.race']")).to_be_disabled()
+    tab.evaluate("scrollTo(0, 0)")
     tab.check("builder-cyno")
 
 
