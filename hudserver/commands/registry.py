@@ -29,7 +29,8 @@ Needs = type[Mechanic] | Callable[[Ruleset], bool]
 # The first words of commands that concern an avatar and its own characters, and so are not for an NPC.
 _PERSONAL = frozenset(
     {"create", "draft", "character", "pair", "web", "give", "prefer", "mission", "perk", "rolloff", "history"}
-    | {"sync", "more", "prompt", "offered", "button", "buttons", "titler", "title", "state"}
+    | {"sync", "more", "prompt", "offered", "button", "buttons"}
+    | {"titler", "title", "state", "ic", "ooc", "afk", "colour", "numbers"}
 )
 
 

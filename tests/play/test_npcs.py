@@ -55,7 +55,7 @@ def test_menus_stay_with_the_npc_and_the_hover_text_with_the_gm(table):
 
 
 @pytest.mark.parametrize(
-    "personal", ["create", "character retire", "pair x", "web", "give ann 1 x", "as guard"]
+    "personal", ["create", "character retire", "pair x", "web", "give ann 1 x", "afk", "as guard"]
 )
 def test_an_npc_cannot_do_what_is_an_avatars_own(table, personal):
     gm = table.gm()
@@ -168,3 +168,11 @@ def test_no_button_of_an_npcs_menus_faults_or_touches_the_gms_character(server, 
                 answer = gm.answer(chance.choice(labels))
     assert gm.sheet.character == before
     assert any("npc" in event.facts for event in table.events())
+
+
+def test_an_npc_speaks_under_its_own_name(table):
+    gm = table.gm(character="Vera")
+    gm.ok("npc new guard")
+    spoken = repr(gm.ok("as guard say Halt"))
+    assert "Guard" in spoken
+    assert "Halt" in spoken
