@@ -30,7 +30,7 @@ Needs = type[Mechanic] | Callable[[Ruleset], bool]
 _PERSONAL = frozenset(
     {"create", "draft", "character", "pair", "web", "give", "prefer", "mission", "perk", "rolloff", "history"}
     | {"sync", "more", "prompt", "offered", "button", "buttons"}
-    | {"titler", "title", "state", "ic", "ooc", "afk", "colour", "numbers"}
+    | {"titler", "title", "ic", "ooc", "afk", "colour", "numbers"}
 )
 
 
