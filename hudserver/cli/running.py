@@ -4,11 +4,12 @@ import click
 
 from hudserver.app import build_server, connect_in_memory
 from hudserver.cli.common import FIRST_COMMUNITY, FIRST_RULESET, command_line, found_first_community
+from hudserver.commands import rehearsal
 from hudserver.config import Config, load_config
 from hudserver.runtime import supervisor
 from hudserver.runtime.demo_script import offering_script
 from hudserver.runtime.listener import listen
-from hudserver.services import communities, operator, samples
+from hudserver.services import communities, operator
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hud_script import address_warning, hud_script
 from hudserver.services.server import Server
@@ -50,9 +51,11 @@ def _announce(config: Config) -> None:
     place = "the Redis named by HUDSERVER_REDIS_URL" if config.redis_url else config.data_dir
     click.echo(
         f"Data is kept in {place}.\n"
-        "Next, in another terminal with the same HUDSERVER_ settings, get the HUD script:\n"
+        f"To build the HUD and make the first GM, give the admin token at {config.listening_url}/sign-in\n"
+        "and choose Set up, which leads to:\n"
+        f"    {config.listening_url}/c/{FIRST_COMMUNITY}/setup\n"
+        "Or do both in another terminal, with the same HUDSERVER_ settings:\n"
         f"    {command_line('hud')} > hud.lsl\n"
-        "Paste it into a box in-world and wear the box. Then make yourself an admin:\n"
         f"    {command_line('role grant YOUR.USERNAME admin')}"
     )
     _say_ready(config)
@@ -60,14 +63,15 @@ def _announce(config: Config) -> None:
 
 @click.command()
 def demo() -> None:
-    """Run in memory with sample characters. Needs no Redis, and keeps nothing."""
+    """Run in memory, with a practice HUD in the browser. Needs no Redis, and keeps nothing."""
     # Imported here because it brings in the whole web application, which would slow every other command.
     from hudserver.runtime.demo import run_demo
 
     config = load_config()
     with listen(config) as listener:
         server = build_server(config, connect_in_memory())
-        samples.populate(server)
+        for refusal in rehearsal.populate(server):
+            click.echo(f"Left out of the sample history: {refusal}", err=True)
         token = operator.first_token(server)
         secret = server.run(FIRST_COMMUNITY, OPERATOR, communities.show).hud_secret
         with offering_script(config.port, hud_script(config.public_url, FIRST_COMMUNITY, secret)):
@@ -75,18 +79,15 @@ def demo() -> None:
 
 
 def _announce_demo(config: Config, token: str | None) -> None:
-    names = ", ".join(sample.character for sample in samples.SAMPLES)
-    click.echo("This is a demo. It runs in memory, and nothing is kept when it stops.")
-    click.echo(f"The community {FIRST_COMMUNITY} has sample characters: {names}.\n")
-    if token:
-        click.echo(f"    Admin token: {token}\n")
     click.echo(
-        "To read their sheets, in another terminal:\n"
-        f'    curl -H "Authorization: Bearer {token or "$HUDSERVER_ADMIN_TOKEN"}" '
-        f"{config.listening_url}/api/v1/communities/{FIRST_COMMUNITY}/characters\n"
-        "To get a HUD script for this run of the demo, with the same HUDSERVER_ settings:\n"
-        f"    {command_line('hud')} > hud.lsl"
+        "This is a demo. It runs in memory, and nothing is kept when it stops.\n"
+        "Try a roll, a fight and an award in your browser:\n"
+        f"    {config.listening_url}/\n"
+        "To try it in-world, sign in there with the admin token and follow the set-up page:\n"
+        f"    {config.listening_url}/c/{FIRST_COMMUNITY}/setup"
     )
+    if token:
+        click.echo(f"\n    Admin token: {token}")
     _say_ready(config)
 
 

@@ -19,7 +19,7 @@ def run_demo(server: Server, listener: socket.socket, announce: Callable[[], Non
             announce()
 
     WebServer(
-        create_app(server),
+        create_app(server, demo=True),
         listener.detach(),
         workers=1,
         post_worker_init=announce_once,

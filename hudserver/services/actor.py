@@ -24,12 +24,17 @@ GRANTABLE = {"admin": Role.ADMIN, "gm": Role.GM, "inspired": Role.INSPIRED}
 
 @dataclass(frozen=True, slots=True)
 class Actor:
-    """An avatar's role counts only if `holds_key` accepts its personal key. A token just has a `role`."""
+    """An avatar's role counts only if `holds_key` accepts its personal key. A token just has a `role`.
+
+    A community's API token works `only_in` that community, and may be `read_only`.
+    """
 
     avatar: str | None = None
     holds_key: Callable[[str], bool] = lambda _: False
     role: Role = Role.PLAYER
     name: str = "A visitor"
+    only_in: str | None = None
+    read_only: bool = False
 
 
 OPERATOR = Actor(role=Role.OPERATOR, name="The operator")

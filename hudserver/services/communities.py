@@ -83,7 +83,7 @@ def _found(
 
 def every(server: Server, actor: Actor = OPERATOR) -> list[Community]:
     found = []
-    for community_id in server.store.community_ids():
+    for community_id in [actor.only_in] if actor.only_in else server.store.community_ids():
         with suppress(NoSuchCommunity):
             found.append(server.run(community_id, actor, show))
     return found
@@ -93,6 +93,11 @@ def show(game: Game) -> Community:
     """The community with its HUD secret."""
     game.require(Role.ADMIN)
     return game.community
+
+
+def settings_of(game: Game) -> Settings:
+    game.require(Role.GM)
+    return game.settings
 
 
 def change_settings(game: Game, changes: Mapping[str, Any]) -> Settings:

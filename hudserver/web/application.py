@@ -10,15 +10,22 @@ from hudserver.web import api, pages
 from hudserver.web.context import attach_server
 from hudserver.web.failures import failure_of
 from hudserver.web.hud import hud_blueprint
+from hudserver.web.pages import practice
 
 
-def create_app(server: Server) -> Flask:
-    """Request hooks belong to blueprints: one on the application would slow every HUD click."""
+def create_app(server: Server, demo: bool = False) -> Flask:
+    """Request hooks belong to blueprints: one on the application would slow every HUD click.
+
+    With `demo`, anyone can act as the sample avatars. Without it those routes do not exist.
+    """
     app = Flask("hudserver.web", static_folder="static")
+    app.config["DEMO"] = demo
     attach_server(app, server)
     app.register_blueprint(hud_blueprint(server))
     api.install(app)
     pages.install(app)
+    if demo:
+        app.register_blueprint(practice.blueprint)
     # An address that matches no route belongs to no blueprint, so errors are sorted by path.
     app.register_error_handler(HTTPException, _answer_error)
     app.register_error_handler(HudError, _answer_error)

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from hudserver.app import SystemDice, build_server, connect
 from hudserver.cli import main
 from hudserver.config import Config
-from hudserver.services import avatars, operator, roles
+from hudserver.services import api_tokens, avatars, operator, roles
 from hudserver.services.actor import Actor
 from tests.processes import ThrowawayRedis, free_port
 
@@ -135,3 +135,16 @@ def test_resetting_the_token_voids_the_old_one(run, server):
 
 def test_the_real_dice_show_every_face_and_no_other():
     assert {SystemDice().roll(100) for _ in range(10_000)} == set(range(1, 101))
+
+
+def test_a_communitys_token_is_made_listed_and_revoked_by_name(run, server):
+    secret = run("token create Discord bot").stdout.strip()
+    assert api_tokens.actor_for(server, secret).read_only
+    assert not api_tokens.actor_for(server, run("token create Site --full").stdout.strip()).read_only
+    assert [row[1:3] for row in table(run("token list"))[1:]] == [
+        ["Discord bot", "read-only"],
+        ["Site", "full"],
+    ]
+    run("token revoke discord BOT")
+    assert api_tokens.actor_for(server, secret) is None
+    assert "no such token" in run("token revoke discord bot", status=1).output

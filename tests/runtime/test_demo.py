@@ -28,6 +28,7 @@ def test_the_demo_plays_without_redis_and_keeps_nothing(tmp_path, signal_number)
     with demo:
         assert "nothing is kept" in demo.output
         assert len(demo.api("GET", "/api/v1/communities/main/characters")[1]["items"]) == len(SAMPLES)
+        assert demo.request("GET", "/c/main/practice")[0] == 200
         status, reply = roll(demo, demo.hud_secret())
         assert (status, SAMPLES[0].character in reply.decode()) == (200, True)
         (worker,) = demo.worker_pids()

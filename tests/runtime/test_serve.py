@@ -40,6 +40,7 @@ def service(tmp_path_factory):
 def test_the_first_start_shows_a_working_token_and_the_next_step(service):
     assert service.output.count(service.admin_token) == 1
     assert "hudserver hud" in service.output
+    assert "/c/main/setup" in service.output
     assert character_names(service) == ["Ash"]
 
 

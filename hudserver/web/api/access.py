@@ -7,7 +7,8 @@ from flask import g, request
 from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
-from hudserver.services import operator
+from hudserver.errors import Forbidden
+from hudserver.services import api_tokens, operator
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.game import Game
 from hudserver.web.context import current_server
@@ -20,12 +21,23 @@ def caller() -> Actor:
     if "caller" not in g:
         scheme, _, token = request.headers.get("Authorization", "").strip().partition(" ")
         if scheme.lower() != "bearer" or not token.strip():
-            raise _unauthorised("Send the admin token in the header “Authorization: Bearer TOKEN”.")
-        if not operator.is_operator(current_server(), token.strip()):
+            raise _unauthorised("Send a token in the header “Authorization: Bearer TOKEN”.")
+        server, token = current_server(), token.strip()
+        found = OPERATOR if operator.is_operator(server, token) else api_tokens.actor_for(server, token)
+        if found is None:
             raise _unauthorised("The token in the Authorization header is not valid.")
-        g.caller = OPERATOR
+        g.caller = found
     actor: Actor = g.caller
     return actor
+
+
+def admit() -> None:
+    """Runs before every route, so that a new one cannot forget what a community's token is limited to."""
+    actor = caller()
+    if actor.only_in and (request.view_args or {}).get("community", actor.only_in) != actor.only_in:
+        raise Forbidden(f"This token works only in the community {actor.only_in}.")
+    if actor.read_only and request.method not in ("GET", "HEAD", "OPTIONS"):
+        raise Forbidden("This token is read-only.")
 
 
 def run(community: str, use_case: Callable[[Game], T]) -> T:

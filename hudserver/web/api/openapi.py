@@ -3,13 +3,14 @@
 from typing import Any
 
 import flask_smorest
-from flask import Flask, Response, jsonify
+from flask import Flask, Response, current_app, jsonify
 
 from hudserver.web.api.errors import ErrorSchema
 from hudserver.web.api.parsing import BODY_BYTES
 from hudserver.web.api.resource import PREFIX
 
 _SPECIFICATION_PATH = f"{PREFIX}/openapi.json"
+_EXTENSION = "hudserver.openapi"
 _ERRORS = {
     400: ("BAD_REQUEST", "The body is not valid JSON, or is nested too deeply."),
     401: ("UNAUTHORIZED", "The token is missing or wrong."),
@@ -24,6 +25,7 @@ _PATH_PARAMETERS = {
     "community": "The community's id.",
     "avatar": "An avatar's key, or its username once it has worn the HUD here.",
     "character": "The character's id.",
+    "token": "The token's id or name.",
     "receipt": "A receipt, in either case.",
 }
 
@@ -41,7 +43,7 @@ class AdminApi(flask_smorest.Api):  # type: ignore[misc]
 
     def publish(self, app: Flask) -> None:
         """Serves the specification. Call it once every blueprint is registered."""
-        specification = self.spec.to_dict()
+        specification = app.extensions[_EXTENSION] = self.spec.to_dict()
         for path, item in specification["paths"].items():
             for parameter in item.get("parameters", ()):
                 parameter.setdefault("description", _PATH_PARAMETERS.get(parameter["name"], ""))
@@ -61,6 +63,11 @@ class AdminApi(flask_smorest.Api):  # type: ignore[misc]
             return jsonify(specification)
 
 
+def current_specification() -> dict[str, Any]:
+    specification: dict[str, Any] = current_app.extensions[_EXTENSION]
+    return specification
+
+
 def _complete(app: Flask, path: str, method: str, operation: dict[str, Any]) -> None:
     """Adds what follows from a route's shape: its name and the errors that it can give."""
     endpoint, _ = app.url_map.bind("").match(path, method.upper())
@@ -68,6 +75,6 @@ def _complete(app: Flask, path: str, method: str, operation: dict[str, Any]) -> 
     statuses = [401, 403, 503]
     statuses += [404] if "{" in path else []
     statuses += [400, 413] if "requestBody" in operation else []
-    statuses += [422] if "422" in operation["responses"] else []
+    statuses += [status for status in (409, 422) if str(status) in operation["responses"]]
     errors = {str(status): {"$ref": f"#/components/responses/{_ERRORS[status][0]}"} for status in statuses}
     operation["responses"] = dict(sorted((operation["responses"] | errors).items()))

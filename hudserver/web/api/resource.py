@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import flask
 import flask_smorest
 
-from hudserver.web.api.access import caller
+from hudserver.web.api.access import admit
 from hudserver.web.api.parsing import Parser
 
 PREFIX = "/api/v1"
@@ -32,12 +32,8 @@ class Resource(_Blueprint):
 
     def __init__(self, name: str, path: str, description: str) -> None:
         super().__init__(name, __name__, url_prefix=PREFIX + path, description=description)
-        self.before_request(_require_token)
+        self.before_request(admit)
         self.after_request(_keep_private)
-
-
-def _require_token() -> None:
-    caller()
 
 
 def _keep_private(response: flask.Response) -> flask.Response:

@@ -66,7 +66,10 @@ class CommunityQuery(PageQuery):
 @blueprint.response(201, CommunitySchema)
 @blueprint.alt_response(409, "CONFLICT")
 def create_community(body: dict[str, Any]) -> Community:
-    """Create a community"""
+    """Create a community
+
+    Needs the admin token.
+    """
     if ("ruleset" in body) == ("source" in body):
         raise Refusal("Give either “ruleset”, a shipped one, or “source”, a rules file.", field="ruleset")
     create = communities.create if "ruleset" in body else communities.create_from_file
@@ -81,7 +84,10 @@ def create_community(body: dict[str, Any]) -> Community:
 @blueprint.arguments(CommunityQuery, location="query")
 @blueprint.response(200, page_of(CommunitySummarySchema))
 def list_communities(query: dict[str, Any]) -> dict[str, Any]:
-    """List communities in order of id, without their secrets"""
+    """List communities in order of id, without their secrets
+
+    A community's full token sees its own community alone.
+    """
     return page_in_order(
         "communities", communities.every(current_server(), caller()), lambda each: each.id, query
     )
@@ -90,7 +96,10 @@ def list_communities(query: dict[str, Any]) -> dict[str, Any]:
 @blueprint.get("/<community>")
 @blueprint.response(200, CommunitySchema)
 def show_community(community: str) -> Community:
-    """Show a community, with its HUD secret"""
+    """Show a community, with its HUD secret
+
+    A read-only token cannot do this.
+    """
     return run(community, communities.show)
 
 
@@ -98,7 +107,7 @@ def show_community(community: str) -> Community:
 @blueprint.response(200, SettingsSchema)
 def show_settings(community: str) -> Settings:
     """Show a community's settings"""
-    return run(community, communities.show).settings
+    return run(community, communities.settings_of)
 
 
 @blueprint.patch("/<community>/settings")

@@ -1,0 +1,43 @@
+"""The front page: the operator's communities, or a welcome that names none."""
+
+from flask import Response, current_app, redirect, request, url_for
+from flask.typing import ResponseReturnValue
+
+from hudserver.errors import Forbidden, Refusal
+from hudserver.services import communities, ruleset_texts, samples
+from hudserver.services.actor import Role
+from hudserver.web.context import current_server
+from hudserver.web.pages import browser
+from hudserver.web.pages.rendering import page
+from hudserver.web.pages.site import Pages, refused
+
+blueprint = Pages("front")
+
+
+@blueprint.get("/")
+def show_front() -> Response:
+    actor = browser.site_actor()
+    operating = actor.role is Role.OPERATOR
+    return page(
+        "front.html",
+        viewer=actor.name if operating else "",
+        communities=communities.every(current_server(), actor) if operating else None,
+        games={each.id: each.name for each in ruleset_texts.shipped()},
+        signed_in_to=sorted(each for each in browser.session().sign_ins if browser.actor_in(each).avatar),
+        stories=samples.stories() if current_app.config["DEMO"] else {},
+    )
+
+
+@blueprint.post("/")
+def create_community() -> ResponseReturnValue:
+    community = "-".join(request.form.get("id", "").lower().split())
+    try:
+        communities.create(
+            current_server(), community, request.form.get("ruleset", ""), actor=browser.site_actor()
+        )
+    except Forbidden:
+        raise
+    except Refusal as refusal:
+        return refused(refusal, show_front)
+    browser.leave_note(f"The community {community} is ready to be set up.")
+    return redirect(url_for("setting_up_pages.show_setup", community=community), 303)

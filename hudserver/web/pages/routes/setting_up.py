@@ -1,0 +1,52 @@
+"""From a new community to its first paired GM."""
+
+from flask import Response, request
+
+from hudserver.errors import Refusal
+from hudserver.services import communities, setting_up
+from hudserver.services.actor import Role
+from hudserver.services.game import Game
+from hudserver.services.hud_script import address_warning, giver_script, hud_script, titler_script
+from hudserver.services.roles import Grant
+from hudserver.web.pages.site import Pages, refused, run, show, tab
+
+blueprint = Pages("setting_up")
+tab(48, "Set-up", "setting_up_pages.show_setup", Role.ADMIN)
+
+
+@blueprint.get("/c/<community>/setup")
+def show_setup(community: str) -> Response:
+    return _page(community)
+
+
+@blueprint.get("/c/<community>/setup/progress")
+def show_progress(community: str) -> Response:
+    """The part of the page that keeps itself up to date."""
+    return show(community, "setup_progress.html", lambda game: {"progress": setting_up.progress(game)})
+
+
+@blueprint.post("/c/<community>/setup")
+def appoint(community: str) -> Response:
+    """Answers with the page itself: a redirect would have to carry the code in an address or a cookie."""
+    who, role = request.form.get("avatar", ""), request.form.get("role", "")
+    try:
+        return _page(community, run(community, lambda game: setting_up.appoint(game, who, role)))
+    except Refusal as refusal:
+        return refused(refusal, lambda: _page(community))
+
+
+def _page(community: str, grant: Grant | None = None) -> Response:
+    def context(game: Game) -> dict[str, object]:
+        return {
+            "hud": hud_script(game.public_url, community, communities.show(game).hud_secret),
+            "titler": titler_script(),
+            "giver": giver_script(),
+            "group_giver": giver_script(group_only=True),
+            "address": game.public_url,
+            "warning": address_warning(game.public_url),
+            "button_count": len(game.rules.spec.hud.buttons),
+            "progress": setting_up.progress(game),
+            "grant": grant,
+        }
+
+    return show(community, "setup.html", context)

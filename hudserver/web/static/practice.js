@@ -1,0 +1,176 @@
+// The HUD's side of docs/protocol.md, for several sample avatars at once. It knows no rules and no menus.
+const MOST_LINES = 300;
+const MOST_WAITING = 40;
+const MOST_DIALOGS = 4;
+
+const byId = (id) => document.getElementById(id);
+const viewer = byId("viewer");
+const cast = document.querySelector("form.cast");
+const huds = [...cast.elements.avatar].map((radio) => ({
+  radio, key: radio.value, name: radio.dataset.name, hover: [], titler: [], buttons: [], prompt: [], dialogs: [],
+}));
+const chat = [];
+const waiting = [];
+let worn = huds.find((hud) => hud.radio.checked);
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const cssColour = (vector) => `rgb(${vector.slice(1, -1).split(",").map((part) => part * 255).join(" ")})`;
+
+const VERBS = {
+  say: (hud, [text]) => hear(hud, "say", text),
+  tell: (hud, [text]) => hear(hud, "tell", text),
+  refused: (hud, [text]) => hear(hud, "refused", text),
+  status: (hud, lines) => (hud.hover = lines),
+  titler: (hud, parts) => (hud.titler = parts),
+  buttons: (hud, parts) => (hud.buttons = parts),
+  prompt: (hud, lines) => (hud.prompt = lines),
+  dialog: (hud, [token, ...labels], request) => open(hud, { token, labels }, request),
+  textbox: (hud, [token], request) => open(hud, { token, textbox: true }, request),
+  url: (hud, [url], request) => open(hud, { url }, request),
+  more: (hud, [command]) => send(hud, command),
+  nudge: (hud, keys) => {
+    huds.filter((each) => keys.includes(each.key) || (keys.includes("near") && each !== hud)).forEach(sync);
+  },
+  heartbeat: (hud, [seconds]) => {
+    clearTimeout(hud.heartbeat);
+    hud.heartbeat = setTimeout(() => sync(hud), seconds * 1000);
+  },
+  retry: async (hud, [seconds], request) => {
+    hear(hud, "tell", `That was a lot of clicks. Trying again in ${seconds} s.`);
+    await new Promise((resume) => setTimeout(resume, seconds * 1000));
+    waiting.splice(1, 0, request);
+  },
+};
+
+function sync(hud) {
+  if (!waiting.slice(1).some((each) => each.hud === hud && each.cmd === "sync")) send(hud, "sync");
+}
+
+function send(hud, cmd, via = "") {
+  if (waiting.length >= MOST_WAITING) return hear(hud, "refused", "Too many clicks are waiting, so that one was dropped.");
+  if (waiting.push({ hud, cmd, via }) === 1) work();
+}
+
+async function work() {
+  viewer.setAttribute("aria-busy", true);
+  while (waiting.length) {
+    await exchange(waiting[0]);
+    waiting.shift();
+    drawHud();
+  }
+  viewer.setAttribute("aria-busy", false);
+}
+
+async function exchange(request) {
+  const { hud, cmd, via } = request;
+  const body = new URLSearchParams({ csrf: cast.elements.csrf.value, avatar: hud.key, cmd, via });
+  const reply = await fetch(viewer.dataset.send, { method: "POST", body }).then((got) => got.text()).catch(() => "");
+  const lines = reply.split("\n").map((line) => line.split("\t"));
+  if (lines.pop()[0] !== "end") {
+    return hear(hud, "refused", "The demo did not answer. Check that it is running, and reload this page.");
+  }
+  for (const [verb, ...parts] of lines) await VERBS[verb]?.(hud, parts, request);
+}
+
+function open(hud, dialog, request) {
+  // What the wearer asked for takes the place of open menus. What others ask of them goes on top.
+  const under = request.cmd === "sync" ? hud.dialogs.slice(1 - MOST_DIALOGS) : [];
+  hud.dialogs = [...under, { ...dialog, prompt: hud.prompt.join("\n") }];
+}
+
+function close(answer) {
+  const { token } = worn.dialogs.pop();
+  if (answer !== undefined) send(worn, `pick ${token} ${answer}`);
+  drawHud();
+}
+
+function hear(hud, kind, text) {
+  const who = { say: `${hud.name}'s HUD: `, typed: `${hud.name} types: ` }[kind] ?? `Only to ${hud.name}: `;
+  const [, words, receipt] = text.match(/^(.*?)(?:#([0-9A-Z]{8}))?$/s);
+  const line = element("p", { className: kind }, element("b", {}, who), element("bdi", {}, words));
+  // Only a public result has a page.
+  if (receipt) line.append(kind === "say" ? element("a", { href: `r/${receipt}`, target: "_blank" }, `#${receipt}`) : `#${receipt}`);
+  chat.push({ line, onlyFor: kind === "say" ? null : hud });
+  if (chat.length > MOST_LINES) chat.shift().line.remove();
+  if (kind === "say" || hud === worn) byId("log").append(line);
+  byId("log").scrollTop = byId("log").scrollHeight;
+}
+
+function wear(hud) {
+  worn = hud;
+  hud.radio.checked = true;
+  byId("log").replaceChildren(...chat.filter(({ onlyFor }) => !onlyFor || onlyFor === hud).map(({ line }) => line));
+  byId("log").scrollTop = byId("log").scrollHeight;
+  drawHud();
+}
+
+const drawn = { buttons: null, dialog: null };
+
+function drawHud() {
+  for (const hud of huds) hud.radio.parentNode.querySelector(".asked").hidden = hud === worn || !hud.dialogs.length;
+  byId("hover").textContent = worn.hover.join("\n") || "Connecting…";
+  const [colour, ...title] = worn.titler;
+  Object.assign(byId("titler"), { textContent: title.join("\n"), hidden: !title.length });
+  if (colour) byId("titler").style.color = cssColour(colour);
+  // Drawing again what has not changed would take the keyboard's focus away.
+  if (drawn.buttons !== worn.buttons.join("\t")) drawButtons(worn.buttons);
+  if (drawn.dialog !== worn.dialogs.at(-1)) drawDialog(worn.dialogs.at(-1));
+}
+
+function drawButtons(parts) {
+  drawn.buttons = parts.join("\t");
+  byId("buttons").replaceChildren();
+  for (let at = 0; at + 2 < parts.length; at += 3) {
+    const button = element("button", { onclick: () => send(worn, parts[at + 2]) }, parts[at]);
+    button.style.setProperty("--colour", cssColour(parts[at + 1]));
+    byId("buttons").append(button);
+  }
+}
+
+function drawDialog(dialog) {
+  drawn.dialog = dialog;
+  if (!dialog && byId("dialog").contains(document.activeElement)) byId("root").focus({ preventScroll: true });
+  byId("dialog").hidden = !dialog;
+  if (!dialog) return;
+  const choices = (dialog.labels ?? []).map((label) => element("button", { onclick: () => close(label) }, label));
+  // As in a viewer, a short row goes on top.
+  if (choices.length % 3) choices[choices.length % 3]?.style.setProperty("grid-column", "1");
+  if (dialog.url) choices.push(element("a", { className: "button", href: new URL(dialog.url).pathname }, "Go to page"));
+  byId("prompt").textContent = dialog.prompt;
+  byId("choices").replaceChildren(...choices);
+  byId("textbox").hidden = !dialog.textbox;
+  byId("textbox").reset();
+  // Arrow keys move along the avatars, so the focus must stay there.
+  if (document.activeElement.type !== "radio") (dialog.textbox ? byId("textbox").elements[0] : byId("dialog")).focus();
+}
+
+byId("root").onclick = () => send(worn, "menu");
+byId("ignore").onclick = () => close();
+byId("dialog").onkeydown = (event) => void (event.key === "Escape" && close());
+byId("textbox").onsubmit = (event) => {
+  event.preventDefault();
+  close(event.target.elements[0].value);
+};
+byId("typing").onsubmit = (event) => {
+  event.preventDefault();
+  const typed = byId("typed").value.trim();
+  event.target.reset();
+  if (!typed) return;
+  hear(worn, "typed", typed);
+  send(worn, typed, "chat");
+};
+for (const hud of huds) hud.radio.onchange = () => wear(hud);
+for (const hint of document.querySelectorAll("[data-steps]")) {
+  hint.onclick = () => {
+    for (const [name, command] of JSON.parse(hint.dataset.steps)) {
+      wear(huds.find((hud) => hud.name === name));
+      send(worn, command);
+    }
+  };
+}
+[worn, ...huds].forEach(sync);
