@@ -1,8 +1,11 @@
 """A player's new character joining the community: limits, a GM's approval, and its serial."""
 
+from collections.abc import Mapping
+
 from hudserver.errors import Refusal
 from hudserver.rules.character import SENT_BACK, Condition
 from hudserver.rules.mechanics.creation import Creation
+from hudserver.rules.notecard.findings import IMPORTED, findings_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import own_characters, roles, roster
 from hudserver.services.actor import Role
@@ -39,12 +42,23 @@ def submit(game: Game, made: Sheet, *, needs_approval: bool = False) -> Event:
     require_room(game)
     game.tx.put(RECENTLY_MADE, game.me.key, [*_recently_made(game), game.now])
     playing = game.sheet_of(game.me.key)
-    made.character.id, made.character.avatar = new_id(), game.me.key
+    made.character.id, made.character.avatar = made.id or new_id(), game.me.key
     sheet = own_characters.admit(game, made.character)
     event = _enter(game, sheet, "create", needs_approval or game.settings.approval)
     if playing and playing.character.status == "active" and sheet.character.status == "pending":
         game.me.active = playing.id
     return event
+
+
+def submit_for(game: Game, avatar: str, made: Sheet) -> Event:
+    """Staff hand in a sheet for an avatar. The player's limits do not apply, but it waits for approval."""
+    game.require(Role.GM)
+    owner, made.character.avatar = game.avatar(avatar), avatar
+    playing = game.sheet_of(avatar)
+    sheet = own_characters.admit(game, made.character)
+    if playing and playing.character.status == "active":
+        owner.active = playing.id
+    return _enter(game, sheet, "create", needs_approval=True)
 
 
 def resubmit(game: Game, sheet: Sheet, made: Sheet) -> Event:
@@ -53,12 +67,14 @@ def resubmit(game: Game, sheet: Sheet, made: Sheet) -> Event:
     if not was_sent_back(sheet):
         raise Refusal(f"{sheet.name} has not been sent back for changes.")
     old, new = sheet.character, made.character
-    for key in new.traits.keys() & old.traits.keys():
+    # Those of an imported character may be the card's own, which no GM has agreed to.
+    for key in () if IMPORTED in old.conditions else new.traits.keys() & old.traits.keys():
         new.traits[key].modifiers = old.traits[key].modifiers
         new.traits[key].tags = list(dict.fromkeys([*new.traits[key].tags, *old.traits[key].tags]))
     old.name, old.values, old.profile = new.name, new.values, new.profile
     old.traits, old.items, old.conditions = new.traits, new.items, new.conditions
-    sheet.fill_pools()
+    if IMPORTED not in new.conditions:
+        sheet.fill_pools()
     return _enter(game, sheet, "resubmit", needs_approval=True)
 
 
@@ -79,17 +95,41 @@ def waiting(game: Game, after: str = "", limit: int = 50) -> tuple[list[Sheet], 
 def approve(game: Game, sheet: Sheet) -> Event:
     _require_waiting(game, sheet)
     game.require_impartial(sheet)
-    text = f"{game.actor_name} approves {sheet.name}{_activate(game, sheet)}"
+    if (found := findings_of(sheet)) and found.disagreements:
+        raise Refusal(
+            f"{sheet.name}'s notecard disagrees with the rules in {counted(len(found.disagreements), 'way')}. "
+            f"Accept it as written or send it back, in its review on the HUD or at {found.page}"
+        )
+    return _let_in(game, sheet, f"approves {sheet.name}")
+
+
+def accept_as_written(game: Game, sheet: Sheet) -> Event:
+    """Lets an imported character in whatever the creation rules say. The event keeps what was waived."""
+    _require_waiting(game, sheet)
+    game.require_impartial(sheet)
+    if (found := findings_of(sheet)) is None:
+        raise Refusal(f"{sheet.name} did not come from a notecard. Approve it instead.")
+    opening = {key: number for key, number in sheet.values().items() if number}
+    facts = {"opening_balances": opening, "disagreements": found.disagreements}
+    return _let_in(game, sheet, f"accepts {sheet.name} as written, as opening balances", facts)
+
+
+def _let_in(game: Game, sheet: Sheet, deed: str, facts: Mapping[str, object] | None = None) -> Event:
+    sheet.character.conditions.pop(IMPORTED, None)
+    text = f"{game.actor_name} {deed}{_activate(game, sheet)}"
     if sheet.avatar and (owner := game.avatar(sheet.avatar)).active is None:
         owner.active = sheet.id
-    return game.record("approve", text, about=[sheet], visibility="private")
+    return game.record("approve", text, about=[sheet], visibility="private", facts=facts)
 
 
 def reject(game: Game, sheet: Sheet, note: str) -> Event:
     _require_waiting(game, sheet)
     note = checked(note, "note")
     sheet.character.conditions[SENT_BACK] = Condition(game.now, details={"note": note})
-    text = f"{game.actor_name} sends {sheet.name} back{aside(note)}. Its player can choose Revise in the menu"
+    way = "choose Revise in the menu"
+    if found := findings_of(sheet):
+        way += f", or correct the card at {found.page}"
+    text = f"{game.actor_name} sends {sheet.name} back{aside(note)}. Its player can {way}"
     return game.record("reject", text, about=[sheet], visibility="private", reason=note)
 
 

@@ -5,6 +5,8 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.creation import BACKGROUND, CERTIFICATION, Creation
+from hudserver.rules.mechanics.notecard import Notecard
+from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.summary import sheet_lines
 from hudserver.rules.traits import traits_of
@@ -12,6 +14,7 @@ from hudserver.services import admission, backgrounds, roster
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest
 from hudserver.services.documents import PENDING
+from hudserver.text import counted
 
 _MODIFIERS = (5, 10, 20, -5, -10, -20, 0)
 
@@ -35,6 +38,7 @@ def _read_waiting(call: Call, prompt: str) -> Sheet:
     seen = repr(
         [character.name, character.profile, list(character.traits), *map(sheet.permanent, _fixed(sheet))]
     )
+    seen += repr([character.items, findings_of(sheet)])
     call.unchanged(digest(seen), f"{sheet.name} has changed since that menu opened. Review the sheet again.")
     return sheet
 
@@ -52,8 +56,13 @@ def review(call: Call) -> None:
     call.done()
     for line in sheet_lines(sheet, call.game.now):
         call.reply.tell(line)
+    # A game with a notecard table has these rows on the sheet already.
+    for heading, text in () if sheet.rules.find(Notecard) else review_rows(sheet):
+        call.reply.tell(f"{heading}: {text}")
     who = roster.reference(sheet)
     options = [Option("Approve", f"character approve {who}"), Option("Send back", f"character reject {who}")]
+    if (found := findings_of(sheet)) and found.disagreements:
+        options[0] = Option("As written", f"character accept {who}")
     if traits_of(sheet, BACKGROUND):
         options.append(Option("Background", f"background {who}"))
     call.show(f"{sheet.name}'s sheet is in your chat.", options, "character review")
@@ -64,6 +73,21 @@ def approve(call: Call) -> None:
     sheet = _read_waiting(call, "Approve whom?")
     call.done()
     call.reply.announce(admission.approve(call.game, sheet))
+
+
+@command(
+    "character accept WHO",
+    "Lets an imported character into play as its notecard is written, whatever the creation rules say.",
+    role=Role.GM,
+    order=72,
+)
+def accept(call: Call) -> None:
+    sheet = _read_waiting(call, "Accept whom as written?")
+    call.done()
+    if found := findings_of(sheet):
+        waived = counted(len(found.disagreements), "disagreement")
+        call.confirm(f"Accept {sheet.name} as written, with {waived} with the rules?")
+    call.reply.announce(admission.accept_as_written(call.game, sheet))
 
 
 @command("character reject WHO NOTE", "Sends a waiting character back for changes.", role=Role.GM, order=72)

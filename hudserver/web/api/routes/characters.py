@@ -5,6 +5,7 @@ from typing import Any
 from flask import Response
 from marshmallow import Schema, fields, validate
 
+from hudserver.rules.notecard import writer
 from hudserver.rules.sheet import Sheet
 from hudserver.services import characters, exports, roster
 from hudserver.text import NAME_LENGTH, NOTE_LENGTH
@@ -13,6 +14,7 @@ from hudserver.web.api.paging import Cursor, PageQuery, page, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource
 from hudserver.web.api.schemas import AvatarKey, Numbers, described, word
 from hudserver.web.api.serialisers import SheetSchema
+from hudserver.web.downloads import download
 
 blueprint = Resource("characters", IN_COMMUNITY, "Sheets and the roster.")
 
@@ -69,10 +71,16 @@ def show_character(community: str, character: str) -> Sheet:
     return run(community, lambda game: roster.read_sheet(game, character.lower()))
 
 
+@blueprint.get("/characters/<character>/notecard")
+@blueprint.response(200, {"type": "string"}, content_type="text/plain")
+def export_notecard(community: str, character: str) -> Response:
+    """Write a sheet as a notecard"""
+    text = run(community, lambda game: writer.write(roster.read_sheet(game, character.lower())))
+    return Response(text, mimetype="text/plain")
+
+
 @blueprint.get("/characters.csv")
 @blueprint.response(200, {"type": "string"}, content_type="text/csv")
 def export_characters(community: str) -> Response:
     """Download the whole roster for a spreadsheet"""
-    response = Response(run(community, exports.roster_csv), mimetype="text/csv")
-    response.headers.set("Content-Disposition", "attachment", filename=f"{community}-characters.csv")
-    return response
+    return download(f"{community}-characters.csv", run(community, exports.roster_csv))

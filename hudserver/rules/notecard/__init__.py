@@ -1,0 +1,1 @@
+"""Character sheets as notecard text: `reader.read` and `writer.write`."""

@@ -1,0 +1,192 @@
+"""Traits and items as entries of a list, both ways: “Ex-soldier (positive, Dodge +5)”, “2 × Medkit”."""
+
+import re
+from collections.abc import Iterator
+
+from hudserver.errors import Refusal
+from hudserver.rules import custom_ability, equipment
+from hudserver.rules.character import Item, Trait
+from hudserver.rules.fittings import fitted
+from hudserver.rules.inventory import item_label, put_item
+from hudserver.rules.item_text import several, signed
+from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.rules.mechanics.journal import Journal
+from hudserver.rules.mechanics.modifications import Modifications
+from hudserver.rules.mechanics.professions import PROFESSION, Professions
+from hudserver.rules.mechanics.qualities import EFFECTS, modifiable
+from hudserver.rules.moves import ABILITY
+from hudserver.rules.names import did_you_mean, fold, label_of
+from hudserver.rules.notecard.layout import LITERAL, Layout, literal, squash, unquoted
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.traits import trait_key, traits_of
+from hudserver.text import NAME_LENGTH, checked, quoted
+
+MOST_OF_A_KIND = 500
+_LARGEST_MODIFIER = 1000
+_NOTE = "note"
+_ENTRY = re.compile(rf"(?:(?<!\w){LITERAL}|\((?:{LITERAL}|[^()\"])*\)|,(?=\d{{3}})|[^,;|])+")
+_NOTED = re.compile(rf"({LITERAL}|[^(]*?)\s*(?:\((.*)\))?")
+_SETTING = re.compile(r"(\w+) ?= ?(.+)")
+_MODIFIER = re.compile(r"(.+?) ?([+-]\d{1,9})%?")
+_COUNT = re.compile(r"^(\d[\d,]{0,7}) ?(?:[x×*] ?| )|(?: x|[×*]|\(x) ?(\d{1,6})\)?$", re.IGNORECASE)
+_WHOLE = re.compile("[0-9]{1,10}")
+# The numbers that a trait of each kind may carry.
+_DETAILS = {"background": ("perk",), PROFESSION: ("experience",), _NOTE: ("time",)}
+_DESIGN = ("kind", "damage", "attribute", "cost", "status")
+_IN_USE = {"equipped": True, "worn": True, "installed": True, "carried": False, "unequipped": False}
+
+
+def entries(text: str) -> list[str]:
+    """Splits at commas and semicolons, but not inside brackets, quotation marks or numbers."""
+    return [each for match in _ENTRY.finditer(text) if (each := match[0].strip())]
+
+
+def trait_entry(layout: Layout, trait: Trait) -> str:
+    name = trait.text if trait.kind == _NOTE else trait.name
+    notes = [*trait.tags, *signed(layout.rules, trait.modifiers)]
+    notes += [f"{key}={detail}" for key, detail in trait.details.items() if key != "number"]
+    if trait.text and trait.kind != _NOTE:
+        notes.append(f"text={literal(trait.text)}")
+    plain = layout.is_plain(name) and not any(map(str.isdigit, name))
+    return _with_notes(name if plain else literal(name), notes)
+
+
+def item_entry(layout: Layout, item: Item) -> str:
+    spec = layout.rules.spec.items.get(item.kind)
+    notes = ["carried"] if spec and spec.equippable and not item.equipped else []
+    notes += [f"{name}={n}" for name, n in (("wear", item.wear), ("fired", item.shots_fired)) if n]
+    label = item_label(layout.rules, item.kind)
+    label = label if layout.is_plain(label) and not any(map(str.isdigit, label)) else literal(label)
+    return _with_notes(several(label, item.count), [*notes, *(f"mod={mod}" for mod in fitted(item))])
+
+
+def add_trait(layout: Layout, sheet: Sheet, kind: str, entry: str, tag: str = "") -> list[str]:
+    """Gives the notes that it could not use."""
+    name, notes = _split(entry)
+    trait, settings, unused = Trait(kind, name, tags=[tag] if tag else []), {}, []
+    for note in notes:
+        modifier = _MODIFIER.fullmatch(note)
+        key = layout.numbers.get(squash(modifier[1])) if modifier else None
+        if setting := _SETTING.fullmatch(note):
+            settings[setting[1].lower()] = unquoted(setting[2])
+        elif found := tag_of(layout, kind, note):
+            trait.tags = [*(each for each in trait.tags if each not in (tag, found)), found]
+        elif modifier and key in modifiable(layout.rules) and abs(int(modifier[2])) <= _LARGEST_MODIFIER:
+            trait.modifiers[str(key)] = int(modifier[2])
+        else:
+            unused.append(note)
+    for key in _DETAILS.get(kind, ()):
+        if _WHOLE.fullmatch(settings.get(key, "")):
+            trait.details[key] = int(settings.pop(key))
+    if "text" in settings:
+        trait.text = checked(settings.pop("text"), "description", 1000, required=False)
+    slot = _slot(sheet, trait, settings)
+    if len(traits_of(sheet, kind)) >= MOST_OF_A_KIND:
+        raise Refusal(f"A card can list at most {MOST_OF_A_KIND} of these.")
+    if sheet.character.traits.setdefault(slot, trait) != trait:
+        raise Refusal(f"{quoted(trait.name)} is already listed, differently.")
+    return [*unused, *(f"{key}={text}" for key, text in settings.items())]
+
+
+def tag_of(layout: Layout, kind: str, text: str) -> str:
+    """A tag by its name, its first three letters or, where there are two, by “+” and “-”."""
+    tags, word = layout.tags[kind], squash(text)
+    if text in ("+", "-") and len(tags) == 2:
+        return tags[text == "-"]
+    if (effect := re.fullmatch(r"(\w+):\w{1,40}", text)) and effect[1] in EFFECTS:
+        return text
+    return next((tag for tag in tags if word in (squash(tag), f"{squash(tag)}s", squash(tag)[:3])), "")
+
+
+def add_item(layout: Layout, sheet: Sheet, entry: str) -> list[str]:
+    """What can be equipped is, unless it is marked as carried or its place is taken. Gives what was unused."""
+    count = None if squash(entry) in layout.items else _COUNT.search(entry)
+    kind, notes = _find_item(layout, _COUNT.sub("", entry, count=1).strip() if count else entry)
+    item = Item(kind, int((count[1] or count[2]).replace(",", "")) if count else 1)
+    if not item.count:
+        raise Refusal("The count is 0.")
+    in_use, unused, mods = True, [], sheet.rules.find(Modifications)
+    for note in notes:
+        key, _, setting = (each.strip() for each in note.lower().partition("="))
+        if note.lower() in _IN_USE:
+            in_use = _IN_USE[note.lower()]
+        elif key in ("wear", "fired") and _WHOLE.fullmatch(setting):
+            setattr(item, "wear" if key == "wear" else "shots_fired", int(setting))
+        elif key == "mod" and mods and setting in mods.recipes and setting not in item.mods:
+            item.mods.append(setting)
+        else:
+            unused.append(note)
+    spec, slot = sheet.rules.spec.items[kind], put_item(sheet, item)
+    sheet.character.items[slot].equipped = (
+        in_use and spec.equippable and not equipment.rivals(sheet, kind, spec)
+    )
+    return unused
+
+
+def _with_notes(name: str, notes: list[str]) -> str:
+    return f"{name} ({', '.join(notes)})" if notes else name
+
+
+def _split(entry: str) -> tuple[str, list[str]]:
+    match = _NOTED.fullmatch(entry)
+    return (unquoted(match[1]), entries(match[2] or "")) if match and match[1] else (entry, [])
+
+
+def _find_item(layout: Layout, entry: str) -> tuple[str, list[str]]:
+    for name, notes in _readings(entry):
+        word = squash(name)
+        if kind := layout.items.get(word) or layout.items.get(word.removesuffix("s")):
+            return kind, [note for note in notes if squash(note)]
+    labels = [item_label(layout.rules, kind) for kind in layout.rules.spec.items]
+    raise Refusal(f"{quoted(entry[:NAME_LENGTH])} is not in the catalogue.{did_you_mean(entry, labels)}")
+
+
+def _readings(entry: str) -> Iterator[tuple[str, list[str]]]:
+    """The name alone; with notes; in brackets after what sort of thing it is; or followed by its numbers."""
+    yield entry, []
+    yield _split(entry)
+    if sorted_as := re.fullmatch(r"\w+ ?(?:\(([^()]*)\)|: ?(.*))(.*)", entry):
+        yield sorted_as[1] or sorted_as[2] or "", [sorted_as[3].strip()]
+    for gap in reversed(list(re.finditer(r"[ :]+", entry[:NAME_LENGTH]))):
+        yield entry[: gap.start()], [entry[gap.end() :]]
+
+
+def _slot(sheet: Sheet, trait: Trait, settings: dict[str, str]) -> str:
+    """Where the trait's mechanic looks for it. Takes the settings that it uses."""
+    rules, kind = sheet.rules, trait.kind
+    if kind == _NOTE and (journal := rules.find(Journal)):
+        number = len(traits_of(sheet, kind)) + 1
+        trait.name, trait.text = f"Note {number}", checked(trait.name, kind, journal.length)
+        trait.details = {"number": number, "time": trait.details.get("time", 0)}
+        return f"{kind}:{number}"
+    trait.name = checked(trait.name, label_of(kind).lower(), NAME_LENGTH)
+    if not fold(trait.name):
+        raise Refusal("A name needs more than dashes.")
+    if kind == ABILITY and (abilities := rules.find(Abilities)):
+        if settings.keys() >= set(_DESIGN):
+            trait.details = _design(abilities, {key: settings.pop(key) for key in _DESIGN})
+            return custom_ability.SLOT
+        labels = {key: abilities.label(key) for key in abilities.catalogue}
+    elif kind == PROFESSION and (professions := rules.find(Professions)):
+        labels = {key: professions.label(key) for key in professions.list}
+    else:
+        return trait_key(kind, trait.name)
+    for key, label in labels.items():
+        if squash(trait.name) in (squash(key), squash(label)):
+            trait.name = label
+            return f"{kind}:{key}"
+    raise Refusal(f"There is no {kind} {quoted(trait.name)}.{did_you_mean(trait.name, labels.values())}")
+
+
+def _design(abilities: Abilities, given: dict[str, str]) -> dict[str, int | str]:
+    custom = abilities.custom
+    if not (
+        custom
+        and given["kind"] in abilities.kinds
+        and given["damage"] in (custom_ability.NO_DAMAGE, *map(str, custom.dice))
+        and given["attribute"] in custom.attributes
+        and given["status"] in (custom_ability.WAITING, custom_ability.APPROVED, custom_ability.RETURNED)
+        and _WHOLE.fullmatch(given["cost"])
+    ):
+        raise Refusal("These rules do not allow an ability of that design.")
+    return {**given, "cost": int(given["cost"])}

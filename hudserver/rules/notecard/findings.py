@@ -1,0 +1,45 @@
+"""What a GM must see before an imported character plays. It stays on the sheet until it is approved."""
+
+from dataclasses import dataclass
+
+from hudserver.rules.character import Condition
+from hudserver.rules.sheet import Sheet
+from hudserver.text import shortened
+
+IMPORTED = "imported"
+_MOST_IN_A_ROW = 12
+_ENTRY_BYTES = 240
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Each entry is one line of text. `page` is the address of the review page."""
+
+    disagreements: list[str]
+    unplaced: list[str]
+    page: str = ""
+
+    def as_condition(self, now: int) -> Condition:
+        lists = {"disagreements": "\n".join(self.disagreements), "unplaced": "\n".join(self.unplaced)}
+        return Condition(now, details={"page": self.page, **lists})
+
+
+def findings_of(sheet: Sheet) -> Findings | None:
+    if (condition := sheet.character.conditions.get(IMPORTED)) is None:
+        return None
+    details = condition.details
+    disagreements, unplaced = (str(details[key]).splitlines() for key in ("disagreements", "unplaced"))
+    return Findings(disagreements, unplaced, str(details["page"]))
+
+
+def review_rows(sheet: Sheet) -> list[tuple[str, str]]:
+    if (found := findings_of(sheet)) is None:
+        return []
+    rows = [("Imported", f"From a notecard. Review it at {found.page}")]
+    for heading, lines in (("Against the rules", found.disagreements), ("Not placed", found.unplaced)):
+        shown = [shortened(line, _ENTRY_BYTES) for line in lines[:_MOST_IN_A_ROW]]
+        if more := len(lines) - len(shown):
+            shown.append(f"And {more} more, on the review page.")
+        if shown:
+            rows.append((heading, " ".join(shown)))
+    return rows

@@ -1,0 +1,276 @@
+"""A notecard as people fill it in, read into a sheet. Every line is placed, or is reported."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from hudserver.errors import Refusal
+from hudserver.rules import equipment
+from hudserver.rules.creation.plan import default_sheet
+from hudserver.rules.inventory import equipped
+from hudserver.rules.notecard import belongings
+from hudserver.rules.notecard.layout import NAME, NOTHING, Layout, Part, layout_of, squash, unquoted
+from hudserver.rules.notecard.pairs import Pairs, scan
+from hudserver.rules.notecard.profile import understood
+from hudserver.rules.ruleset import Ruleset, maximum_of
+from hudserver.rules.sheet import Sheet
+from hudserver.text import NAME_LENGTH, one_line, quoted
+
+MOST_CHARACTERS = 65_536
+MOST_LINES = 1_000
+LONGEST_LINE = 4_100
+# Marks a line of a story that could be taken for something else.
+VERBATIM = "> "
+_LONGEST_LIST_LINE = 1_200
+_FRAMED = re.compile(r"[\u2500-\u25ff][\u2500-\u25ff ]*+(.*[^\u2500-\u25ff ])")
+_RULED = re.compile(r"[-–—=_*~#.,;|+\u2500-\u25ff ]+")
+_BULLET = re.compile(r"(?:[*•·–—]+|\d{1,2}[.)](?= )) ?")
+_SIGN = re.compile(r"\(([+-])\) ?|([+-]) ?")
+_HEADED = re.compile(r"\W*(\w[\w ]{0,63})(?:\([^()]*\))?\**(?:[:：=]| [-–—] )[\s*]*(.*)")
+_TITLE = re.compile(r"\b(?:sheet|notecard)\b", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int
+    text: str
+    why: str = ""
+
+    def __str__(self) -> str:
+        return f"Line {self.number}, {quoted(self.text)}: {self.why}"
+
+
+@dataclass
+class Card:
+    """`totals` are the numbers as written. `skipped` are the lines taken for a title or the template's own."""
+
+    sheet: Sheet
+    totals: dict[str, int] = field(default_factory=dict)
+    unplaced: list[Line] = field(default_factory=list)
+    skipped: list[Line] = field(default_factory=list)
+
+
+def read(rules: Ruleset, text: str) -> Card:
+    """Refuses only a card that is too large, or has no name or no number."""
+    lines = text.splitlines()
+    for size, most, what in (
+        (len(text) - text.count("\r\n"), MOST_CHARACTERS, "characters"),
+        (sum(1 for line in lines if line.strip()), MOST_LINES, "lines of text"),
+        (max(map(len, lines), default=0), LONGEST_LINE, "characters on one line"),
+    ):
+        if size > most:
+            raise Refusal(f"A notecard can have at most {most:,} {what}; this has {size:,}.", field="text")
+    reading = _Reading(layout_of(rules))
+    for number, line in enumerate(lines, 1):
+        if line := one_line(line):
+            reading.take(Line(number, line))
+    return reading.finish()
+
+
+def heading_of(layout: Layout, line: str) -> Part | None:
+    return layout.headings.get(squash(re.sub(r"(?<=\w) ?\([^()]*\)", "", line)))
+
+
+class _Reading:
+    def __init__(self, layout: Layout) -> None:
+        self.layout, self.rules = layout, layout.rules
+        self.card = Card(default_sheet(layout.rules))
+        self.texts: dict[str, str] = {}
+        self.lines: dict[str, Line] = {}
+        self.part: Part | None = None
+        self.seen: set[str] = set()
+        self.tag, self.signed, self.inline = "", False, False
+        self.on_top: list[Line] = []
+
+    def take(self, line: Line) -> None:
+        text, part = line.text, self.part
+        in_story = part is not None and part.kind == "story"
+        if part and in_story and text.startswith(VERBATIM):
+            self._tell(part, text.removeprefix(VERBATIM))
+        elif (heading := heading_of(self.layout, text)) and not text.startswith('"'):
+            # A story may well have a line such as “Skills”. It only ends at a heading that is new.
+            if part and in_story and heading.label in self.seen:
+                self._tell(part, text)
+            else:
+                self._open(heading)
+        elif _RULED.fullmatch(text):
+            return
+        elif part and in_story and not self._ends_story(text):
+            hint = text.startswith("(") and text.endswith(")") and self.layout.is_hint(text)
+            if hint:
+                self.card.skipped.append(line)
+            else:
+                self._tell(part, text)
+        else:
+            self._place(line)
+
+    def finish(self) -> Card:
+        card, character = self.card, self.card.sheet.character
+        if NAME not in self.texts and self.on_top:
+            line = self.on_top.pop()
+            self._try(line, partial(self._fact, line, NAME, line.text.strip("-=*~#_ ")))
+        card.unplaced += [
+            Line(each.number, each.text, "Nothing here is on the sheet.") for each in self.on_top
+        ]
+        if not card.totals:
+            example = next((f", such as “{rule.label}: 5”" for rule in self.rules.values.values()), "")
+            raise Refusal(f"No number of {self.rules.name} was found on this card{example}.", field="text")
+        if NAME not in self.texts:
+            message = f"This card has no name. Add a line “Name: …” of up to {NAME_LENGTH} characters."
+            raise Refusal(message, field="text")
+        character.name = self.texts.pop(NAME)
+        character.profile = {key: text for key, text in self.texts.items() if text}
+        self._settle()
+        card.unplaced.sort(key=lambda line: line.number)
+        return card
+
+    def _place(self, line: Line) -> None:
+        text, layout = line.text, self.layout
+        if len(text) > _LONGEST_LIST_LINE and not self._story_headed(text):
+            return self._report(line, "Only a story can have a line this long.")
+        framed = _FRAMED.match(text)
+        if framed and not self.part and (framed[1].startswith('"') or not scan(layout, framed[1]).marked):
+            if framed[1].lower() == NAME or (_TITLE.search(framed[1]) and not framed[1].startswith('"')):
+                return self.card.skipped.append(line)
+            return self._try(line, partial(self._fact, line, NAME, unquoted(framed[1])))
+        text = framed[1] if framed else text
+        headed = _HEADED.fullmatch(text) if not text.startswith('"') else None
+        heading = layout.headings.get(squash(headed[1])) if headed else None
+        if headed and heading and squash(headed[1]) not in layout.numbers:
+            self._open(heading, inline=True)
+            if heading.kind == "story":
+                return self._tell(heading, headed[2])
+            text = headed[2]
+        pairs, part = scan(layout, text), self.part
+        labelled = pairs.marked and (not pairs.left or (self.inline and not heading))
+        if part and part.kind in ("traits", "items") and (text.startswith('"') or not labelled):
+            return self._list(line, part, text)
+        return self._labelled(line, text, pairs)
+
+    def _labelled(self, line: Line, text: str, pairs: Pairs) -> None:
+        if not (pairs.marked or pairs.texts):
+            on_top = not (self.part or self.card.totals or self.texts.keys() - {NAME})
+            if self.layout.is_hint(text) or (on_top and _TITLE.search(text)):
+                return self.card.skipped.append(line)
+            if on_top and pairs.left and ":" not in text:
+                return self.on_top.append(line)
+        for key, now, most in pairs.numbers:
+            if key in self.rules.pools:
+                self._try(line, partial(self._pool, line, key, now, most))
+            else:
+                self._try(line, partial(self._number, line, key, now))
+        for key, fact in pairs.texts:
+            self._try(line, partial(self._fact, line, key, fact))
+        if pairs.left and (pairs.numbers or pairs.texts):
+            self._report(line, f"It was read, except for {quoted(', '.join(pairs.left))}.")
+        elif pairs.left:
+            self._report(line, "This is not a label of these rules with a whole number or an answer.")
+        return None
+
+    def _list(self, line: Line, part: Part, text: str) -> None:
+        layout, sheet = self.layout, self.card.sheet
+        if '"' not in text and layout.is_hint(text) and (part.kind == "items" or text.startswith("(")):
+            return self.card.skipped.append(line)
+        text = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
+        label, rest, *_ = *re.split("[:：=]| [-–—] ", text, maxsplit=1), ""
+        if part.kind == "traits" and (tag := belongings.tag_of(layout, part.key, label.strip("- ") or "?")):
+            self.tag, text = tag, rest
+        for entry in belongings.entries(text):
+            tag = self.tag
+            if sign := _SIGN.match(entry):
+                # A dash is only a bullet, unless the list also uses plus signs.
+                self.signed |= sign[0].strip() != "-"
+                entry = entry[sign.end() :]
+                if self.signed and part.kind == "traits":
+                    tag = belongings.tag_of(layout, part.key, sign[1] or sign[2])
+            if squash(entry) in NOTHING and not entry.startswith('"'):
+                continue
+            try:
+                if part.kind == "items":
+                    unused = belongings.add_item(layout, sheet, entry)
+                else:
+                    unused = belongings.add_trait(layout, sheet, part.key, entry, tag)
+            except Refusal as refusal:
+                self._report(line, str(refusal))
+            else:
+                if unused:
+                    self._report(line, f"It was read, except for {quoted(', '.join(unused))}.")
+        return None
+
+    def _open(self, part: Part, *, inline: bool = False) -> None:
+        self.part, self.tag, self.signed, self.inline = part, "", False, inline
+        self.seen.add(part.label)
+
+    def _story_headed(self, text: str) -> bool:
+        part = self.layout.headings.get(squash(text.partition(":")[0]))
+        return part is not None and part.kind == "story"
+
+    def _ends_story(self, text: str) -> bool:
+        """A label with a colon ends a story that began with one, and so does a heading that is new."""
+        part = self.layout.headings.get(squash(text.partition(":")[0]))
+        if part and part.label not in self.seen:
+            return True
+        pairs = scan(self.layout, text[:_LONGEST_LIST_LINE]) if self.inline else Pairs()
+        return pairs.marked and not pairs.left
+
+    def _tell(self, part: Part, text: str) -> None:
+        self.texts[part.key] = f"{self.texts.get(part.key, '')} {text}".strip()
+
+    def _pool(self, line: Line, pool: str, now: int, most: int | None) -> None:
+        """A single number is both what is left and the maximum, unless the maximum has its own line."""
+        least, label = self.rules.values[pool].min, self.rules.label(pool)
+        if now < least or (most is not None and now > most):
+            raise Refusal(f"{label} must be from {least} to its maximum.")
+        self._number(line, pool, now)
+        if most is not None:
+            self._number(line, maximum_of(pool), most)
+
+    def _number(self, line: Line, key: str, number: int) -> None:
+        first = self.lines.setdefault(f"number {key}", line)
+        if (kept := self.card.totals.setdefault(key, number)) != number:
+            raise Refusal(
+                f"{self.rules.label(key)} is already {kept:,} on line {first.number}, which counts."
+            )
+
+    def _fact(self, line: Line, key: str, text: str) -> None:
+        for name, fact in understood(self.layout, key, text).items():
+            first = self.lines.setdefault(name, line)
+            if self.texts.setdefault(name, fact).casefold() != fact.casefold():
+                raise Refusal(f"{self.layout.label(name)} is already on line {first.number}, which counts.")
+
+    def _try(self, line: Line, step: Callable[[], None]) -> None:
+        try:
+            step()
+        except Refusal as refusal:
+            self._report(line, str(refusal))
+
+    def _report(self, line: Line, why: str) -> None:
+        unplaced = self.card.unplaced
+        if unplaced and unplaced[-1].number == line.number:
+            why = f"{unplaced.pop().why} {why}"[:_LONGEST_LIST_LINE]
+        unplaced.append(Line(line.number, line.text, why))
+
+    def _settle(self) -> None:
+        """Stores whatever makes each number come to the card's, with race, gear and traits counted in it."""
+        sheet, totals, rules = self.card.sheet, self.card.totals, self.rules
+        for pool in rules.pools:
+            if totals.get(pool, 0) > 0:
+                totals.setdefault(maximum_of(pool), totals[pool])
+        fixed = {key: total for key, total in totals.items() if key not in rules.pools}
+        while True:
+            # A value is right once those that it builds on are, so each pass settles one more layer.
+            if wrong := [key for key, total in fixed.items() if sheet.value(key) != total]:
+                for key in wrong:
+                    sheet.character.values[key] = sheet.stored(key) + fixed[key] - sheet.value(key)
+            elif heavy := [e for e in equipped(sheet) if not e.spec.implant and equipment.unmet(sheet, e)]:
+                heavy[0].item.equipped = False
+            else:
+                break
+        sheet.fill_pools()
+        for pool in (pool for pool in rules.pools if pool in totals):
+            if totals[pool] > sheet.maximum(pool):
+                del totals[pool]
+                self._report(self.lines[f"number {pool}"], f"{rules.label(pool)} is above its maximum.")
+            else:
+                sheet.character.values[pool] = totals[pool]
