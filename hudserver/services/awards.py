@@ -6,6 +6,7 @@ from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.mechanics.awards import AWARD, GIVE, Awards
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
+from hudserver.services import allowances
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.store.events import Event
@@ -21,9 +22,10 @@ def award(game: Game, sheets: Sequence[Sheet], amount: int, reason: str, *, to_p
     sheets, reason = _recipients(sheets, amount), checked(reason, "reason")
     for sheet in sheets:
         game.require_impartial(sheet)
+    facts = allowances.spend(game, amount, len(sheets))
     fields = _credit(game, sheets, amount, need_pool(game) if to_pool else None)
     text = game.rules.say(AWARD, giver=game.actor_name, reason=aside(reason), **fields)
-    return game.record("award", text, about=sheets, reason=reason)
+    return game.record("award", text, about=sheets, reason=reason, facts=facts)
 
 
 def give(game: Game, giver: Sheet, sheets: Sequence[Sheet], amount: int, reason: str) -> Event:

@@ -6,11 +6,15 @@ from hudserver.errors import NotFound
 from hudserver.services.actor import Role
 from hudserver.services.codes import as_issued
 from hudserver.services.game import Game
+from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 from hudserver.store.log import NEWEST, EventFilter
 
 NEARBY_SECONDS = 300
 _LONGEST_RECEIPT = 12
+
+# By an event's receipt: the receipt of the event that undid it.
+UNDONE = Kind("undone", str)
 
 
 @dataclass(frozen=True)
@@ -19,6 +23,7 @@ class Verified:
     actor_name: str
     # Counts the event itself if it is one. Shows up a player who rolls until they like the result.
     public_rolls_nearby: int
+    undone_by: str | None = None
 
 
 def may_see(game: Game, event: Event) -> bool:
@@ -45,12 +50,17 @@ def find(game: Game, receipt: str) -> Event:
     return event
 
 
+def undone_by(game: Game, receipt: str) -> str | None:
+    return game.tx.get(UNDONE, as_issued(receipt))
+
+
 def verify(game: Game, receipt: str) -> Verified:
     event = find(game, receipt)
+    undone = undone_by(game, event.receipt)
     if event.actor is None:
-        return Verified(event, "", 0)
+        return Verified(event, "", 0, undone)
     rolls = game.log.public_rolls(event.actor, event.time - NEARBY_SECONDS, event.time + NEARBY_SECONDS)
-    return Verified(event, game.avatar(event.actor).label, rolls)
+    return Verified(event, game.avatar(event.actor).label, rolls, undone)
 
 
 def events(

@@ -12,6 +12,7 @@ from hudserver.rules.mechanics.missions import CLAIMED, Missions
 from hudserver.rules.names import did_you_mean, fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
+from hudserver.services import allowances
 from hudserver.services.actor import Role
 from hudserver.services.awards import LARGEST_AWARD, destination, require_active
 from hudserver.services.codes import new_id
@@ -60,6 +61,9 @@ def create(
     mission.values, mission.items = checked_reward(game.rules, values, items)
     if not values and not items:
         raise Refusal("A mission needs a reward, such as 50 of a balance or 1 of an item.", field="values")
+    allowances.require_within_cap(game, _awarded(game, mission), "values")
+    if mission.author and 0 < (cap := game.settings.daily_award_cap) < _awarded(game, mission):
+        raise Refusal(f"Each claim counts toward your daily {cap:,}, and this pays more.", field="values")
     game.tx.add(MISSION, mission.id, mission)
     reward = reward_text(game.rules, mission.values, mission.items)
     return mission, _record(game, mission, "open", f"opens the mission {quoted(mission.title)}: {reward}")
@@ -126,6 +130,7 @@ def claim(game: Game, sheet: Sheet, mission_id: str) -> Event:
     reward = reward_text(rules, paid, mission.items)
     text = rules.say(CLAIMED, name=sheet.name, title=quoted(mission.title), reward=reward)
     facts = {"mission": mission.id, "action": "claim"}
+    facts |= allowances.charge(game, mission.author, _awarded(game, mission))
     event = game.record("mission", text, about=[sheet], reason=mission.title, facts=facts)
     notify_staff(game, event.text, receipt=event.receipt, least=Role.INSPIRED)
     return event
@@ -141,6 +146,11 @@ def why_not(game: Game, sheet: Sheet, mission: Mission) -> Refusal | None:
     if gone := gone + [kind for kind in mission.items if kind not in sheet.rules.spec.items]:
         return Refusal(
             f"That mission pays {sheet.rules.label(gone[0])}, which the rules no longer have. Tell a GM."
+        )
+    if (left := allowances.left(game, mission.author)) is not None and left < _awarded(game, mission):
+        return Refusal(
+            f"That mission pays {_awarded(game, mission):,} from its GM's daily allowance, "
+            f"which has {left:,} left. Claim it in {allowances.wait(game)}."
         )
     return None
 
@@ -159,6 +169,11 @@ def page(
 def reward_text(rules: Ruleset, values: Mapping[str, int], items: Mapping[str, int]) -> str:
     paid = [f"{amount:,} {rules.label(key)}" for key, amount in values.items()]
     return listed([*paid, *(f"{count:,} {item_label(rules, kind)}" for kind, count in items.items())])
+
+
+def _awarded(game: Game, mission: Mission) -> int:
+    """The part of the reward that counts toward its author's caps."""
+    return sum(amount for key, amount in mission.values.items() if allowances.is_capped(game, key))
 
 
 def _add(reward: dict[str, int], key: str, amount: int, most: int, label: str, field: str) -> None:

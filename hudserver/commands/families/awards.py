@@ -1,19 +1,17 @@
 """Awards and gifts. All of them ask the same things: who, how much and why, or else the checklist."""
 
 from hudserver.commands.arguments import has_character
+from hudserver.commands.awardees import CHECKLIST, FOR, read_awardees
 from hudserver.commands.call import Ask, Call, Choice
 from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.awards import Awards
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import awards, roster
+from hudserver.services import allowances, awards, roster
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.text import NOTE_LENGTH, shortened
-
-# What stands in place of the amount: before a finished list of reasons, and before one still being ticked.
-_FOR, _CHECKLIST = "for", "checklist"
 
 
 def has_pool(rules: Ruleset) -> bool:
@@ -27,7 +25,8 @@ def _can_give(game: Game) -> bool:
 
 @command(
     "award WHO N REASON",
-    "Awards a character, or with “near” for WHO everyone in chat range. "
+    "Awards a character, or with “near” or “scene” for WHO everyone in chat range or in the scene. "
+    "“award near except Bob, Cy 10 REASON” leaves some out. "
     "Where the game has a checklist, “award WHO for REASON, REASON” adds it up.",
     role=Role.GM,
     needs=Awards,
@@ -35,8 +34,7 @@ def _can_give(game: Game) -> bool:
     order=70,
 )
 def award(call: Call) -> None:
-    sheets = read_recipients(call, "Award whom?")
-    call.reply.announce(awards.award(call.game, sheets, *_read_award(call, sheets)))
+    _award(call, "Award whom?", to_pool=False)
 
 
 @command(
@@ -48,8 +46,7 @@ def award(call: Call) -> None:
     order=80,
 )
 def fund(call: Call) -> None:
-    sheets = read_recipients(call, "Fill whose pool?")
-    call.reply.announce(awards.award(call.game, sheets, *_read_award(call, sheets), to_pool=True))
+    _award(call, "Fill whose pool?", to_pool=True)
 
 
 @command(
@@ -118,25 +115,42 @@ def read_recipients(call: Call, prompt: str) -> list[Sheet]:
     return [call.who(prompt, extra=[call.option("Everyone near", "near")] if game.near else [])]
 
 
-def _read_award(call: Call, sheets: list[Sheet], most: int = awards.LARGEST_AWARD) -> tuple[int, str]:
+def _award(call: Call, prompt: str, *, to_pool: bool) -> None:
+    game, awardees = call.game, read_awardees(call, prompt)
+    sheets, at_the_amount = awardees.sheets, not call.words
+    try:
+        amount, reason = _read_award(call, sheets, allowances.most_each(game, len(sheets)))
+    except Ask as ask:
+        if at_the_amount and (left := allowances.left(game, game.actor.avatar)) is not None:
+            ask.menu.prompt.append(f"You can award {left:,} more today.")
+        if at_the_amount and awardees.leave_out and ask.menu.options:
+            ask.menu.options.append(awardees.leave_out)
+        raise
+    call.reply.announce(awards.award(game, sheets, amount, reason, to_pool=to_pool))
+
+
+def _read_award(call: Call, sheets: list[Sheet], most: int | None) -> tuple[int, str]:
     """The amount and the reason. The menu suggests no amount over `most`."""
     rules = call.game.rules
     rule = rules.need(Awards)
     names, balance = awards.names_of(sheets) or "nobody", rules.label(rule.balance)
-    if rule.checklist and call.words.peek().lower() in (_FOR, _CHECKLIST):
+    if rule.checklist and call.words.peek().lower() in (FOR, CHECKLIST):
         return _read_checklist(call, rule, f"{balance} for {names}")
+    amounts = [n for n in rule.amounts if most is None or n <= most] or (
+        [most] if most and rule.amounts else []
+    )
     try:
-        amount = call.number(f"How much {balance} for {names}?", [n for n in rule.amounts if n <= most])
+        amount = call.number(f"How much {balance} for {names}?", amounts)
     except Ask as ask:
         if rule.checklist and ask.menu.options:
-            ask.menu.options.append(call.option("Checklist…", _CHECKLIST))
+            ask.menu.options.append(call.option("Checklist…", CHECKLIST))
         raise
     return amount, call.text(f"{amount:,} {balance} for {names}: why?", rule.every_reason())
 
 
 def _read_checklist(call: Call, rule: Awards, subject: str) -> tuple[int, str]:
     start = call.step.text.removesuffix(call.words.text)
-    finished = call.words.take().lower() == _FOR
+    finished = call.words.take().lower() == FOR
     call.words.text = " ".join(call.words.text.replace(",", ", ").replace(";", ", ").split())
     choices = [Choice(key, rule.label(key)) for key in rule.checklist]
     ticked = []
@@ -146,9 +160,9 @@ def _read_checklist(call: Call, rule: Awards, subject: str) -> tuple[int, str]:
     total, reason = rule.total(ticked), ", ".join(map(rule.label, ticked))
     if finished and ticked:
         return total, shortened(reason, NOTE_LENGTH)
-    options = [Option(f"Done: {total:,}", " ".join([start + _FOR, *ticked]))] if ticked else []
+    options = [Option(f"Done: {total:,}", " ".join([start + FOR, *ticked]))] if ticked else []
     options += [
-        Option(rule.label(key), " ".join([start + _CHECKLIST, *ticked, key]), merit.text)
+        Option(rule.label(key), " ".join([start + CHECKLIST, *ticked, key]), merit.text)
         for key, merit in rule.checklist.items()
         if key not in ticked and not rule.clash(key, ticked)
     ]

@@ -17,6 +17,8 @@ def verify(call: Call) -> None:
     event = found.event
     when = f"{datetime.fromtimestamp(event.time, UTC):%Y-%m-%d %H:%M:%S} UTC"
     call.reply.tell(f"Recorded {when}, {duration(game.now - event.time)} ago: {event.text}", event.receipt)
+    if found.undone_by:
+        call.reply.tell("A GM has since undone it.", found.undone_by)
     if event.actor:
         rolls = counted(found.public_rolls_nearby, "public roll")
         call.reply.tell(f"It was by {found.actor_name}, who made {rolls} within five minutes of it.")

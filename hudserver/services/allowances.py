@@ -1,0 +1,94 @@
+"""The caps on what a GM makes from nothing: for one character at once, and in all on one day.
+
+They bind avatars. The operator and API tokens have none.
+"""
+
+from typing import Any
+
+import msgspec
+
+from hudserver.errors import Refusal
+from hudserver.rules.mechanics.awards import Awards
+from hudserver.services.game import Game
+from hudserver.store.documents import Kind
+from hudserver.store.events import Event
+from hudserver.text import duration
+
+_FACT = "allowance"
+
+
+class _Day(msgspec.Struct):
+    ends: int
+    used: int = 0
+
+
+# By the GM's avatar. It is kept even while there is no cap, so that one set at noon counts the morning.
+ALLOWANCE = Kind("allowance", _Day)
+
+
+def is_capped(game: Game, key: str) -> bool:
+    rule = game.rules.find(Awards)
+    return rule is not None and key in (rule.balance, rule.pool)
+
+
+def left(game: Game, gm: str | None) -> int | None:
+    """What a GM can still award today, or None where there is no limit."""
+    cap = game.settings.daily_award_cap
+    return max(0, cap - _today(game, gm).used) if cap and gm else None
+
+
+def most_each(game: Game, recipients: int) -> int | None:
+    """The largest award that the actor can now make to each of so many."""
+    today = left(game, game.actor.avatar)
+    limits = [] if today is None else [today // max(1, recipients)]
+    if game.actor.avatar and game.settings.award_cap:
+        limits.append(game.settings.award_cap)
+    return min(limits, default=None)
+
+
+def require_within_cap(game: Game, each: int, field: str = "amount") -> None:
+    if game.actor.avatar and 0 < (cap := game.settings.award_cap) < each:
+        message = f"A GM can give a character at most {cap:,} {_label(game)} at once, and this is {each:,}."
+        raise Refusal(message, field=field)
+
+
+def spend(game: Game, each: int, recipients: int = 1) -> dict[str, Any]:
+    """Charges the actor, and gives the facts for the event, by which an undo finds what to return."""
+    require_within_cap(game, each)
+    gm, total = game.actor.avatar, each * recipients
+    if (remaining := left(game, gm)) is not None and total > remaining:
+        raise Refusal(
+            f"You have {remaining:,} of your daily {game.settings.daily_award_cap:,} {_label(game)} left, "
+            f"and this takes {total:,}. It starts again in {wait(game)}.",
+            field="amount",
+        )
+    return charge(game, gm, total)
+
+
+def charge(game: Game, gm: str | None, total: int) -> dict[str, Any]:
+    """`spend` without its checks."""
+    if gm is None or not total:
+        return {}
+    day = game.tx.put(ALLOWANCE, gm, _today(game, gm))
+    day.used += total
+    return {_FACT: {"gm": gm, "day_ends": day.ends, "amount": total}}
+
+
+def refund(game: Game, event: Event) -> None:
+    """Only to the day that was charged, or old awards could be undone to swell today's allowance."""
+    charged = event.facts.get(_FACT)
+    if charged and (day := game.tx.get(ALLOWANCE, charged["gm"])) and day.ends == charged["day_ends"]:
+        day.used -= charged["amount"]
+
+
+def wait(game: Game) -> str:
+    return duration(game.moment.calendar.next_day(game.now) - game.now)
+
+
+def _today(game: Game, gm: str) -> _Day:
+    day = game.tx.get(ALLOWANCE, gm)
+    return day if day and game.now < day.ends else _Day(game.moment.calendar.next_day(game.now))
+
+
+def _label(game: Game) -> str:
+    return game.rules.label(game.rules.need(Awards).balance)

@@ -1,0 +1,170 @@
+"""Taking one event's changes back out of one character, who may have played on since."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from hudserver.errors import Refusal
+from hudserver.rules.character import Condition, Item, Trait
+from hudserver.rules.equipment import rivals
+from hudserver.rules.inventory import item_label, put_item, take_item
+from hudserver.rules.mechanic import Moment
+from hudserver.rules.mechanics.coma import COMA
+from hudserver.rules.mechanics.wounds import Wounds
+from hudserver.rules.sheet import Sheet
+from hudserver.services.differences import IDENTITY, snapshot
+from hudserver.store.events import Edit, Event
+
+
+def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[str]:
+    """Says what changed, piece by piece. `harm` is whether the event was damage or healing."""
+    deltas = {each.field: -each.delta for each in event.changes if each.character == sheet.id}
+    edits = [each for each in event.edits if each.character == sheet.id]
+    rules = sheet.rules
+    wounds = rules.find(Wounds)
+    closed = _balance_wounds(sheet, wounds, deltas) if harm and wounds else []
+    said = _reverse_items(sheet, [each for each in edits if each.part == "items"], harm)
+    for edit in edits:
+        if edit.part == "conditions":
+            _reverse_condition(sheet, edit, moment)
+        elif edit.part != "items":
+            said += _reverse_entry(sheet, edit)
+    numbers = _shift_numbers(sheet, {key: n for key, n in deltas.items() if n and key not in rules.pools})
+    # Pools come last, because everything else can move their maxima.
+    pools = [_shift_pool(sheet, key, deltas[key]) for key in rules.pools if key in deltas]
+    return [*numbers, *said, *pools, *closed]
+
+
+def _balance_wounds(sheet: Sheet, wounds: Wounds, deltas: dict[str, int]) -> list[str]:
+    """A pool and its wounds are one scale, so a blow that has since been healed or added to moves along it."""
+    said: list[str] = []
+    for pool, track in wounds.tracks.items():
+        now, wounded = sheet.stored(pool), sheet.stored(track.value)
+        if deltas.keys().isdisjoint([pool, track.value]) or (now > 0 and wounded > 0):
+            continue
+        level = now + deltas.get(pool, 0) - wounded - deltas.get(track.value, 0)
+        deltas[pool], deltas[track.value] = max(level, 0) - now, max(-level, 0) - wounded
+        if deltas[track.value] < 0:
+            said += wounds.absorb_healing(sheet, pool, -deltas.pop(track.value))[1]
+    return said
+
+
+def _shift_numbers(sheet: Sheet, deltas: dict[str, int]) -> list[str]:
+    """Limits are checked once all have moved, as one number's formula may name another."""
+    values, rules = sheet.character.values, sheet.rules
+    for key, delta in deltas.items():
+        values[key] = values.get(key, 0) + delta
+    for key, delta in deltas.items():
+        rule, label = rules.values.get(key), rules.label(key)
+        reached, least = (sheet.permanent(key), rule.min) if rule else (values[key], 0)
+        if delta < 0 and reached < least:
+            raise Refusal(
+                f"{sheet.name} has {reached - delta:,} {label}, and undoing this takes {-delta:,}, "
+                f"which would leave it below {least:,}."
+            )
+        if rule and delta > 0 and reached > rule.max:
+            raise Refusal(f"Undoing this would take {sheet.name}'s {label} above {rule.max:,}.")
+    return [f"{delta:+,} {rules.label(key)}" for key, delta in deltas.items()]
+
+
+def _shift_pool(sheet: Sheet, pool: str, delta: int) -> str:
+    wanted = sheet.stored(pool) + delta
+    kept = sheet.character.values[pool] = max(sheet.rules.values[pool].min, min(wanted, sheet.maximum(pool)))
+    if kept == wanted:
+        return sheet.reading(pool)
+    limit = "maximum" if kept < wanted else "minimum"
+    return f"{sheet.reading(pool)} (stopped at its {limit}, {abs(wanted - kept):,} short)"
+
+
+def _reverse_condition(sheet: Sheet, edit: Edit, moment: Moment) -> None:
+    """One that has changed since is left to its mechanic, which squares it with the numbers."""
+    conditions = sheet.character.conditions
+    if conditions.get(edit.key) != msgspec.convert(edit.after, Condition | None):
+        return
+    if edit.before is None:
+        del conditions[edit.key]
+        return
+    restored = conditions[edit.key] = msgspec.convert(edit.before, Condition)
+    if edit.key == COMA and "hour" in restored.details:
+        # The hours between were not spent lying untreated.
+        restored.details["hour"] = moment.calendar.game_hours
+
+
+def _reverse_entry(sheet: Sheet, edit: Edit) -> list[str]:
+    character, state = sheet.character, snapshot(sheet.character)
+    if (state if edit.part == IDENTITY else state.get(edit.part, {})).get(edit.key) != edit.after:
+        what = (edit.after or edit.before)["name"] if edit.part == "traits" else edit.key
+        raise Refusal(f"{sheet.name}'s {what} has changed since, so this cannot be undone.")
+    if edit.part == IDENTITY:
+        setattr(character, edit.key, edit.before)
+        return ["alive again" if edit.after == "dead" else f"{edit.key} as before"]
+    table: dict[str, Any] = getattr(character, edit.part)
+    if edit.before is None:
+        del table[edit.key]
+    else:
+        table[edit.key] = msgspec.convert(edit.before, Trait if edit.part == "traits" else str)
+    return []
+
+
+def _reverse_items(sheet: Sheet, edits: Sequence[Edit], harm: bool) -> list[str]:
+    """All is taken before anything is returned, so that slots and places on the body are free again."""
+    items = sheet.character.items
+    moved: Counter[str] = Counter()
+    returned: list[tuple[str, Item]] = []
+    worn: list[str] = []
+    for edit in edits:
+        before, after = (msgspec.convert(each, Item | None) for each in (edit.before, edit.after))
+        if before and after and (harm or _alike(before, after)):
+            held = items.get(edit.key)
+            if held and held.kind == after.kind:
+                held.wear = max(0, held.wear + before.wear - after.wear)
+                held.equipped &= before.equipped or not after.equipped
+                worn += [edit.key] if before.equipped and not after.equipped else []
+            elif after.equipped and not before.equipped:
+                raise _gone(sheet, after)
+            gained = after.count - before.count
+            before = replace(before, count=-gained) if gained < 0 else None
+            after = replace(after, count=gained) if gained > 0 else None
+        if after:
+            _take(sheet, edit.key, after)
+            moved[after.kind] -= after.count
+        if before:
+            returned.append((edit.key, before))
+            moved[before.kind] += before.count
+    for slot, item in returned:
+        if slot in items:
+            slot = put_item(sheet, item)
+        else:
+            items[slot] = replace(item, equipped=False)
+        worn += [slot] if item.equipped else []
+    for slot in worn:
+        spec = sheet.rules.spec.items.get(items[slot].kind)
+        items[slot].equipped |= spec is None or not rivals(sheet, items[slot].kind, spec)
+    return [f"{count:+,} {item_label(sheet.rules, kind)}" for kind, count in moved.items() if count]
+
+
+def _take(sheet: Sheet, slot: str, wanted: Item) -> None:
+    """From the slot that it went into, or else from any that holds its like."""
+    items = sheet.character.items
+    for each in sorted(items, key=lambda each: each != slot):
+        if _alike(items[each], wanted) and items[each].count >= wanted.count:
+            take_item(sheet, each, wanted.count)
+            return
+    raise _gone(sheet, wanted)
+
+
+def _gone(sheet: Sheet, wanted: Item) -> Refusal:
+    label = item_label(sheet.rules, wanted.kind)
+    held = [each for each in sheet.character.items.values() if each.kind == wanted.kind]
+    if not held:
+        return Refusal(f"{sheet.name} no longer has the {label}, so this cannot be undone.")
+    if count := sum(each.count for each in held if _alike(each, wanted)):
+        return Refusal(f"{sheet.name} has {count:,} {label} left, and undoing this takes {wanted.count:,}.")
+    return Refusal(f"{sheet.name}'s {label} has been used or changed since, so this cannot be undone.")
+
+
+def _alike(first: Item, second: Item) -> bool:
+    return replace(first, count=1, equipped=False) == replace(second, count=1, equipped=False)
