@@ -1,9 +1,10 @@
-"""Bringing a stored character under other rules. Nothing that they do not know is touched."""
+"""Bringing a stored character under other rules. Nothing lasting that they do not know is touched."""
 
 from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from hudserver.rules.mechanics import registry
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 
@@ -29,6 +30,11 @@ def openings_between(old: Ruleset, new: Ruleset, revision: int) -> Iterator[Open
 def adapt(sheet: Sheet, openings: Iterable[Opening]) -> None:
     """Stores the values that are new to the character, fills new pools, and keeps pools within bounds."""
     character, rules = sheet.character, sheet.rules
+    if character.conditions:
+        ended = {name for kind in registry().values() if not rules.find(kind) for name in kind.passing}
+        character.conditions = {
+            name: each for name, each in character.conditions.items() if name not in ended
+        }
     for opening in openings:
         if opening.revision > character.revision and opening.key not in rules.pools:
             character.values.setdefault(opening.key, opening.amount)

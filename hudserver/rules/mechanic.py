@@ -44,6 +44,8 @@ class Mechanic(Spec):
     """
 
     key: ClassVar[str]
+    # Conditions that nothing else would ever end. They go when a ruleset no longer has this mechanic.
+    passing: ClassVar[tuple[str, ...]] = ()
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         """What the field types cannot catch. Keys are relative to the mechanic's table."""

@@ -316,11 +316,13 @@ class Game:
             character.revision = revision.number
         after = snapshot(character)
         self._sheets[sheet.id] = sheet, after
-        if changes := differences(sheet.id, before, after)[0]:
-            moved = ", ".join(f"{sheet.rules.label(each.field)} {each.delta:+,}" for each in changes)
-            text = f"The rules have changed for {sheet.name}: {moved}"
+        changes, edits = differences(sheet.id, before, after)
+        if changes or edits:
+            moved = [f"{sheet.rules.label(each.field)} {each.delta:+,}" for each in changes]
+            moved += [f"“{each.key}” ends" for each in edits]
+            text = f"The rules have changed for {sheet.name}: {', '.join(moved)}"
             event = Event(new_code(), "adapted", self.now, None, text, "private", [sheet.id], changes=changes)
-            event.facts = {"revision": revision.number}
+            event.edits, event.facts = edits, {"revision": revision.number}
             self.tx.append(event, self.settings.roll_days * DAY_SECONDS)
             self.notify(sheet.avatar, event.text, receipt=event.receipt)
 

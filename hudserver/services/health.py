@@ -18,6 +18,9 @@ def damage(game: Game, sheet: Sheet, pool: str, amount: int) -> Event:
     if not game.owns(sheet):
         game.require(Role.GM)
         require_neutral(game, sheet)
+    elif not sheet.rules.spec.pools[pool].takes_damage:
+        # Emptying such a pool can set off more than the player's own loss.
+        raise Refusal(f"{sheet.rules.label(pool)} is not lost to damage. A GM can change it.")
     _check(sheet, amount)
     effect = harm.hurt(sheet, pool, amount, game.moment)
     text = sheet.rules.say(wording.DAMAGE, name=sheet.name, amount=amount, pool=effect.text)

@@ -64,6 +64,7 @@ def retire(game: Game, sheet: Sheet) -> Event:
     if game.me.active == sheet.id:
         successor = next((each for each in reversed(living(game)) if each.id != sheet.id), None)
         game.me.active = successor.id if successor else None
+        game.nudged.add(game.me.key)
         text += f". {game.actor_name} now plays {successor.name}" if successor else ""
     return game.record("retire", text, about=[sheet], visibility="private")
 

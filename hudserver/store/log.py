@@ -60,14 +60,16 @@ class EventLog:
     ) -> tuple[list[Event], int | None]:
         """Matches, and the `before` of the next page. A rare match can leave a page short of its limit."""
         found: list[Event] = []
-        size = limit + 1
+        # A sequence is a time, so a cursor must not be that of a hidden event.
+        size, last_shown = limit + 1, before
         for _ in range(_MOST_BATCHES):
             batch = self._batch(wanted, before, size)
             for sequence, event in batch:
                 if event and wanted.matches(event) and shown(event):
                     if len(found) == limit:
-                        return found, before
+                        return found, last_shown
                     found.append(event)
+                    last_shown = sequence
                 before = sequence
             if len(batch) < size:
                 return found, None

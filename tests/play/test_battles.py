@@ -120,7 +120,7 @@ def test_an_adversary_battles_loyalists_but_does_not_spar_with_them(ann, bob):
 
 def test_chaos_control_waives_a_cost_that_could_not_be_paid(ann, bob):
     teach(ann, "chaos_spark")
-    ann.ok("damage 1 ep")
+    change(ann, lambda sheet: sheet.add("ep", -1))
     ann.ok("battle Bob revenge")
     bob.ok("accept")
     assert "costs 2 EP" in ann.do("attack chaos spark", dice="").refused

@@ -42,3 +42,12 @@ def test_a_raised_maximum_fills_at_the_next_refill(server):
     assert "at midnight" in ann.sync().told
     table.wait(86_400)
     assert ann.value("hp") == 100
+
+
+def test_a_form_ends_with_the_mechanic_that_would_have_ended_it(server):
+    table = Table(server, "fsrpg")
+    ann = table.player("Ann", wil=4, agl=2)
+    ann.ok("transform", dice="d120:50")
+    assert ann.value("agl") == 3
+    apply(table, "fsrpg", 'remove = ["mechanics.transformation", "hud.buttons"]')
+    assert ann.value("agl") == 2

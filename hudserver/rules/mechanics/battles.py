@@ -75,6 +75,7 @@ class Battles(FightRules, kw_only=True):
     """A fight's state holds `scene`, `reason`, `no_fleeing`, `order`, `drained_turn` and two leaders' `stakes`."""
 
     key: ClassVar[str] = "battles"
+    passing: ClassVar[tuple[str, ...]] = (FIGHTING,)
     common_start: ClassVar[bool] = False
     has_outbreaks: ClassVar[bool] = True
 

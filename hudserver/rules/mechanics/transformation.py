@@ -46,6 +46,7 @@ class Frenzy(Spec):
 
 class Transformation(Mechanic, kw_only=True):
     key: ClassVar[str] = "transformation"
+    passing: ClassVar[tuple[str, ...]] = (FORM, FRENZY)
 
     pool: PoolKey
     health: PoolKey
