@@ -16,7 +16,6 @@ from hudserver.shipped import RULESETS_DIR
 @dataclass(frozen=True)
 class Sample:
     key: str
-    avatar_name: str
     character: str
     role: str = ""
 
@@ -25,17 +24,21 @@ class Sample:
         return self.character.partition(" ")[0]
 
     @property
+    def avatar_name(self) -> str:
+        return f"{self.first_name} Sample"
+
+    @property
     def actor(self) -> Actor:
         """Holds whatever personal key its avatar has, as a paired HUD would."""
         return Actor(self.key, lambda _: True)
 
 
 SAMPLES = (
-    Sample("11111111-1111-4111-8111-111111111111", "Sample1 Resident", "Vesper Kade"),
-    Sample("22222222-2222-4222-8222-222222222222", "Sample2 Resident", "Ione Marsh"),
-    Sample("33333333-3333-4333-8333-333333333333", "Sample3 Resident", "Brick Tanaka"),
-    Sample("44444444-4444-4444-8444-444444444444", "Sample4 Resident", "Juno Reyes"),
-    Sample("55555555-5555-4555-8555-555555555555", "SampleGM Resident", "Odile Frost", "gm"),
+    Sample("11111111-1111-4111-8111-111111111111", "Vesper Kade"),
+    Sample("22222222-2222-4222-8222-222222222222", "Ione Marsh"),
+    Sample("33333333-3333-4333-8333-333333333333", "Brick Tanaka"),
+    Sample("44444444-4444-4444-8444-444444444444", "Juno Reyes"),
+    Sample("55555555-5555-4555-8555-555555555555", "Odile Frost", "gm"),
 )
 
 # A sample's first name, or WHOEVER_CAN, and the command that it sends.

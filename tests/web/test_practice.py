@@ -66,7 +66,7 @@ def test_only_sample_avatars_in_sample_communities_can_be_played(demo):
         assert visitor.post(f"/c/main/practice/{action}", avatar=stranger).status_code == 404
         assert visitor.post(f"/c/own/practice/{action}", avatar="Odile").status_code == 404
     visitor.post("/c/main/practice/browse", avatar="Odile")
-    assert 'SampleGM</bdi> <span class="badge">GM' in visitor.get("/c/main/practice").text
+    assert 'Odile Sample</bdi> <span class="badge">GM' in visitor.get("/c/main/practice").text
     assert visitor.get("/c/main/setup").status_code == 403
 
 
@@ -112,4 +112,5 @@ def test_a_roll_a_fight_and_an_award_in_the_browser(demo, chromium):
             tab.get_by_role("radio", name="Brick is asked").check()
         tab.check("practice")
         dialog.get_by_role("button", name="Attack", exact=True).press("Enter")
+        click("Pistol", dialog)
         expect(chat).to_contain_text("attacks")

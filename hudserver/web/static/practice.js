@@ -1,13 +1,12 @@
 // The HUD's side of docs/protocol.md, for several sample avatars at once. It knows no rules and no menus.
 const MOST_LINES = 300;
 const MOST_WAITING = 40;
-const MOST_DIALOGS = 4;
 
 const byId = (id) => document.getElementById(id);
 const viewer = byId("viewer");
 const cast = document.querySelector("form.cast");
 const huds = [...cast.elements.avatar].map((radio) => ({
-  radio, key: radio.value, name: radio.dataset.name, hover: [], titler: [], buttons: [], prompt: [], dialogs: [],
+  radio, key: radio.value, name: radio.dataset.name, hover: [], titler: [], buttons: [], prompt: [], dialog: null,
 }));
 const chat = [];
 const waiting = [];
@@ -29,9 +28,9 @@ const VERBS = {
   titler: (hud, parts) => (hud.titler = parts),
   buttons: (hud, parts) => (hud.buttons = parts),
   prompt: (hud, lines) => (hud.prompt = lines),
-  dialog: (hud, [token, ...labels], request) => open(hud, { token, labels }, request),
-  textbox: (hud, [token], request) => open(hud, { token, textbox: true }, request),
-  url: (hud, [url], request) => open(hud, { url }, request),
+  dialog: (hud, [token, ...labels]) => open(hud, { token, labels }),
+  textbox: (hud, [token]) => open(hud, { token, textbox: true }),
+  url: (hud, [url]) => open(hud, { url }),
   more: (hud, [command]) => send(hud, command),
   nudge: (hud, keys) => {
     huds.filter((each) => keys.includes(each.key) || (keys.includes("near") && each !== hud)).forEach(sync);
@@ -77,14 +76,13 @@ async function exchange(request) {
   for (const [verb, ...parts] of lines) await VERBS[verb]?.(hud, parts, request);
 }
 
-function open(hud, dialog, request) {
-  // What the wearer asked for takes the place of open menus. What others ask of them goes on top.
-  const under = request.cmd === "sync" ? hud.dialogs.slice(1 - MOST_DIALOGS) : [];
-  hud.dialogs = [...under, { ...dialog, prompt: hud.prompt.join("\n") }];
+function open(hud, dialog) {
+  hud.dialog = { ...dialog, prompt: hud.prompt.join("\n") };
 }
 
 function close(answer) {
-  const { token } = worn.dialogs.pop();
+  const { token } = worn.dialog;
+  worn.dialog = null;
   if (answer !== undefined) send(worn, `pick ${token} ${answer}`);
   drawHud();
 }
@@ -98,28 +96,32 @@ function hear(hud, kind, text) {
   chat.push({ line, onlyFor: kind === "say" ? null : hud });
   if (chat.length > MOST_LINES) chat.shift().line.remove();
   if (kind === "say" || hud === worn) byId("log").append(line);
-  byId("log").scrollTop = byId("log").scrollHeight;
+  showLatest();
+}
+
+function showLatest() {
+  requestAnimationFrame(() => (byId("log").scrollTop = byId("log").scrollHeight));
 }
 
 function wear(hud) {
   worn = hud;
   hud.radio.checked = true;
   byId("log").replaceChildren(...chat.filter(({ onlyFor }) => !onlyFor || onlyFor === hud).map(({ line }) => line));
-  byId("log").scrollTop = byId("log").scrollHeight;
+  showLatest();
   drawHud();
 }
 
 const drawn = { buttons: null, dialog: null };
 
 function drawHud() {
-  for (const hud of huds) hud.radio.parentNode.querySelector(".asked").hidden = hud === worn || !hud.dialogs.length;
+  for (const hud of huds) hud.radio.parentNode.querySelector(".asked").hidden = hud === worn || !hud.dialog;
   byId("hover").textContent = worn.hover.join("\n") || "Connecting…";
   const [colour, ...title] = worn.titler;
   Object.assign(byId("titler"), { textContent: title.join("\n"), hidden: !title.length });
   if (colour) byId("titler").style.color = cssColour(colour);
   // Drawing again what has not changed would take the keyboard's focus away.
   if (drawn.buttons !== worn.buttons.join("\t")) drawButtons(worn.buttons);
-  if (drawn.dialog !== worn.dialogs.at(-1)) drawDialog(worn.dialogs.at(-1));
+  if (drawn.dialog !== worn.dialog) drawDialog(worn.dialog);
 }
 
 function drawButtons(parts) {
@@ -145,6 +147,7 @@ function drawDialog(dialog) {
   byId("choices").replaceChildren(...choices);
   byId("textbox").hidden = !dialog.textbox;
   byId("textbox").reset();
+  showLatest();
   // Arrow keys move along the avatars, so the focus must stay there.
   if (document.activeElement.type !== "radio") (dialog.textbox ? byId("textbox").elements[0] : byId("dialog")).focus();
 }
