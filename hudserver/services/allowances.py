@@ -31,6 +31,12 @@ def is_capped(game: Game, key: str) -> bool:
     return rule is not None and key in (rule.balance, rule.pool)
 
 
+def require_uncapped(game: Game, key: str) -> None:
+    """For ways of giving that no allowance counts, where an owner's rules let them reach a capped balance."""
+    if is_capped(game, key) and most_each(game, 1) is not None:
+        raise Refusal(f"Awards of {_label(game)} are capped here, so give it with “award” or “adjust”.")
+
+
 def left(game: Game, gm: str | None) -> int | None:
     """What a GM can still award today, or None where there is no limit."""
     cap = game.settings.daily_award_cap

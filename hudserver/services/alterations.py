@@ -7,6 +7,7 @@ from hudserver.rules.mechanics.alterations import ALTERS, Alterations
 from hudserver.rules.mechanics.training import budgets_held
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
+from hudserver.services.allowances import require_uncapped
 from hudserver.services.awards import names_of, require_active
 from hudserver.services.game import Game
 from hudserver.store.events import Event
@@ -17,6 +18,7 @@ def alter(game: Game, sheets: Sequence[Sheet], key: str, number: int, reason: st
     """Sets the value to `number` for all of them, or for none."""
     game.require(Role.GM)
     rules, reason = game.rules, checked(reason, "reason", required=False)
+    require_uncapped(game, key)
     if not sheets:
         raise Refusal("There is nobody near with a character.")
     for sheet in sheets:

@@ -41,7 +41,7 @@ def submit(game: Game, sheet: Sheet, name: str, kind: str, damage: str, attribut
     keep(sheet, design)
     said = f"{sheet.name} designs {summary(sheet, design)}. It awaits a GM"
     event = game.record("design", said, about=[sheet], visibility="private")
-    notify_staff(game, f"{said}. Choose GM, then Designs.", receipt=event.receipt)
+    notify_staff(game, f"{said}. See GM > Rewards > Designs.", receipt=event.receipt)
     return event
 
 

@@ -41,7 +41,7 @@ def request(game: Game, sheet: Sheet, name: str) -> Event:
     game.tx.put(PERK_REQUEST, sheet.id, PerkRequest(sheet.id, name, dict(rule.price)))
     text = f"{sheet.name} asks for the perk {quoted(name)}: {game.rules.amounts(rule.price)} if a GM approves"
     event = game.record("perk", text, about=[sheet], visibility="private")
-    notify_staff(game, f"{text}. See GM > Perks.", receipt=event.receipt)
+    notify_staff(game, f"{text}. See GM > Rewards > Perks.", receipt=event.receipt)
     return event
 
 

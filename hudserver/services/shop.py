@@ -13,6 +13,7 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
+from hudserver.services.allowances import require_uncapped
 from hudserver.services.fair_play import require_neutral
 from hudserver.services.game import Game
 from hudserver.services.scenes import in_fight
@@ -91,6 +92,7 @@ def grant_item(game: Game, sheet: Sheet, kind: str, count: int, reason: str) -> 
 def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
     _require_gm_over(game, sheet, amount)
     goods.require_tradeable(sheet.rules, key)
+    require_uncapped(game, key)
     sheet.add(key, amount)
     return _record(game, "grant", gear_wording.GRANTED, sheet, sheet.rules.amounts({key: amount}), reason)
 

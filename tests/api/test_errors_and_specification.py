@@ -23,7 +23,7 @@ def operations(client):
         (method, re.sub(r"<(?:\w+:)?(.+?)>", r"{\1}", rule.rule))
         for rule in client.application.url_map.iter_rules()
         for method in rule.methods - {"HEAD", "OPTIONS"}
-        if rule.rule.startswith("/api/") and rule.rule != SPECIFICATION
+        if rule.rule.startswith("/api/v1/") and rule.rule != SPECIFICATION
     ]
 
 

@@ -201,7 +201,7 @@ def test_paying_by_menus_ends_in_a_confirmation(table):
 def test_a_gm_grants_and_takes_with_a_reason_but_not_for_their_own_character(table):
     ann, gm = table.player("Ann"), table.gm("Gail", "Boss")
     gm.do("menu")
-    click(gm, "GM…", "Gear", "Grant", "Ann", "Supplies", "Medkit", "5", "Loot")
+    click(gm, "GM…", "Rewards…", "Gear", "Grant", "Ann", "Supplies", "Medkit", "5", "Loot")
     gm.do("take")
     click(gm, "Ann", "Medkit", "1", "Confiscated")
     gm.ok("grant Ann 500 credits Job paid")
@@ -217,7 +217,7 @@ def test_a_gm_grants_and_takes_with_a_reason_but_not_for_their_own_character(tab
 def test_an_implant_is_sold_by_menus_and_the_approval_is_checked_again(table):
     ann, doc, gm = table.player("Ann", nano_packs=1), table.player("Doc"), table.gm()
     gm.do("menu")
-    click(gm, "GM…", "Gear", "Add seller", "Doc", "All")
+    click(gm, "GM…", "Rewards…", "Gear", "Add seller", "Doc", "All")
     doc.do("menu")
     click(doc, "Gear…", "Install", "Ann", "Second Heart", "50")
     gm.ok("seller revoke Doc second heart")

@@ -126,9 +126,9 @@ def test_an_unclear_unfair_or_impossible_adjustment_is_refused(cast, gm):
 
 
 def test_a_sheet_is_viewed_adjusted_and_renamed_by_menu(cast, gm):
-    assert "Health 40/40" in click(gm, "GM…", "View sheet", "Ann").told
-    click(gm, "GM…", "Adjust", "Ann", "Attributes", "Agility", "+5", "Story")
-    click(gm, "GM…", "Rename", "Ann")
+    assert "Health 40/40" in click(gm, "GM…", "Sheets…", "View sheet", "Ann").told
+    click(gm, "GM…", "Sheets…", "Adjust", "Ann", "Attributes", "Agility", "+5", "Story")
+    click(gm, "GM…", "Sheets…", "Rename", "Ann")
     gm.answer("Mojo Jones")
     gm.pick("Typo")
     assert "Agility 25" in gm.ok("view mojo jones").told

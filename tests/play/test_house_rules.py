@@ -202,7 +202,7 @@ def test_no_waiting_offer_or_open_menu_faults_when_a_mechanic_is_dropped(table, 
 def test_a_gm_adds_an_item_by_menus_alone_and_a_player_buys_it(table):
     ann, gm = table.player("Ann"), table.gm()
     gm.do("menu")
-    for label in ("GM…", "Catalogue", "Add"):
+    for label in ("GM…", "Manage…", "Catalogue", "Add"):
         gm.pick(label)
     gm.answer("Ann's Saw 2")
     for label in ("250", "Damage", "2d6", "Energy", "Melee", "Modifier", "Strength", "2"):

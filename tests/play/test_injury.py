@@ -108,4 +108,4 @@ def test_only_a_gm_confirms_an_npcs_death(table, ann):
     assert "GM role" in ann.do("die Drone").refused
     assert "not your character" in gm.do("slay Mojo").refused
     gm.do("menu")
-    assert "Drone has died" in click(gm, "GM…", "NPC dies", "Drone", "Yes").said
+    assert "Drone has died" in click(gm, "GM…", "Table…", "NPC dies", "Drone", "Yes").said

@@ -20,7 +20,7 @@ def gm(table):
 def officer(table, gm):
     bob = table.player("Bob", "Vera")
     bob.ok("faction join AGIS")
-    click(gm, "GM…", "Factions", "Vera", "Make officer")
+    click(gm, "GM…", "Sheets…", "Factions", "Vera", "Make officer")
     return bob
 
 
@@ -31,7 +31,7 @@ def click(player, *labels):
 
 def test_a_mission_is_set_claimed_and_closed_by_menus(table, ann, gm):
     inspired, late = table.gm("Ivy", role="inspired"), table.player("Cy")
-    click(gm, "GM…", "New mission")
+    click(gm, "GM…", "Rewards…", "New mission")
     gm.answer('The "lost" courier 2')
     for label in ("Prestige", "50", "Add reward", "Medkit", "5", "Briefing"):
         gm.pick(label)
@@ -42,7 +42,7 @@ def test_a_mission_is_set_claimed_and_closed_by_menus(table, ann, gm):
     assert gm.sync().receipt == inspired.sync().receipt == receipt
     assert 'Latest missions: The "lost" courier 2' in ann.do("sheet").told
     click(late, "Advance…", "Claim")
-    click(gm, "GM…", "End mission", 'The "lost" courier 2', "Yes")
+    click(gm, "GM…", "Rewards…", "End mission", 'The "lost" courier 2', "Yes")
     assert late.pick('The "lost" courier 2').refused
     assert late.value("prestige") == 0
 
@@ -149,9 +149,9 @@ def test_a_gm_does_not_raise_their_own_character(gm):
 
 
 def test_an_achievement_is_granted_once_and_can_be_removed(ann, gm):
-    click(gm, "GM…", "Achievement", "Grant", "Mojo")
+    click(gm, "GM…", "Rewards…", "Achievement", "Grant", "Mojo")
     assert gm.answer("Riot survivor").said
     assert "already held" in gm.do("achievement grant near riot SURVIVOR").refused
     assert "Achievements: Riot survivor" in ann.do("sheet").told
-    click(gm, "GM…", "Achievement", "Remove", "Mojo", "Riot survivor")
+    click(gm, "GM…", "Rewards…", "Achievement", "Remove", "Mojo", "Riot survivor")
     assert "Riot" not in ann.do("sheet").told

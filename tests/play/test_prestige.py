@@ -196,7 +196,7 @@ def test_a_perk_waits_for_a_gm_who_was_not_there(table, ann):
     click(ann, "Advance…", "Buy", "Perk")
     assert ann.answer("Old friends").receipt
     table.wait(90 * 86_400)
-    assert click(table.gm(), "GM…", "Perks", "Mojo", "Approve").receipt
+    assert click(table.gm(), "GM…", "Rewards…", "Perks", "Mojo", "Approve").receipt
     [trait] = ann.sheet.character.traits.values()
     assert (trait.kind, trait.name, trait.tags, ann.value("prestige")) == (
         "background",
@@ -210,7 +210,7 @@ def test_a_perk_waits_for_a_gm_who_was_not_there(table, ann):
 def test_a_gm_approves_only_the_perk_that_they_read(ann, gm):
     ann.ok("buy perk Modest")
     assert "Modest" in gm.sync().told
-    click(gm, "GM…", "Perks", "Mojo")
+    click(gm, "GM…", "Rewards…", "Perks", "Mojo")
     ann.ok("perk cancel")
     ann.ok("buy perk Invincible")
     assert "another perk" in gm.pick("Approve").refused

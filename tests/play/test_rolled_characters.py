@@ -55,11 +55,11 @@ def test_a_character_is_rolled_up_put_in_a_coma_and_saved_through_the_script(tab
     bob.answer("Doc")
     sim.menu(cy, "GM…", "Hurt", "Ada", "10")
     sim.menu(ann, "Health…", "Take damage", "2")
-    sim.menu(cy, "GM…", "Pass time", "2 hours", "Yes")
+    sim.menu(cy, "GM…", "Table…", "Pass time", "2 hours", "Yes")
     assert ann.hud.hover_text.endswith("-3/11\nPower Points 9/9\nXP 0\nIn a coma, untreated")
     with sim.dice("d100:7"):
         sim.menu(bob, "Health…", "Treat", "Ada")
-    sim.menu(cy, "GM…", "Pass time", "1 day", "Yes")
+    sim.menu(cy, "GM…", "Table…", "Pass time", "1 day", "Yes")
     sim.menu(cy, "GM…", "Heal", "Ada", "5")
     assert "Ada wakes" in bob.heard[-1]
     assert ann.hud.hover_text == "Ada\nDamage Points 2/11\nPower Points 9/9\nXP 0"

@@ -126,7 +126,7 @@ def test_the_inspired_fix_a_difficulty_by_menus_and_players_pick_it(table, ann):
     assert "inspired role" in ann.do("difficulty set door -5").refused
     ivy = table.gm("Ivy", role="inspired")
     ivy.do("menu")
-    click(ivy, "GM…", "Set difficulty")
+    click(ivy, "GM…", "Table…", "Set difficulty")
     ivy.answer("The Vault Door")
     assert ivy.pick("Difficult").labels[0] == "Any skill"
     assert click(ivy, "Hacking").receipt

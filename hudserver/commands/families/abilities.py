@@ -112,7 +112,7 @@ def stop(call: Call) -> None:
     "Teaches an ability at once, whatever it requires.",
     role=Role.GM,
     needs=Abilities,
-    menu="GM/Teach",
+    menu="GM/Sheets/Teach",
     order=81,
 )
 def grant(call: Call) -> None:
@@ -127,7 +127,7 @@ def grant(call: Call) -> None:
     "Takes a learned ability away.",
     role=Role.GM,
     needs=Abilities,
-    menu="GM/Unteach",
+    menu="GM/Sheets/Unteach",
     order=81,
 )
 def remove(call: Call) -> None:

@@ -10,7 +10,7 @@ from hudserver.services.actor import Role
 from hudserver.services.awards import names_of
 
 
-@command("achievement", role=Role.GM, needs=Achievements, menu="GM/Achievement", order=82)
+@command("achievement", role=Role.GM, needs=Achievements, menu="GM/Rewards/Achievement", order=82)
 def choose(call: Call) -> None:
     actions = {"grant": "Grant", "remove": "Remove"}
     (grant if call.choose("Achievements", actions, "action") == "grant" else remove)(call)

@@ -17,7 +17,7 @@ from hudserver.services.avatars import find_avatar
     "Sets a number such as luck, power capacity or gravity to N. “near” for WHO is everyone in chat range.",
     role=Role.GM,
     needs=Alterations,
-    menu="GM/Alter",
+    menu="GM/Sheets/Alter",
     order=74,
 )
 def alter(call: Call) -> None:
@@ -44,7 +44,7 @@ def _rolls_characters(rules: Ruleset) -> bool:
     "Allows a player fresh dice for making a character. The characters that they have do not change.",
     role=Role.GM,
     needs=_rolls_characters,
-    menu="GM/Fresh roll",
+    menu="GM/Manage/Fresh roll",
     order=80,
 )
 def reroll(call: Call) -> None:

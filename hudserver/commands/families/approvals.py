@@ -110,7 +110,7 @@ def _read_trait(call: Call, sheet: Sheet, kind: str) -> str:
     "Sets what a character's background adds to a value. 0 takes it away.",
     role=Role.GM,
     needs=Creation,
-    menu="GM/Background",
+    menu="GM/Sheets/Background",
     order=84,
 )
 def background(call: Call) -> None:
@@ -130,7 +130,7 @@ def background(call: Call) -> None:
     "Grants a certification earned in play.",
     role=Role.GM,
     needs=Creation,
-    menu="GM/Certify",
+    menu="GM/Sheets/Certify",
     order=84,
 )
 def certify(call: Call) -> None:
@@ -143,7 +143,7 @@ def certify(call: Call) -> None:
     "Takes a certification away.",
     role=Role.GM,
     needs=Creation,
-    menu="GM/Decertify",
+    menu="GM/Sheets/Decertify",
     order=85,
 )
 def decertify(call: Call) -> None:

@@ -42,7 +42,7 @@ def award(call: Call) -> None:
     "Awards straight into a pool, whatever its owner prefers.",
     role=Role.GM,
     needs=has_pool,
-    menu="GM/Fill pool",
+    menu="GM/Rewards/Fill pool",
     order=80,
 )
 def fund(call: Call) -> None:

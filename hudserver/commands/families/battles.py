@@ -100,7 +100,7 @@ def ally(call: Call) -> None:
     "Rules whether a fight can be fled: your scene's, or the one that WHO is in.",
     role=Role.GM,
     needs=Battles,
-    menu="GM/Fleeing",
+    menu="GM/Table/Fleeing",
     order=76,
 )
 def fleeing(call: Call) -> None:

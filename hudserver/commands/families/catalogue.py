@@ -31,7 +31,7 @@ _NOT_SOLD = "none"
 _EXAMPLE = "damage 2d6, armour 3, heals 1d6, or a modifier such as strength +2"
 
 
-@command("cataloguing", role=Role.GM, needs=Gear, menu="GM/Catalogue", order=79)
+@command("cataloguing", role=Role.GM, needs=Gear, menu="GM/Manage/Catalogue", order=79)
 def cataloguing(call: Call) -> None:
     options = [Option("Add", "item add"), Option("Edit", "item edit"), Option("Remove", "item remove")]
     if catalogue.changed(call.game):

@@ -47,7 +47,7 @@ def treat(call: Call) -> None:
     aliases=["stabilize"],
     role=Role.GM,
     needs=Coma,
-    menu="GM/Stabilise",
+    menu="GM/Table/Stabilise",
     order=72,
 )
 def stabilise(call: Call) -> None:
@@ -90,7 +90,7 @@ def mend(call: Call) -> None:
     "Places an object that can take N damage, such as “object 20 Oak door”. “hurt” and “heal” work on it.",
     role=Role.GM,
     needs=Coma,
-    menu="GM/Object",
+    menu="GM/Table/Object",
     order=86,
 )
 def place(call: Call) -> None:

@@ -57,7 +57,7 @@ def undo_event(call: Call) -> None:
     call.reply.announce(done)
 
 
-@command("view WHO", "Shows you anyone's sheet.", role=Role.GM, menu="GM/View sheet", order=72)
+@command("view WHO", "Shows you anyone's sheet.", role=Role.GM, menu="GM/Sheets/View sheet", order=72)
 def view(call: Call) -> None:
     sheet = roster.read_sheet(call.game, call.who("Whose sheet?").id)
     call.done()
@@ -69,7 +69,7 @@ def view(call: Call) -> None:
     "adjust WHO VALUE (+N | -N | =N) REASON",
     "Changes any number on a sheet, by an amount or to one: adjust Ann hacking +5 Training montage.",
     role=Role.GM,
-    menu="GM/Adjust",
+    menu="GM/Sheets/Adjust",
     order=73,
 )
 def adjust(call: Call) -> None:
@@ -94,7 +94,7 @@ def adjust(call: Call) -> None:
     "rename WHO NAME REASON",
     'Renames a character: rename Ann "Mojo Jones" Married.',
     role=Role.GM,
-    menu="GM/Rename",
+    menu="GM/Sheets/Rename",
     order=88,
 )
 def rename(call: Call) -> None:

@@ -53,7 +53,7 @@ def design(call: Call) -> None:
     "Shows the abilities that players have designed and that wait for approval.",
     role=Role.GM,
     needs=_has_designs,
-    menu="GM/Designs",
+    menu="GM/Rewards/Designs",
     order=81,
 )
 def review(call: Call) -> None:

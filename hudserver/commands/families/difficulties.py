@@ -44,7 +44,7 @@ def show(call: Call) -> None:
     aliases=["difficulty add"],
     role=Role.INSPIRED,
     needs=has_tests,
-    menu="GM/Set difficulty",
+    menu="GM/Table/Set difficulty",
     order=86,
 )
 def define(call: Call) -> None:
@@ -69,7 +69,7 @@ def define(call: Call) -> None:
     aliases=["difficulty delete"],
     role=Role.INSPIRED,
     needs=has_tests,
-    menu="GM/Drop difficulty",
+    menu="GM/Table/Drop difficulty",
     when=_any_fixed,
     order=87,
 )

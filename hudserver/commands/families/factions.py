@@ -123,7 +123,7 @@ def reputation(call: Call) -> None:
     "Opens the menu for a member's rank, office and membership.",
     role=Role.GM,
     needs=Factions,
-    menu="GM/Factions",
+    menu="GM/Sheets/Factions",
     order=85,
 )
 def manage(call: Call) -> None:

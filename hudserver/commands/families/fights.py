@@ -260,7 +260,7 @@ def skip(call: Call) -> None:
     announce(call, turns.settle(game, scene) or fights.skip(game, scene, only))
 
 
-@command("skipping", role=Role.GM, needs=FightRules, menu="GM/Skip turn", order=75)
+@command("skipping", role=Role.GM, needs=FightRules, menu="GM/Table/Skip turn", order=75)
 def choose_skipped(call: Call) -> None:
     game = call.game
     scene = read_scene(call)

@@ -23,7 +23,7 @@ def show(call: Call) -> None:
     "Moves game time on for the whole community, including those who are offline. It never goes back.",
     role=Role.GM,
     needs=GameClock,
-    menu="GM/Pass time",
+    menu="GM/Table/Pass time",
     order=73,
 )
 def advance(call: Call) -> None:

@@ -26,7 +26,7 @@ _GRANT_REASONS = ("Loot", "Job paid", "Event prize", "Correction")
 _TAKE_REASONS = ("Confiscated", "Lost in play", "Fine", "Correction")
 
 
-@command("supplies", role=Role.GM, needs=Gear, menu="GM/Gear", order=78)
+@command("supplies", role=Role.GM, needs=Gear, menu="GM/Rewards/Gear", order=78)
 def supplies(call: Call) -> None:
     options = [Option("Grant", "grant", "give items or money"), Option("Take", "take", "take them away")]
     if sellers.augmentations(call.game.rules):

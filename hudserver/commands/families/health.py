@@ -130,7 +130,7 @@ def die(call: Call) -> None:
     "Confirms the death of a defeated NPC.",
     role=Role.GM,
     needs=Wounds,
-    menu="GM/NPC dies",
+    menu="GM/Table/NPC dies",
     when=lambda game: game.tx.count(NPCS) > 0,
     order=88,
 )

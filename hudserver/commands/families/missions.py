@@ -72,7 +72,7 @@ def claim(call: Call) -> None:
     aliases=["mission create"],
     role=Role.GM,
     needs=Missions,
-    menu="GM/New mission",
+    menu="GM/Rewards/New mission",
     order=83,
 )
 def new(call: Call) -> None:
@@ -100,7 +100,7 @@ def new(call: Call) -> None:
     "Ends a mission, so that nobody else can claim it.",
     role=Role.GM,
     needs=Missions,
-    menu="GM/End mission",
+    menu="GM/Rewards/End mission",
     when=_any_open,
     order=84,
 )

@@ -43,7 +43,7 @@ def cancel(call: Call) -> None:
     "Shows the perks that wait for approval.",
     role=Role.GM,
     needs=Perks,
-    menu="GM/Perks",
+    menu="GM/Rewards/Perks",
     when=lambda game: bool(perks.waiting(game)),
     order=81,
 )

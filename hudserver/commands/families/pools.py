@@ -13,7 +13,7 @@ from hudserver.services.actor import Role
     "Wakes an unconscious character, with every pool full.",
     role=Role.GM,
     needs=Knockout,
-    menu="GM/Revive",
+    menu="GM/Table/Revive",
     order=72,
 )
 def revive(call: Call) -> None:
@@ -29,7 +29,7 @@ def revive(call: Call) -> None:
     "Moves a character's control up or down for what happens in the story (shift Cloud -20 betrayed).",
     role=Role.GM,
     needs=Shifts,
-    menu="GM/Shift",
+    menu="GM/Sheets/Shift",
     order=73,
 )
 def shift(call: Call) -> None:

@@ -31,7 +31,7 @@ _AMOUNTS = (-3, -2, -1, 0, 1, 2, 3)
     "Gives a quality or flaw. One that the game lists, such as Chaos Control, brings its effects.",
     role=Role.GM,
     needs=Qualities,
-    menu="GM/Give trait",
+    menu="GM/Sheets/Give trait",
     order=82,
 )
 def give(call: Call) -> None:
@@ -47,7 +47,7 @@ def give(call: Call) -> None:
     "Takes a quality or flaw away.",
     role=Role.GM,
     needs=Qualities,
-    menu="GM/Take trait",
+    menu="GM/Sheets/Take trait",
     order=82,
 )
 def remove(call: Call) -> None:
@@ -62,7 +62,7 @@ def remove(call: Call) -> None:
     "Gives a quality or flaw a modifier, a cost waiver, a prohibition or a crafting skill.",
     role=Role.GM,
     needs=Qualities,
-    menu="GM/Trait effect",
+    menu="GM/Sheets/Trait effect",
     order=82,
 )
 def effect(call: Call) -> None:

@@ -205,7 +205,7 @@ def end(call: Call) -> None:
         call.confirm(f"End {scene_keeping.title(scene)} for everyone in it?")
 
 
-@command("scenes", "Lists the open scenes.", role=Role.GM, menu="GM/Scenes", order=75)
+@command("scenes", "Lists the open scenes.", role=Role.GM, menu="GM/Table/Scenes", order=75)
 def list_scenes(call: Call) -> None:
     game = call.game
     if call.words:

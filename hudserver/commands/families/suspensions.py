@@ -34,7 +34,7 @@ _LENGTHS = {
     "suspend WHO [LENGTH] REASON",
     "Keeps an avatar out of play, for a time or until reinstated: suspend ann 3d griefing.",
     role=Role.GM,
-    menu="GM/Suspend",
+    menu="GM/Manage/Suspend",
     order=88,
 )
 def suspend(call: Call) -> None:
@@ -60,7 +60,7 @@ def suspend(call: Call) -> None:
     "Lifts a suspension.",
     aliases=["unsuspend"],
     role=Role.GM,
-    menu="GM/Reinstate",
+    menu="GM/Manage/Reinstate",
     when=lambda game: bool(suspensions.listed(game)),
     order=88,
 )
