@@ -7,7 +7,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.text import shortened
 
 IMPORTED = "imported"
-_MOST_IN_A_ROW = 12
+_MOST_IN_A_ROW = 25
 _ENTRY_BYTES = 240
 
 

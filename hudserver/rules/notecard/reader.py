@@ -88,7 +88,7 @@ class _Reading:
         in_story = part is not None and part.kind == "story"
         if part and in_story and text.startswith(VERBATIM):
             self._tell(part, text.removeprefix(VERBATIM))
-        elif (heading := heading_of(self.layout, text)) and not text.startswith('"'):
+        elif (heading := heading_of(self.layout, text)) and '"' not in text:
             # A story may well have a line such as “Skills”. It only ends at a heading that is new.
             if part and in_story and heading.label in self.seen:
                 self._tell(part, text)
@@ -174,7 +174,8 @@ class _Reading:
             return self.card.skipped.append(line)
         text = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
         label, rest, *_ = *re.split("[:：=]| [-–—] ", text, maxsplit=1), ""
-        if part.kind == "traits" and (tag := belongings.tag_of(layout, part.key, label.strip("- ") or "?")):
+        label = label.strip("-=*() ")
+        if part.kind == "traits" and label.isalpha() and (tag := belongings.tag_of(layout, part.key, label)):
             self.tag, text = tag, rest
         for entry in belongings.entries(text):
             tag = self.tag

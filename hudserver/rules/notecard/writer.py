@@ -39,7 +39,8 @@ def _facts(layout: Layout, sheet: Sheet) -> Iterator[str]:
     for key in dict.fromkeys([*layout.facts, *sheet.character.profile]):
         if key not in stories:
             text = shown.get(label_of(key), "")
-            yield f"{layout.label(key)}: {text if not text or layout.is_plain(text, labelled=True) else literal(text)}".strip()
+            plain = not text or layout.is_plain(text, labelled=True)
+            yield f"{layout.label(key)}: {text if plain else literal(text)}".strip()
 
 
 def _under(layout: Layout, sheet: Sheet, part: Part) -> list[str]:
