@@ -117,6 +117,8 @@ def _data_dir(text: str) -> Path:
 
 
 def _redis_url(text: str) -> str:
+    if text.startswith(("redis+cluster://", "rediss+cluster://", "redis+sentinel://", "rediss+sentinel://")):
+        return text
     try:
         parse_url(text)  # type: ignore[no-untyped-call]
     except ValueError:

@@ -10,6 +10,7 @@ from redis.exceptions import NoScriptError, RedisClusterException, RedisError
 
 from hudserver.errors import StoreAway
 from hudserver.store import keys
+from hudserver.store.connections import HeldConnections
 
 CACHE_BYTES = 4_000_000
 _ENTRY_OVERHEAD_BYTES = 200
@@ -26,24 +27,21 @@ class Script:
 class Store:
     """Copies may be out of date: a commit names the versions that it read, and fails if one has moved."""
 
-    def __init__(self, client: redis.Redis) -> None:
+    def __init__(self, client: redis.Redis | redis.RedisCluster) -> None:
         self.client = client
+        # A cluster's client has to choose the node for each command, so it holds no connection for us.
+        self._scripts = HeldConnections(client.connection_pool) if isinstance(client, redis.Redis) else client
         self._copies: dict[str, bytes] = {}
         self._copied_bytes = 0
 
     def call(self, *command: Argument) -> Any:
-        try:
-            return self.client.execute_command(*command)  # type: ignore[no-untyped-call]
-        except NoScriptError:
-            raise
-        except (RedisError, RedisClusterException) as error:
-            raise StoreAway(f"The store is not available: {error}") from error
+        return _executed(self.client, command)
 
     def run(self, script: Script, names: Sequence[str], arguments: Sequence[Argument]) -> Any:
         try:
-            return self.call("EVALSHA", script.sha, len(names), *names, *arguments)
+            return _executed(self._scripts, ("EVALSHA", script.sha, len(names), *names, *arguments))
         except NoScriptError:
-            return self.call("EVAL", script.source, len(names), *names, *arguments)
+            return _executed(self._scripts, ("EVAL", script.source, len(names), *names, *arguments))
 
     def read(self, key: str) -> bytes:
         """A document as last seen, or empty where there was none."""
@@ -76,3 +74,12 @@ class Store:
 
     def set_operator_digest(self, digest: str, *, replace: bool) -> bool:
         return bool(self.call("SET" if replace else "SETNX", keys.OPERATOR_TOKEN, digest))
+
+
+def _executed(client: Any, command: Sequence[Argument]) -> Any:
+    try:
+        return client.execute_command(*command)
+    except NoScriptError:
+        raise
+    except (RedisError, RedisClusterException) as error:
+        raise StoreAway(f"The store is not available: {error}") from error

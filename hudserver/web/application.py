@@ -9,19 +9,16 @@ from hudserver.services.server import Server
 from hudserver.web import api, pages
 from hudserver.web.context import attach_server
 from hudserver.web.failures import failure_of
-from hudserver.web.hud import hud_blueprint
+from hudserver.web.hud import with_hud_endpoint
 from hudserver.web.pages import practice
 
 
 def create_app(server: Server, demo: bool = False) -> Flask:
-    """Request hooks belong to blueprints: one on the application would slow every HUD click.
-
-    With `demo`, anyone can act as the sample avatars. Without it those routes do not exist.
-    """
+    """With `demo`, anyone can act as the sample avatars. Without it those routes do not exist."""
     app = Flask("hudserver.web", static_folder="static")
     app.config["DEMO"] = demo
     attach_server(app, server)
-    app.register_blueprint(hud_blueprint(server))
+    app.wsgi_app = with_hud_endpoint(server, app.wsgi_app)  # type: ignore[method-assign, assignment]
     api.install(app)
     pages.install(app)
     if demo:

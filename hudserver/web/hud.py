@@ -2,8 +2,9 @@
 
 import hashlib
 import logging
-
-from flask import Blueprint, Response, request
+from collections.abc import Iterable
+from http import HTTPStatus
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
 from hudserver.commands.reply import ended, line
 from hudserver.commands.terminal import respond
@@ -15,44 +16,49 @@ from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.store.transaction import Resent, StoredReply, Throttled
 from hudserver.web.hud_request import CutShort, HudRequest, Rejected, read_request
 
+PREFIX = "/hud/v1/"
 CLOCK_SKEW_SECONDS = 300
 STORE_RETRY_SECONDS = 5
 _FINGERPRINT_BYTES = 12
-_METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
+_PLAIN_TEXT = ("Content-Type", "text/plain; charset=utf-8")
+_STATUS_LINES = {each.value: f"{each.value} {each.phrase}" for each in HTTPStatus}
 
 log = logging.getLogger(__name__)
 
 
-def hud_blueprint(server: Server) -> Blueprint:
-    blueprint = Blueprint("hud", __name__)
+def with_hud_endpoint(server: Server, rest: WSGIApplication) -> WSGIApplication:
+    """Answers HUDs ahead of Flask, whose routing and request objects would be a fifth of a click's cost."""
 
-    @blueprint.route("/hud/v1/<path:community>", methods=_METHODS)
-    @blueprint.route("/hud/v1/", methods=_METHODS)
-    def endpoint(community: str = "") -> Response:
-        try:
-            status, body = 200, answer(server, community, read_request(request))
-        except Rejected as rejected:
-            status, body = rejected.status, ended(line("refused", rejected))
-        except NoSuchCommunity as missing:
-            status, body = 404, ended(line("refused", missing))
-        except Throttled as throttled:
-            status, body = 429, ended(line("retry", throttled.wait_seconds))
-        except CutShort:
-            status, body = 429, ended(line("retry", STORE_RETRY_SECONDS))
-        except StoreAway as away:
-            log.warning("%s", away)
-            status, body = 429, ended(line("retry", STORE_RETRY_SECONDS))
-        except Refusal as refusal:
-            status, body = 200, ended(line("refused", str(refusal)[:400]))
-        except Exception:
-            log.exception("A HUD request failed")
-            status, body = (
-                200,
-                ended(line("refused", "The server hit a fault. “history” shows what was recorded.")),
-            )
-        return Response(body, status, content_type="text/plain; charset=utf-8")
+    def application(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        path = environ["PATH_INFO"]
+        if not path.startswith(PREFIX):
+            return rest(environ, start_response)
+        status, body = _outcome(server, path.removeprefix(PREFIX), environ)
+        start_response(_STATUS_LINES[status], [_PLAIN_TEXT, ("Content-Length", str(len(body)))])
+        return [body]
 
-    return blueprint
+    return application
+
+
+def _outcome(server: Server, community: str, environ: WSGIEnvironment) -> tuple[int, bytes]:
+    try:
+        return 200, answer(server, community, read_request(environ))
+    except Rejected as rejected:
+        return rejected.status, ended(line("refused", rejected))
+    except NoSuchCommunity as missing:
+        return 404, ended(line("refused", missing))
+    except Throttled as throttled:
+        return 429, ended(line("retry", throttled.wait_seconds))
+    except CutShort:
+        return 429, ended(line("retry", STORE_RETRY_SECONDS))
+    except StoreAway as away:
+        log.warning("%s", away)
+        return 429, ended(line("retry", STORE_RETRY_SECONDS))
+    except Refusal as refusal:
+        return 200, ended(line("refused", str(refusal)[:400]))
+    except Exception:
+        log.exception("A HUD request failed")
+        return 200, ended(line("refused", "The server hit a fault. “history” shows what was recorded."))
 
 
 def answer(server: Server, community: str, sent: HudRequest) -> bytes:

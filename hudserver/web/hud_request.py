@@ -3,9 +3,9 @@
 import re
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
+from wsgiref.types import WSGIEnvironment
 
-from flask import Request
-from werkzeug.exceptions import HTTPException, RequestEntityTooLarge
+from werkzeug.wsgi import get_content_length
 
 from hudserver.commands.terminal import Message
 from hudserver.errors import HudError
@@ -41,11 +41,11 @@ class HudRequest:
     message: Message
 
 
-def read_request(request: Request) -> HudRequest:
-    if request.method != "POST":
+def read_request(environ: WSGIEnvironment) -> HudRequest:
+    if environ["REQUEST_METHOD"] != "POST":
         raise Rejected(400, "This is the address that HUDs post to. There is nothing to see here.")
-    body, headers = _body(request), request.environ
-    if not (signed := headers.get("HTTP_X_HUD_SIGNATURE")):
+    body = _body(environ)
+    if not (signed := environ.get("HTTP_X_HUD_SIGNATURE")):
         raise Rejected(401, "The request is not signed.")
     fields = _fields(body)
     avatar = avatar_key(fields["avatar"])
@@ -56,33 +56,34 @@ def read_request(request: Request) -> HudRequest:
     for name in ("time", "hud"):
         if not _WHOLE.fullmatch(fields.get(name, "0")):
             raise Rejected(400, f"The field “{name}” must be a whole number.")
-    if headers.get("HTTP_X_SECONDLIFE_OWNER_KEY", "").strip().lower() != avatar:
+    if environ.get("HTTP_X_SECONDLIFE_OWNER_KEY", "").strip().lower() != avatar:
         raise Rejected(403, "The field “avatar” is not the owner of the object that sent this.")
     message = Message(
         fields["cmd"],
         typed=fields.get("via", "").strip().lower() == "chat",
         near=_near(fields.get("near", "")),
-        avatar_name=headers.get("HTTP_X_SECONDLIFE_OWNER_NAME", "")
+        avatar_name=environ.get("HTTP_X_SECONDLIFE_OWNER_NAME", "")
         .encode("latin-1")
         .decode(errors="replace"),
         hud_version=int(fields.get("hud", 0)),
     )
-    staff_signed = headers.get("HTTP_X_HUD_STAFF_SIGNATURE", "")
+    staff_signed = environ.get("HTTP_X_HUD_STAFF_SIGNATURE", "")
     return HudRequest(body, signed, staff_signed, avatar, fields["id"], int(fields["time"]), message)
 
 
-def _body(request: Request) -> bytes:
-    # One byte more than the limit, because a chunked body is cut at the maximum without a word.
-    request.max_content_length = BODY_BYTES + 1
-    try:
-        body = request.get_data(cache=False)
-        if len(body) > BODY_BYTES:
-            raise RequestEntityTooLarge
-    except RequestEntityTooLarge:
-        raise Rejected(413, f"A request can be at most {BODY_BYTES:,} bytes.") from None
-    except (HTTPException, OSError):
-        raise CutShort from None
-    if len(body) < (request.content_length or 0):
+def _body(environ: WSGIEnvironment) -> bytes:
+    declared = get_content_length(environ)
+    body = b""
+    if (declared or 0) <= BODY_BYTES:
+        # A chunked body declares no length. One byte past the limit shows that it is too long.
+        undeclared = BODY_BYTES + 1 if environ.get("wsgi.input_terminated") else 0
+        try:
+            body = environ["wsgi.input"].read(undeclared if declared is None else declared)
+        except OSError:
+            raise CutShort from None
+    if (declared or len(body)) > BODY_BYTES:
+        raise Rejected(413, f"A request can be at most {BODY_BYTES:,} bytes.")
+    if len(body) < (declared or 0):
         raise CutShort
     return body
 
