@@ -1,12 +1,17 @@
 """What the HUD shows all the time: its hover text, its buttons and the titler."""
 
 from collections.abc import Sequence
+from functools import lru_cache
+
+import msgspec
 
 from hudserver.commands.call import OTHER, Call
 from hudserver.commands.menus import Option
 from hudserver.commands.reply import Reply
 from hudserver.commands.titler import HOVER_BYTES, titler_lines
+from hudserver.rules.character import Character
 from hudserver.rules.colours import COLOURS, colour_of
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services import buttons
 from hudserver.services.game import Game
@@ -49,6 +54,13 @@ def _show_hover_text(game: Game, reply: Reply) -> None:
 
 
 def hover_text(sheet: Sheet) -> list[str]:
+    return list(_hover_text(msgspec.json.encode(sheet.character), sheet.rules))
+
+
+# Every roll repeats the hover text, and between changes it comes out the same.
+@lru_cache(maxsize=512)
+def _hover_text(character: bytes, rules: Ruleset) -> list[str]:
+    sheet = Sheet(msgspec.json.decode(character, type=Character), rules)
     lines = [sheet.reading(key) for key in sheet.rules.spec.hud.status]
     if states := sheet.states():
         lines.append(", ".join(states).capitalize())

@@ -42,6 +42,7 @@ class Ruleset:
         self.data = data
         self.name = spec.name
         self.mechanics = mechanics
+        self._found: dict[type[Mechanic], Any] = {}
         self.pools = tuple(spec.pools)
         self.values = {rule.key: rule for rule in _value_rules(spec)}
         self._by_name = {
@@ -49,7 +50,10 @@ class Ruleset:
         } | {fold(key): key for key in self.values}
 
     def find(self, kind: type[M]) -> M | None:
-        return next((mechanic for mechanic in self.mechanics if isinstance(mechanic, kind)), None)
+        if kind not in self._found:
+            self._found[kind] = next((each for each in self.mechanics if isinstance(each, kind)), None)
+        found: M | None = self._found[kind]
+        return found
 
     def need(self, kind: type[M]) -> M:
         mechanic = self.find(kind)

@@ -129,6 +129,9 @@ def revise(game: Game, sheet: Sheet) -> None:
     game.require_control(sheet)
     if not admission.was_sent_back(sheet):
         raise Refusal(f"{sheet.name} has not been sent back for changes.")
+    if _keeps_dice(game) and game.tx.get(SUBMITTED, sheet.id) is None:
+        # It has no dice of its own, so a draft of it would be a fresh roll.
+        raise Refusal(f"{sheet.name} came from a notecard. Send the corrected card from the Import page.")
     work = _work(game)
     if work.revises == sheet.id and work.draft.choices:
         return

@@ -7,7 +7,7 @@ from hudserver.rules.mechanics.creation import plan_of
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.toml_file import merged
-from hudserver.services import characters
+from hudserver.services import characters, imports
 from hudserver.services.documents import REVISION, Revision, RevisionRef
 from tests.sim import Sim
 from tests.table import Table
@@ -184,3 +184,11 @@ def test_every_shipped_profession_and_power_can_be_taken_and_used(table):
         ann.ok(f"train {key} 30")
         assert "29 against 30, success" in ann.ok(f"cast {key}", dice="d100:29").said
         assert ann.value("power_points") == before - power.cost
+
+
+def test_an_imported_character_is_no_way_to_fresh_dice(server):
+    table = Table(server, "cyno")
+    ann, gm = table.avatar("Ann"), table.gm()
+    table.run(lambda game: imports.submit_for(game, ann.key, "Name: Ada\nRace: Human\nStrength: 18"))
+    gm.ok("character reject Ada too strong")
+    assert "came from a notecard" in ann.do("draft revise").refused
