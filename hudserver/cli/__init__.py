@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hudserver.cli import communities, hud, roles, rulesets, running, token
+from hudserver.cli import backups, communities, hud, roles, rulesets, running, token
 from hudserver.errors import HudError
 
 
@@ -22,6 +22,8 @@ class _Main(click.Group):
     commands=[
         running.serve,
         running.demo,
+        backups.backup,
+        backups.restore,
         hud.hud,
         hud.titler,
         hud.giver,

@@ -7,6 +7,17 @@ local function arg() args_read = args_read + 1; return ARGV[args_read] end
 local function number() return tonumber(arg()) end
 
 local REPLY_SECONDS, RATE_WINDOW_SECONDS, INBOX_LENGTH, INBOX_SECONDS = 960, 20, 200, 30 * 86400
+local MOST_JOURNALLED = 1000000
+
+-- Nearly always absent. It is a string during a restore, and a list, the journal, during a backup.
+local watch = key()
+local watched = call('TYPE', watch).ok
+if watched == 'string' then return {'restoring'} end
+
+-- Tells the backups what to read again. One that has fallen too far behind loses its journal, and fails.
+local function journal(entry)
+  if watched == 'list' and call('RPUSHX', watch, entry) > MOST_JOURNALLED then call('UNLINK', watch) end
+end
 
 local reply = arg()
 local reply_key, rate_key, rate_limit
@@ -43,6 +54,7 @@ end
 -- A full or read-only Redis refuses a script's first write only, so a commit still lands whole or not at all.
 if reply_key then
   call('SET', reply_key, reply, 'EX', REPLY_SECONDS)
+  journal(reply_key)
   if rate_limit > 0 and call('INCR', rate_key) == 1 then call('EXPIRE', rate_key, RATE_WINDOW_SECONDS) end
 end
 
@@ -88,6 +100,12 @@ while args_read < #ARGV do
     call('RPUSH', target, arg())
     call('LTRIM', target, -INBOX_LENGTH, -1)
     call('EXPIRE', target, INBOX_SECONDS)
+  end
+  if watched == 'list' then
+    -- An index or a tally can be large, so the entry names the one member that has changed.
+    if write == 'index' or write == 'unindex' then target = target .. '\0' .. ARGV[args_read]
+    elseif write == 'tally' then target = target .. '\0' .. ARGV[args_read - 1] end
+    journal(target)
   end
 end
 return {'done'}

@@ -2,12 +2,14 @@
 
 COMMUNITIES = "hud:communities"
 OPERATOR_TOKEN = "hud:operator-token"
+LAST_BACKUP = "hud:last-backup"
 
 
 class Keys:
     """The keys of one community, whose id the services have checked to be a plain word."""
 
     def __init__(self, community: str) -> None:
+        self.community = community
         self.prefix = f"hud:{{{community}}}:"
 
     def document(self, kind: str, document_id: str) -> str:
@@ -24,6 +26,10 @@ class Keys:
 
     def sequence(self) -> str:
         return f"{self.prefix}sequence"
+
+    def watch(self) -> str:
+        """Exists only while the community is being backed up or restored."""
+        return f"{self.prefix}watch"
 
     def tally(self, name: str) -> str:
         return f"{self.prefix}tally:{name}"

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from hudserver.errors import HudError, NotFound
+from hudserver.errors import HudError, NotFound, StoreAway
 from hudserver.store.documents import VERSION_BYTES, Kind, versioned
 from hudserver.store.events import LEDGER, ROLLS, Event, encode_event
 from hudserver.store.keys import Keys
@@ -29,6 +29,13 @@ class Resent(HudError):
 class Throttled(HudError):
     def __init__(self, wait_seconds: int) -> None:
         self.wait_seconds = wait_seconds
+
+
+class BeingRestored(StoreAway):
+    def __init__(self, community: str) -> None:
+        super().__init__(
+            f"The community {community} is being restored. If its restore or import was cut short, run that again."
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,7 +142,7 @@ class Transaction:
         self.reply = None
 
     def commit(self) -> None:
-        names: list[str] = []
+        names = [self.keys.watch()]
         arguments: list[Argument] = [b""]
         if reply := self.reply:
             names += [self.keys.reply(reply.avatar, reply.request_id), self.keys.rate(reply.avatar)]
@@ -150,6 +157,8 @@ class Transaction:
             raise Resent(details[0])
         if outcome == b"throttled":
             raise Throttled(max(1, -(-details[0] // 1000)))
+        if outcome == b"restoring":
+            raise BeingRestored(self.keys.community)
         if outcome == b"stale":
             for key, stored in zip(details[::2], details[1::2], strict=True):
                 self.store.remember(key.decode(), stored)
