@@ -2,6 +2,7 @@
 
 import secrets
 import time
+from typing import Any
 
 import redis
 from redis.backoff import NoBackoff
@@ -9,6 +10,8 @@ from redis.retry import Retry
 
 from hudserver.config import Config
 from hudserver.services.server import Server
+from hudserver.store.addresses import CLUSTER_SCHEMES, SENTINEL_SCHEMES, parse_address
+from hudserver.store.replicated import ClusterClient, SentinelClient
 from hudserver.store.store import Store
 
 CONNECT_TIMEOUT_SECONDS = 1
@@ -24,18 +27,22 @@ class SystemDice:
         return secrets.randbelow(sides) + 1
 
 
-def connect(redis_url: str) -> redis.Redis:
+def connect(redis_url: str) -> redis.Redis | redis.RedisCluster:
     """A client that fails quickly and reconnects on its next use.
 
     It never repeats a command: a commit whose answer was lost may have been applied.
     """
-    return redis.Redis.from_url(
-        redis_url,
-        socket_connect_timeout=CONNECT_TIMEOUT_SECONDS,
-        socket_timeout=REPLY_TIMEOUT_SECONDS,
-        retry=Retry(NoBackoff(), 0),
-        max_connections=MAX_CONNECTIONS,
-    )
+    options: dict[str, Any] = {
+        "socket_connect_timeout": CONNECT_TIMEOUT_SECONDS,
+        "socket_timeout": REPLY_TIMEOUT_SECONDS,
+        "retry": Retry(NoBackoff(), 0),
+        "max_connections": MAX_CONNECTIONS,
+    }
+    if redis_url.startswith(CLUSTER_SCHEMES):
+        return ClusterClient(parse_address(redis_url), **options)
+    if redis_url.startswith(SENTINEL_SCHEMES):
+        return SentinelClient(parse_address(redis_url), **options)
+    return redis.Redis.from_url(redis_url, **options)
 
 
 def connect_in_memory() -> redis.Redis:
@@ -45,7 +52,7 @@ def connect_in_memory() -> redis.Redis:
     return fakeredis.FakeRedis(max_connections=MAX_CONNECTIONS)
 
 
-def build_server(config: Config, client: redis.Redis) -> Server:
+def build_server(config: Config, client: redis.Redis | redis.RedisCluster) -> Server:
     return Server(
         Store(client),
         clock=time.time,

@@ -12,7 +12,8 @@ from typing import Any
 import hiredis
 import redis
 
-# One that answered this recently is taken to be open. Any other goes back through the pool's check.
+# However busy it is, a connection goes back to the pool this often. The pool checks that it is open and,
+# under Sentinel, that it still leads to the master.
 _FRESH_SECONDS = 0.25
 
 
@@ -23,22 +24,25 @@ class HeldConnections:
 
     def execute_command(self, *command: str | bytes | int) -> Any:
         """The reply as Redis gives it, without redis-py's conversions."""
-        connection = self._take()
+        connection, fresh_until = self._take()
         try:
             connection.send_packed_command([hiredis.pack_command(command)])  # type: ignore[arg-type]
             reply = connection.read_response()
-        except BaseException:
+        except BaseException as error:
+            if isinstance(error, redis.ReadOnlyError):
+                # A demoted master. Connecting afresh finds whichever Redis has taken over its address.
+                connection.disconnect()
             self._pool.release(connection)
             raise
-        self._idle.append((connection, time.monotonic() + _FRESH_SECONDS, os.getpid()))
+        self._idle.append((connection, fresh_until, os.getpid()))
         return reply
 
-    def _take(self) -> Any:
+    def _take(self) -> tuple[Any, float]:
         now, pid = time.monotonic(), os.getpid()
         with suppress(IndexError):
             while True:
                 connection, fresh_until, owner = self._idle.pop()
                 if now < fresh_until and owner == pid:
-                    return connection
+                    return connection, fresh_until
                 self._pool.release(connection)
-        return self._pool.get_connection()
+        return self._pool.get_connection(), now + _FRESH_SECONDS

@@ -1,7 +1,8 @@
 """The connection to Redis, and this process's copies of the documents that it has seen."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from redis.exceptions import NoScriptError, RedisClusterException, RedisError
 from hudserver.errors import StoreAway
 from hudserver.store import keys
 from hudserver.store.connections import HeldConnections
+from hudserver.store.replicated import ClusterClient, SentinelClient
+from hudserver.store.waiting import execute_and_wait
 
 CACHE_BYTES = 4_000_000
 _ENTRY_OVERHEAD_BYTES = 200
@@ -22,6 +25,7 @@ class Script:
     def __init__(self, filename: str) -> None:
         self.source = Path(__file__).with_name(filename).read_text(encoding="utf-8")
         self.sha = hashlib.sha1(self.source.encode()).hexdigest()
+        self.commits = filename == "commit.lua"
 
 
 class Store:
@@ -31,17 +35,23 @@ class Store:
         self.client = client
         # A cluster's client has to choose the node for each command, so it holds no connection for us.
         self._scripts = HeldConnections(client.connection_pool) if isinstance(client, redis.Redis) else client
+        self._wait_replicas = (
+            client.wait_replicas if isinstance(client, ClusterClient | SentinelClient) else 0
+        )
         self._copies: dict[str, bytes] = {}
         self._copied_bytes = 0
 
     def call(self, *command: Argument) -> Any:
-        return _executed(self.client, command)
+        return _executed(self.client.execute_command, *command)
 
     def run(self, script: Script, names: Sequence[str], arguments: Sequence[Argument]) -> Any:
+        execute: Callable[..., Any] = self._scripts.execute_command
+        if self._wait_replicas and script.commits:
+            execute = partial(self._replicated, names[0])
         try:
-            return _executed(self._scripts, ("EVALSHA", script.sha, len(names), *names, *arguments))
+            return _executed(execute, "EVALSHA", script.sha, len(names), *names, *arguments)
         except NoScriptError:
-            return _executed(self._scripts, ("EVAL", script.source, len(names), *names, *arguments))
+            return _executed(execute, "EVAL", script.source, len(names), *names, *arguments)
 
     def read(self, key: str) -> bytes:
         """A document as last seen, or empty where there was none."""
@@ -59,26 +69,37 @@ class Store:
         self._copies[key] = stored
 
     def ping(self) -> None:
-        self.call("PING")
+        # Not PING, which a cluster's node answers even while the cluster is down.
+        self.call("EXISTS", keys.COMMUNITIES)
 
     def community_ids(self) -> list[str]:
         """Every id ever claimed. One whose creation was cut short has no community behind it."""
         return sorted(name.decode() for name in self.call("SMEMBERS", keys.COMMUNITIES))
 
     def claim_community_id(self, community: str) -> None:
-        self.call("SADD", keys.COMMUNITIES, community)
+        self._write("SADD", keys.COMMUNITIES, community)
 
     def operator_digest(self) -> str | None:
         stored = self.call("GET", keys.OPERATOR_TOKEN)
         return stored.decode() if stored else None
 
     def set_operator_digest(self, digest: str, *, replace: bool) -> bool:
-        return bool(self.call("SET" if replace else "SETNX", keys.OPERATOR_TOKEN, digest))
+        return bool(self._write("SET" if replace else "SETNX", keys.OPERATOR_TOKEN, digest))
+
+    def _write(self, verb: str, key: str, value: str) -> Any:
+        if self._wait_replicas:
+            return _executed(partial(self._replicated, key), verb, key, value)
+        return self.call(verb, key, value)
+
+    def _replicated(self, key: str, *command: Argument) -> Any:
+        client = self.client
+        pool = client.pool_for(key) if isinstance(client, ClusterClient) else client.connection_pool  # type: ignore[union-attr]
+        return execute_and_wait(pool, self._wait_replicas, key, command)
 
 
-def _executed(client: Any, command: Sequence[Argument]) -> Any:
+def _executed(execute: Callable[..., Any], *command: Argument) -> Any:
     try:
-        return client.execute_command(*command)
+        return execute(*command)
     except NoScriptError:
         raise
     except (RedisError, RedisClusterException) as error:
