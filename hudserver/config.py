@@ -35,6 +35,8 @@ class Config:
     workers: int = min(os.cpu_count() or 1, MAX_DEFAULT_WORKERS)
     admin_token: str | None = field(default=None, repr=False)
     rate_limit: int = 60
+    log_level: str = "info"
+    metrics_token: str | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
         if not self.public_url:
@@ -132,7 +134,14 @@ def _fsync(text: str) -> str:
     return text.lower()
 
 
-def _admin_token(text: str) -> str:
+def _log_level(text: str) -> str:
+    level = "warning" if text.lower() == "warn" else text.lower()
+    if level not in ("debug", "info", "warning", "error"):
+        raise _Expected("debug, info, warning or error")
+    return level
+
+
+def _token(text: str) -> str:
     if not re.fullmatch(r"[!-~]{1,512}", text):
         raise _Expected("up to 512 ASCII characters with no space, so that it fits in an HTTP header")
     return text
@@ -146,6 +155,8 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "redis_url": _redis_url,
     "fsync": _fsync,
     "workers": _whole_number(1, MAX_WORKERS),
-    "admin_token": _admin_token,
+    "admin_token": _token,
+    "metrics_token": _token,
+    "log_level": _log_level,
     "rate_limit": _whole_number(0, MAX_RATE_LIMIT),
 }

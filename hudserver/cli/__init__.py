@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hudserver.cli import backups, communities, hud, roles, rulesets, running, token
+from hudserver.cli import backups, communities, doctor, hud, roles, rulesets, running, token
 from hudserver.errors import HudError
 
 
@@ -22,6 +22,7 @@ class _Main(click.Group):
     commands=[
         running.serve,
         running.demo,
+        doctor.doctor,
         backups.backup,
         backups.restore,
         hud.hud,

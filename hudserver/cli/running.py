@@ -9,6 +9,7 @@ from hudserver.config import Config, load_config
 from hudserver.runtime import supervisor
 from hudserver.runtime.demo_script import offering_script
 from hudserver.runtime.listener import listen
+from hudserver.runtime.logs import start_logging
 from hudserver.services import communities, operator
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hud_script import address_warning, hud_script
@@ -30,8 +31,11 @@ def serve() -> None:
       HUDSERVER_WORKERS      worker processes (by CPU count)
       HUDSERVER_ADMIN_TOKEN  the API token (made at first start)
       HUDSERVER_RATE_LIMIT   HUD requests per avatar per 20 s (60; 0 is no limit)
+      HUDSERVER_LOG_LEVEL    debug, info (the default), warning or error
+      HUDSERVER_METRICS_TOKEN  a token that opens only /metrics
     """
     config = load_config()
+    start_logging(config)
     supervisor.serve(config, prepare=_prepare, announce=lambda: _announce(config))
 
 
@@ -68,6 +72,7 @@ def demo() -> None:
     from hudserver.runtime.demo import run_demo
 
     config = load_config()
+    start_logging(config)
     with listen(config) as listener:
         server = build_server(config, connect_in_memory())
         for refusal in rehearsal.populate(server):
@@ -75,7 +80,7 @@ def demo() -> None:
         token = operator.first_token(server)
         secret = server.run(FIRST_COMMUNITY, OPERATOR, communities.show).hud_secret
         with offering_script(config.port, hud_script(config.public_url, FIRST_COMMUNITY, secret)):
-            run_demo(server, listener, announce=lambda: _announce_demo(config, token))
+            run_demo(server, listener, config.metrics_token, announce=lambda: _announce_demo(config, token))
 
 
 def _announce_demo(config: Config, token: str | None) -> None:

@@ -9,6 +9,7 @@ from hudserver.app import build_server, connect
 from hudserver.config import Config
 from hudserver.runtime import StartError
 from hudserver.runtime.private_redis import PrivateRedis
+from hudserver.runtime.redaction import redactor
 from hudserver.services.server import Server
 
 
@@ -32,5 +33,5 @@ def server_at(config: Config, redis_url: str) -> Iterator[Server]:
             client.dbsize()
         except (redis.RedisError, TypeError) as error:  # TypeError: an unknown option in the address
             which = "The Redis in HUDSERVER_REDIS_URL" if config.redis_url else "The private Redis"
-            raise StartError(f"{which} cannot be used: {error}") from None
+            raise StartError(f"{which} cannot be used: {redactor(config)(str(error))}") from None
         yield build_server(config, client)

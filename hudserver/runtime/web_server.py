@@ -9,12 +9,27 @@ from typing import Any
 
 from flask import Flask
 from gunicorn.app.base import BaseApplication
+from gunicorn.glogging import Logger
 
 from hudserver.app import build_server, connect
 from hudserver.config import load_config
+from hudserver.runtime.logs import start_logging
 from hudserver.web.application import create_app
+from hudserver.web.counters import Counters
+from hudserver.web.observing import FaultCounter
 
 GRACE_SECONDS = 5
+
+
+class _SharedLog(Logger):  # type: ignore[misc]
+    """Sends gunicorn's lines to the process's own log."""
+
+    def setup(self, cfg: Any) -> None:
+        super().setup(cfg)
+        self.error_log.handlers.clear()
+        self.error_log.setLevel(logging.NOTSET)
+        self.error_log.propagate = True
+
 
 _SETTINGS = {
     "worker_class": "hudserver.runtime.worker.BoundedWorker",
@@ -24,7 +39,7 @@ _SETTINGS = {
     "timeout": 20,
     "keepalive": 5,
     "graceful_timeout": GRACE_SECONDS,
-    "loglevel": "warning",
+    "logger_class": _SharedLog,
     "proc_name": "hudserver",
     "control_socket_disable": True,
 }
@@ -46,12 +61,29 @@ class WebServer(BaseApplication):  # type: ignore[misc]
         return self._app
 
 
+def counting(counters: Counters) -> dict[str, Any]:
+    """gunicorn's settings that give each worker a row of `counters` which no living worker has."""
+
+    def choose_row(arbiter: Any, worker: Any) -> None:
+        taken = {each.counters_row for each in arbiter.WORKERS.values()}
+        worker.counters_row = min(set(range(counters.rows)) - taken, default=0)
+
+    def use_row(_arbiter: Any, worker: Any) -> None:
+        counters.use_row(worker.counters_row)
+        logging.getLogger().addHandler(FaultCounter(counters))
+
+    return {"pre_fork": choose_row, "post_fork": use_row}
+
+
 def _main(listener_fd: int) -> None:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     config = load_config()
+    start_logging(config)
+    # While gunicorn reloads, the old workers and the new run side by side.
+    counters = Counters(rows=2 * config.workers)
     assert config.redis_url, "serve always names the store"
-    app = create_app(build_server(config, connect(config.redis_url)))
-    WebServer(app, listener_fd, workers=config.workers).run()
+    server = build_server(config, connect(config.redis_url))
+    app = create_app(server, counters=counters, metrics_token=config.metrics_token)
+    WebServer(app, listener_fd, workers=config.workers, **counting(counters)).run()
 
 
 if __name__ == "__main__":

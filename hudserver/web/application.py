@@ -1,24 +1,39 @@
-"""The Flask application: the HUD endpoint, the admin API, pages and the health check."""
+"""The Flask application: the HUD endpoint, the admin API, pages, the health check and metrics."""
 
-from flask import Flask, Response, request
+from typing import Any
+
+from flask import Flask, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
-from hudserver.errors import HudError, StoreAway
+from hudserver.errors import HudError
 from hudserver.services.server import Server
-from hudserver.web import api, pages
+from hudserver.web import api, monitoring, pages
 from hudserver.web.context import attach_server
+from hudserver.web.counters import Counters
 from hudserver.web.failures import failure_of
 from hudserver.web.hud import with_hud_endpoint
+from hudserver.web.observing import note_cause, note_route, observed
 from hudserver.web.pages import practice
 
 
-def create_app(server: Server, demo: bool = False) -> Flask:
+class _App(Flask):
+    def log_exception(self, exc_info: Any) -> None:
+        """Flask's own line gives the path, which can be a sign-in link."""
+        self.logger.error("A web request failed", exc_info=exc_info)
+
+
+def create_app(
+    server: Server, demo: bool = False, *, counters: Counters | None = None, metrics_token: str | None = None
+) -> Flask:
     """With `demo`, anyone can act as the sample avatars. Without it those routes do not exist."""
-    app = Flask("hudserver.web", static_folder="static")
+    counters = counters or Counters()
+    app = _App("hudserver.web", static_folder="static")
     app.config["DEMO"] = demo
     attach_server(app, server)
-    app.wsgi_app = with_hud_endpoint(server, app.wsgi_app)  # type: ignore[method-assign, assignment]
+    whole = observed(with_hud_endpoint(server, app.wsgi_app), counters)
+    app.wsgi_app = whole  # type: ignore[method-assign, assignment]
+    app.teardown_request(note_route)
     api.install(app)
     pages.install(app)
     if demo:
@@ -26,20 +41,12 @@ def create_app(server: Server, demo: bool = False) -> Flask:
     # An address that matches no route belongs to no blueprint, so errors are sorted by path.
     app.register_error_handler(HTTPException, _answer_error)
     app.register_error_handler(HudError, _answer_error)
-
-    @app.get("/healthz")
-    def healthz() -> Response:
-        headers = {"Cache-Control": "no-store"}
-        try:
-            server.store.ping()
-        except StoreAway:
-            return Response("The store is not available.\n", 503, headers, mimetype="text/plain")
-        return Response("ok\n", 200, headers, mimetype="text/plain")
-
+    monitoring.install(app, server, counters, metrics_token)
     return app
 
 
 def _answer_error(error: HTTPException | HudError) -> ResponseReturnValue:
+    note_cause(error)
     if request.path.partition("/")[2].partition("/")[0] == "api":
         return api.answer_error(error)
     return pages.answer_failure(failure_of(error))

@@ -1,0 +1,111 @@
+"""Every check in turn. One that fails does not keep the others from running."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import ExitStack
+from pathlib import Path
+
+from hudserver.config import Config
+from hudserver.errors import HudError, StoreAway
+from hudserver.runtime import StartError
+from hudserver.runtime.doctor import Finding, megabytes
+from hudserver.runtime.doctor.address_checks import check_address_answers, check_address_text
+from hudserver.runtime.doctor.redis_checks import check_redis
+from hudserver.runtime.opening import open_server
+from hudserver.services import monitoring
+from hudserver.services.actor import OPERATOR
+from hudserver.services.server import NoSuchCommunity, Server
+from hudserver.text import counted, duration
+
+# A daily backup that has been missed once, with time to spare for a slow one.
+OLD_BACKUP_SECONDS = 36 * 3600
+LEAST_FREE_BYTES = 500_000_000
+
+
+def examine(config: Config, *, offline: bool) -> Iterator[Finding]:
+    with ExitStack() as opened:
+        probe = None
+        try:
+            server = opened.enter_context(open_server(_with_a_store(config)))
+        except (StartError, StoreAway) as error:
+            fix = "Give this command the server's HUDSERVER_ settings, and check that its Redis is running."
+            yield Finding("problem", str(error), fix)
+        else:
+            yield from check_redis(server.store.client, server.clock)
+            try:
+                probe = opened.enter_context(monitoring.probing(server))
+                yield Finding("ok", "The store takes writes.")
+            except StoreAway as away:
+                yield Finding(
+                    "problem",
+                    f"The store refuses writes, so nobody can play. {away}",
+                    "Mend any problem above, and check that HUDSERVER_REDIS_URL's user may write.",
+                )
+            try:
+                yield check_backup(server)
+                yield from check_rules(server)
+            except StoreAway as away:
+                yield Finding("problem", f"Not all could be checked. {away}", "Mend the store and try again.")
+        yield check_disk(config.data_dir)
+        yield check_address_text(config.public_url)
+        if offline:
+            yield Finding("note", f"{config.public_url} was not tried, because of --offline.")
+        else:
+            yield check_address_answers(config.public_url, probe)
+
+
+def _with_a_store(config: Config) -> Config:
+    """Opening a folder that has no store would make an empty one, and find it healthy."""
+    try:
+        if not config.redis_url:
+            (config.data_dir / "redis").stat()
+    except OSError as error:
+        raise StartError(f"Found no store in {config.data_dir}: {error.strerror}.") from None
+    return config
+
+
+def check_backup(server: Server) -> Finding:
+    fix = "Run `hudserver backup FILE` now, and see that it runs every day."
+    age_seconds = monitoring.backup_age_seconds(server)
+    if age_seconds is None:
+        return Finding("problem", "No backup of this store has been made.", fix)
+    text = f"The last backup was made {duration(age_seconds)} ago."
+    return Finding("problem", text, fix) if age_seconds > OLD_BACKUP_SECONDS else Finding("ok", text)
+
+
+def check_rules(server: Server) -> Iterator[Finding]:
+    loaded = 0
+    for community in server.store.community_ids():
+        try:
+            server.run(community, OPERATOR, lambda game: game.current_rules)
+            loaded += 1
+        except NoSuchCommunity:
+            continue
+        except StoreAway:
+            raise
+        except HudError as error:
+            yield Finding(
+                "problem",
+                f"The rules of {community} no longer load: {error}",
+                "Go back to the version of hudserver that last ran them, and correct them there with "
+                f"`hudserver ruleset apply FILE --community {community}`.",
+            )
+    if loaded:
+        yield Finding("ok", f"The rules of {counted(loaded, 'community', 'communities')} load.")
+
+
+def check_disk(data_dir: Path) -> Finding:
+    try:
+        folder = next(each for each in (data_dir, *data_dir.parents) if each.exists())
+        free_bytes = shutil.disk_usage(folder).free
+        store_bytes = sum(file.stat().st_size for file in data_dir.glob("redis/**/*") if file.is_file())
+    except OSError as error:
+        fix = "Run this again, as the user that runs hudserver."
+        return Finding("note", f"The disk of {data_dir} could not be checked: {error.strerror}.", fix)
+    # Redis writes a whole new file beside its old one, and a backup needs as much again.
+    needed_bytes = max(LEAST_FREE_BYTES, 2 * store_bytes)
+    text = f"The disk of {data_dir} has {megabytes(free_bytes)} free."
+    if free_bytes < needed_bytes:
+        fix = f"Keep {megabytes(needed_bytes)} free: move old backups elsewhere, or enlarge the disk."
+        return Finding("problem", text, fix)
+    return Finding("ok", text)
