@@ -7,7 +7,7 @@ from zoneinfo import ZoneInfo
 
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.awards import Awards
-from hudserver.services.actor import Role
+from hudserver.services.actor import OPERATOR, Role
 from hudserver.services.game import Game
 from hudserver.services.oversight import avatar_names
 from hudserver.store.events import ALL, LEDGER, ROLLS, Event
@@ -28,7 +28,7 @@ class Day:
 
 @dataclass
 class Giver:
-    """`avatar` is None for the operator and API tokens together."""
+    """`avatar` is None for the operator and for an API token."""
 
     avatar: str | None
     name: str
@@ -61,11 +61,11 @@ def by_giver(game: Game, days: int) -> tuple[list[Giver], int | None]:
     undone = {event.facts.get("undoes") for event in read["undo"]}
     events = [event for kind in _GIVING_KINDS for event in read[kind] if event.time >= (cut or since)]
     names = avatar_names(game, (event.actor for event in events))
-    givers: dict[str | None, Giver] = {}
+    givers: dict[str, Giver] = {}
     for event in events:
         if amount := sum(each.delta for each in event.changes if each.field in (rule.balance, rule.pool)):
-            name = names.get(event.actor or "", "The operator and API tokens")
-            giver = givers.setdefault(event.actor, Giver(event.actor, name))
+            name = names.get(event.actor or "", event.facts.get("giver", OPERATOR.name))
+            giver = givers.setdefault(event.actor or name, Giver(event.actor, name))
             giver.events += 1
             giver.given += amount
             giver.undone += amount if event.receipt in undone else 0

@@ -40,7 +40,7 @@ def adjust(game: Game, sheet: Sheet, key: str, delta: int, reason: str) -> Event
         before=f"{before:,}",
         after=f"{sheet.permanent(key):,}",
     )
-    facts |= {"value": key}
+    facts |= {"value": key, **allowances.signature(game)}
     return game.record("adjust", text, about=[sheet], visibility="private", reason=reason, facts=facts)
 
 

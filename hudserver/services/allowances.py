@@ -58,6 +58,11 @@ def require_within_cap(game: Game, each: int, field: str = "amount") -> None:
         raise Refusal(message, field=field)
 
 
+def signature(game: Game) -> dict[str, str]:
+    """Facts that name a giver who has no avatar to be known by: the operator, or an API token."""
+    return {} if game.actor.avatar else {"giver": game.actor_name}
+
+
 def spend(game: Game, each: int, recipients: int = 1) -> dict[str, Any]:
     """Charges the actor, and gives the facts for the event, by which an undo finds what to return."""
     require_within_cap(game, each)

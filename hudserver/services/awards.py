@@ -25,7 +25,7 @@ def award(game: Game, sheets: Sequence[Sheet], amount: int, reason: str, *, to_p
     facts = allowances.spend(game, amount, len(sheets))
     fields = _credit(game, sheets, amount, need_pool(game) if to_pool else None)
     text = game.rules.say(AWARD, giver=game.actor_name, reason=aside(reason), **fields)
-    return game.record("award", text, about=sheets, reason=reason, facts=facts)
+    return game.record("award", text, about=sheets, reason=reason, facts=facts | allowances.signature(game))
 
 
 def give(game: Game, giver: Sheet, sheets: Sequence[Sheet], amount: int, reason: str) -> Event:

@@ -69,8 +69,7 @@ def apply(
     """Replaces the community's file. The GMs' items stay."""
     game.require(Role.ADMIN)
     wanted = from_file(source)
-    other_game = wanted.extends not in (None, game.community.revision.ruleset)
-    if other_game and not (dry_run or change_game) and game.tx.count(ROSTER):
+    if not (dry_run or change_game) and moves_characters(game, wanted):
         raise Refusal(
             f"This file extends {wanted.extends}, but the community plays {game.current_rules.name}. "
             "Correct “extends”, or choose “change game” (--change-game) to move every character to the other game.",
@@ -78,6 +77,11 @@ def apply(
         )
     wanted.items = current(game).items
     return _change(game, wanted, "applies a rules file", note, dry_run, listed)
+
+
+def moves_characters(game: Game, wanted: Revision) -> bool:
+    """Whether a file would take existing characters to another game, which an admin must ask for."""
+    return wanted.extends not in (None, game.community.revision.ruleset) and game.tx.count(ROSTER) > 0
 
 
 def roll_back(

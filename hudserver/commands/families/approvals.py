@@ -24,6 +24,7 @@ def _fixed(sheet: Sheet) -> list[str]:
 
 
 def _read_waiting(call: Call, prompt: str) -> Sheet:
+    call.game.require(Role.GM)
     waiting = [] if call.words else admission.waiting(call.game)[0]
     if not call.words and not waiting:
         raise Refusal("No character is awaiting approval.")

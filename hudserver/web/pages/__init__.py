@@ -5,12 +5,12 @@ import pkgutil
 from datetime import UTC, datetime
 from http import HTTPStatus
 
-from flask import Flask, Response
+from flask import Flask, Response, request
 
 from hudserver.rules.names import label_of
 from hudserver.text import counted, duration
 from hudserver.web.failures import Failure
-from hudserver.web.pages import routes
+from hudserver.web.pages import browser, routes
 from hudserver.web.pages.rendering import page
 
 
@@ -25,7 +25,11 @@ def install(app: Flask) -> None:
 
 def answer_failure(failure: Failure) -> Response:
     heading = HTTPStatus(failure.status).phrase
-    response = page("error.html", heading=heading, message=failure.message, status=failure.status)
+    place = (request.view_args or {}).get("community", "")
+    signed_in = failure.status == HTTPStatus.FORBIDDEN and browser.actor_in(place).avatar is not None
+    response = page(
+        "error.html", heading=heading, message=failure.message, status=failure.status, signed_in=signed_in
+    )
     response.status_code = failure.status
     response.headers.update(failure.headers)
     return response

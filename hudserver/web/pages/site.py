@@ -63,6 +63,16 @@ def show(community: str, template: str, context: Callable[[Game], Mapping[str, o
     return page(template, **run(community, lambda game: {**_frame(game), **context(game)}))
 
 
+def show_to_all(community: str, template: str, context: Callable[[Game], Mapping[str, object]]) -> Response:
+    """A page that needs no sign-in, and so is not kept from a suspended avatar who has one."""
+
+    def public(game: Game) -> Mapping[str, object]:
+        game.handles_suspension = True
+        return context(game)
+
+    return show(community, template, public)
+
+
 def submit(
     community: str, use_case: Callable[[Game], str], *, then: str, again: Callable[[], Response]
 ) -> ResponseReturnValue:

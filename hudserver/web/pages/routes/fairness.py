@@ -5,7 +5,7 @@ from flask import Response
 from hudserver.dice.fairness import LEAST_PER_BAR, LEAST_ROLLS
 from hudserver.services import fairness
 from hudserver.services.game import MOST_SIDES_TALLIED, Game
-from hudserver.web.pages.site import Pages, show, tab
+from hudserver.web.pages.site import Pages, show_to_all, tab
 
 blueprint = Pages("fairness")
 tab(15, "Fairness", "fairness_pages.show_fairness")
@@ -23,4 +23,4 @@ def show_fairness(community: str) -> Response:
             "most_sides": MOST_SIDES_TALLIED,
         }
 
-    return show(community, "fairness.html", context)
+    return show_to_all(community, "fairness.html", context)

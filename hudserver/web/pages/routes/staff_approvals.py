@@ -8,6 +8,7 @@ from flask.typing import ResponseReturnValue
 
 from hudserver.rules import summary
 from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
 from hudserver.services import admission, custom_abilities, oversight, perks, roster
 from hudserver.services.actor import Role
@@ -33,7 +34,7 @@ class _Request:
 
 def _whole_sheet(_: Game, sheet: Sheet) -> object:
     made = sheet.character
-    return made.name, made.profile, made.items, made.traits, sheet.values()
+    return made.name, made.profile, made.items, made.traits, sheet.values(), findings_of(sheet)
 
 
 _REQUESTS = {
@@ -60,7 +61,8 @@ def list_waiting(community: str) -> Response:
             "designs": [(each, _seen(game, "design", each), _design(each)) for each in designers],
             "players": oversight.avatar_names(game, (each.avatar for each in sheets)),
             "summary": summary,
-            "now": game.now,
+            "rows": {each.id: _rows(each, game.now) for each in sheets},
+            "findings_of": findings_of,
             "approval": game.settings.approval,
             "next": after and url_for(".list_waiting", community=community, after=after),
         }
@@ -86,6 +88,12 @@ def answer(community: str, character: str, kind: str, verdict: str) -> ResponseR
 
 def _seen(game: Game, kind: str, sheet: Sheet) -> str:
     return fingerprint(sheet.id, _REQUESTS[kind].content(game, sheet))
+
+
+def _rows(sheet: Sheet, now: int) -> list[tuple[str, str]]:
+    """Without a notecard's findings, which are listed apart."""
+    apart = review_rows(sheet)
+    return summary.profile_rows(sheet) + [row for row in summary.other_rows(sheet, now) if row not in apart]
 
 
 def _design(sheet: Sheet) -> str:

@@ -50,7 +50,11 @@ def try_rules(community: str) -> Response:
     text = source if isinstance(source, str) else source.decode("utf-8-sig", errors="replace")
 
     def trial(game: Game) -> dict[str, object]:
-        return {"report": _apply(game, source, dry_run=True), "source": text}
+        return {
+            "report": _apply(game, source, dry_run=True),
+            "source": text,
+            "other_game": revisions.moves_characters(game, revisions.from_file(source)),
+        }
 
     try:
         return show(community, "staff/rules_trial.html", trial)
@@ -129,7 +133,9 @@ def _typed_source() -> str:
 def _apply(game: Game, source: bytes | str, *, dry_run: bool) -> Report:
     game.require(Role.ADMIN)
     checked_file(source)
-    return revisions.apply(game, source, typed("note"), dry_run=dry_run)
+    return revisions.apply(
+        game, source, typed("note"), dry_run=dry_run, change_game=bool(typed("change_game"))
+    )
 
 
 def _require_same_rules(game: Game) -> None:
