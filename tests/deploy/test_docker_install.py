@@ -1,0 +1,59 @@
+"""The order and the failures of deploy/docker's scripts, against a stand-in for docker."""
+
+import pytest
+
+DOCKER = """
+! echo "$*" | grep -qsf "$INSTALL_ROOT/failing" || exit 1
+case "$*" in
+    *first_token.py) echo the-token ;;
+    *"backup upgrade") echo /data/backups/upgrade-1.backup ;;
+esac
+"""
+
+
+@pytest.fixture
+def installed(machine):
+    machine.stand_in("docker", DOCKER)
+    assert "Admin token: the-token" in machine.run("deploy/docker/install", "hud.example.org")
+    assert steps(machine) == ["build", "run", "up"]
+    (machine.root / "calls").unlink()
+    machine.add_to("deploy/docker/compose.yaml", "# Newer\n")
+    return machine
+
+
+def steps(machine):
+    return [word for call in machine.calls for word in call.split() if word in ("build", "run", "up")]
+
+
+def state(machine):
+    return [(machine.checkout / "deploy/docker" / name).read_text() for name in (".env", ".installed.yaml")]
+
+
+def test_an_upgrade_backs_up_before_it_starts_the_new_version(installed):
+    assert "upgrade-1.backup" in installed.run("deploy/docker/upgrade")
+    assert steps(installed) == ["build", "run", "up"]
+    assert state(installed)[1].endswith("# Newer\n")
+    assert "already installed" in installed.run("deploy/docker/upgrade")
+
+
+@pytest.mark.parametrize(
+    ("failing", "said", "expected_steps"),
+    [
+        (" build ", "could not be built", ["build"]),
+        ("backup upgrade", "Without a backup", ["build", "run"]),
+        ("compose.yaml up", "the old version is running again", ["build", "run", "up", "up"]),
+        (" up ", "did not start either", ["build", "run", "up", "up"]),
+    ],
+)
+def test_a_failed_upgrade_leaves_the_old_version(installed, failing, said, expected_steps):
+    before = state(installed)
+    (installed.root / "failing").write_text(failing)
+    assert said in installed.run("deploy/docker/upgrade", status=1)
+    assert (steps(installed), state(installed)) == (expected_steps, before)
+
+
+def test_running_install_again_never_upgrades(installed):
+    before = state(installed)
+    assert "deploy/docker/upgrade" in installed.run("deploy/docker/install", "hud.example.org")
+    assert (steps(installed), state(installed)) == (["run", "up"], before)
+    assert (installed.checkout / "deploy/docker/.env").stat().st_mode & 0o777 == 0o600

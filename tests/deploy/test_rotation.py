@@ -1,0 +1,81 @@
+"""deploy/backup, around a stand-in for `hudserver backup` that can be made to fail."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.deploy.programs import DEPLOY, program, run, write_script
+
+OLD = [f"daily-2020-01-{day:02}-110000.backup" for day in range(1, 21)]
+
+
+@pytest.fixture
+def folder(tmp_path):
+    program("flock")
+    (tmp_path / "backups").mkdir()
+    return tmp_path / "backups"
+
+
+def fill(folder, names):
+    for name in names:
+        (folder / name).write_text("old")
+
+
+def back_up(folder, kind="daily", command='echo new >"$2"', keep=""):
+    write_script(folder.parent / "bin/hudserver", command)
+    env = {
+        "PATH": f"{folder.parent}/bin:{os.environ['PATH']}",
+        "HUDSERVER_DATA_DIR": str(folder.parent),
+        "HUDSERVER_KEEP_BACKUPS": keep,
+    }
+    return run(DEPLOY / "backup", kind, env=env)
+
+
+def names(folder, pattern="[!.]*"):
+    return sorted(path.name for path in folder.glob(pattern))
+
+
+def test_the_newest_fourteen_daily_backups_are_kept(folder):
+    fill(folder, OLD)
+    new = Path(back_up(folder).stdout.strip())
+    assert names(folder, "daily-*") == [*OLD[-13:], new.name]
+    assert (new.read_text(), new.stat().st_mode & 0o777) == ("new\n", 0o600)
+
+
+@pytest.mark.parametrize("command", ["exit 1", 'echo half >"$2"; exit 1', ': >"$2"', "kill -9 $$"])
+def test_a_failed_backup_removes_nothing_and_leaves_nothing(folder, command):
+    fill(folder, OLD)
+    done = back_up(folder, command=command, keep="1")
+    assert (done.returncode, done.stdout) == (1, "")
+    assert names(folder, "*") == [".lock", *OLD]
+
+
+def test_the_new_backup_is_kept_even_when_the_clock_has_gone_back(folder):
+    fill(folder, ["daily-2999-01-01-110000.backup"])
+    assert Path(back_up(folder, keep="1").stdout.strip()).exists()
+
+
+def test_the_first_backup_of_each_of_twelve_months_is_kept(folder):
+    months = [f"monthly-2020-{month:02}.backup" for month in range(1, 13)]
+    fill(folder, months)
+    back_up(folder, command='echo first >"$2"', keep="1")
+    back_up(folder, keep="1")
+    *earlier, this_month = names(folder, "monthly-*")
+    assert (earlier, (folder / this_month).read_text()) == (months[1:], "first\n")
+
+
+def test_upgrades_rotate_apart_and_the_owners_files_are_left_alone(folder):
+    others = [*OLD, "upgrade-of my own.backup", "mine.backup"]
+    fill(folder, [*others, *(name.replace("daily", "upgrade") for name in OLD)])
+    back_up(folder, "upgrade")
+    assert len(names(folder, "upgrade-2*")) == 5
+    assert set(others) < set(names(folder))
+
+
+@pytest.mark.parametrize("keep", ["0", "-1", "two weeks"])
+def test_a_bad_count_still_backs_up_and_removes_nothing(folder, keep):
+    fill(folder, OLD)
+    done = back_up(folder, keep=keep)
+    assert done.returncode == 1 and "HUDSERVER_KEEP_BACKUPS" in done.stderr
+    assert len(names(folder)) == len(OLD) + 1
