@@ -2,6 +2,7 @@
 
 import click
 
+from hudserver.cli.common import command_line
 from hudserver.config import load_config
 from hudserver.runtime.doctor.examination import examine
 from hudserver.runtime.redaction import redactor
@@ -20,7 +21,7 @@ def doctor(offline: bool) -> None:
         label, colour = _LABELS[finding.verdict]
         click.echo(f"{click.style(label.ljust(7), fg=colour)}  {redact(finding.text)}")
         if finding.fix:
-            click.echo(f"         Fix: {finding.fix}")
+            click.echo("         Fix: " + finding.fix.replace("`hudserver ", f"`{command_line('')}"))
         problems += finding.verdict == "problem"
     click.echo(f"\nFound {counted(problems, 'problem') if problems else 'no problem'}.")
     if problems:

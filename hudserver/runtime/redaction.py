@@ -24,12 +24,13 @@ _QUOTED_OR_SECRET = re.compile(
 def redactor(config: Config) -> Callable[[str], str]:
     """For text from Redis and its client, which can repeat what they were given."""
     passwords = [each for found in _PASSWORDS.findall(config.redis_url or "") for each in found]
-    given = {config.admin_token or "", config.metrics_token or "", *passwords, *map(unquote, passwords)}
+    given = {*passwords, *map(unquote, passwords)}
     longest_first = sorted(given - {""}, key=len, reverse=True)
 
     def redact(text: str) -> str:
         for secret in longest_first:
-            text = text.replace(secret, HIDDEN)
+            # Whole words only, or a short password would be cut out of ordinary ones.
+            text = re.sub(rf"(?<!\w){re.escape(secret)}(?!\w)", HIDDEN, text)
         return _QUOTED_OR_SECRET.sub(HIDDEN, text)
 
     return redact

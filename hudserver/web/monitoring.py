@@ -1,6 +1,7 @@
 """/healthz, and /metrics in Prometheus's text format."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from importlib.metadata import version
 from itertools import accumulate
 
@@ -77,11 +78,10 @@ def _request_lines(counters: Counters) -> Iterator[str]:
 
 
 def _store_lines(server: Server) -> Iterator[str]:
-    try:
+    census, backup_age = None, None
+    with suppress(StoreAway):
         server.store.ping()
         census, backup_age = monitoring.census(server), monitoring.backup_age_seconds(server)
-    except StoreAway:
-        census = backup_age = None
     yield from _single("store_up", "Whether the store answers.", census is not None)
     if backup_age is not None:
         yield from _single("last_backup_age_seconds", "Time since a backup last finished.", backup_age)

@@ -172,6 +172,11 @@ def test_what_redis_repeats_is_hidden(text):
     assert not re.search("hunter2|p@ss|p%40ss", redacted)
 
 
+def test_a_short_password_or_token_leaves_ordinary_words_whole():
+    redact = redactor(Config(redis_url="redis://:m@host/0", metrics_token="of"))
+    assert redact("out of memory: m") == "out of memory: [hidden]"
+
+
 def test_the_level_is_read_in_any_case_and_an_unknown_one_is_refused():
     assert load_config({"HUDSERVER_LOG_LEVEL": " WARN "}).log_level == "warning"
     with pytest.raises(Refusal, match="debug, info, warning or error"):

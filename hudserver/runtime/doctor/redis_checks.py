@@ -18,9 +18,8 @@ _WHERE = "in its configuration file or your provider's settings"
 def check_redis(client: redis.Redis | redis.RedisCluster, clock: Callable[[], float]) -> Iterator[Finding]:
     nodes: dict[str, Any] = {"Redis": client}
     if isinstance(client, redis.RedisCluster):
-        nodes = {
-            f"Redis at {each.name}": client.get_redis_connection(each) for each in client.get_primaries()
-        }
+        masters = client.get_primaries()  # type: ignore[no-untyped-call]
+        nodes = {f"Redis at {each.name}": client.get_redis_connection(each) for each in masters}
     for name, node in nodes.items():
         try:
             yield from _check_node(name, node, clock)
