@@ -171,7 +171,7 @@ def _renamed(record: Content, new_id: str) -> Iterator[Content]:
     """An API token names its community. A shared HUD secret would let one's requests be replayed at the other."""
     if isinstance(record, Document) and record.name == _ITSELF:
         community = COMMUNITY.decode(stored_form(record))
-        community.id, community.hud_secret = new_id, new_secret()
+        community.id, community.hud_secret, community.old_secrets = new_id, new_secret(), []
         yield Document(COMMUNITY.format, msgspec.Raw(msgspec.json.encode(community)), name=record.name)
     elif not (isinstance(record, Document) and record.kind == TOKENS.name):
         yield record

@@ -64,7 +64,7 @@ class Snapshot:
             raise BeingRestored(self._keys.community)
         if outcome == b"lost":
             raise StoreAway(f"The copy of {self._keys.community} fell too far behind its play. Try again.")
-        return details
+        return list(details)
 
     def _expiry_ms(self, life_ms: int) -> int:
         return int(self._clock() * 1000) + life_ms if life_ms >= 0 else 0

@@ -1,0 +1,93 @@
+import random
+import stat
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from click.testing import CliRunner
+
+from hudserver.cli import main
+from hudserver.services.actor import OPERATOR
+from tests.backups.stores import restore, stored_and_summed
+from tests.processes import Service, wait_until
+from tests.table import signed
+
+AVATARS = [f"{number:08}-1111-4111-8111-111111111111" for number in range(1, 13)]
+POOL = 100_000
+
+
+def test_a_backup_among_concurrent_transfers_conserves_every_point(tmp_path, elsewhere):
+    file, stop, answered = tmp_path / "live.backup", threading.Event(), []
+    with Service(tmp_path, rate_limit=0, fsync="everysec") as service:
+        secret = service.hud_secret()
+        for number, avatar in enumerate(AVATARS):
+            sheet = {"avatar": avatar, "name": f"P{number}", "values": {"pool": POOL}}
+            assert service.api("POST", "/api/v1/communities/main/characters", sheet)[0] == 201
+
+        def send(avatar, command):
+            return service.request("POST", "/hud/v1/main", *signed(secret, avatar, command, time.time()))
+
+        def transfer(seed):
+            chance, deadline = random.Random(seed), time.monotonic() + 60
+            while not stop.is_set() and time.monotonic() < deadline:
+                giver, taker = chance.sample(AVATARS, 2)
+                status, reply = send(giver, f"give {taker} 1 Thanks")
+                answered.append(status == 200 and b"refused" not in reply)
+
+        with ThreadPoolExecutor(4) as threads:
+            runs = [threads.submit(transfer, seed) for seed in range(4)]
+            try:
+                wait_until(lambda: len(answered) > 50)
+                before = len(answered)
+                assert "Copying main" in service.cli("backup", str(file)).stderr
+                after = len(answered)
+                wait_until(lambda: len(answered) > after + 20)
+            finally:
+                stop.set()
+        assert [run.result() for run in runs] and all(answered)
+
+        assert "--replace" in service.cli("restore", str(file), check=False).stderr
+        assert "Restoring main" in service.cli("restore", str(file), "--replace").stderr
+        sheets = service.api("GET", "/api/v1/communities/main/characters")[1]["items"]
+        assert b"refused" not in send(AVATARS[0], "roll hacking")[1]
+
+    restore(elsewhere, file.read_bytes())
+    stored, summed = elsewhere.run("main", OPERATOR, stored_and_summed)
+    pools, given = (sum(n for key, n in stored.items() if key[1] == field) for field in ("pool", "prestige"))
+    assert stored == summed
+    assert pools + given == POOL * len(AVATARS)
+    assert before <= given == sum(each["values"]["prestige"] for each in sheets) < len(answered)
+
+
+@pytest.fixture
+def cli(shared_redis, table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = {"HUDSERVER_REDIS_URL": shared_redis.url, "HUDSERVER_DATA_DIR": str(tmp_path)}
+    return lambda line: CliRunner().invoke(main, line, env=settings)
+
+
+def test_a_backup_is_private_and_noted_and_a_failed_one_leaves_the_last(cli, tmp_path, redis_client):
+    assert cli("backup new/last.backup").exit_code == 0
+    file = tmp_path / "new/last.backup"
+    content = file.read_bytes()
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+    assert abs(int(redis_client.getdel("hud:last-backup")) - time.time()) < 600
+    assert "is sound" in cli("restore new/last.backup --check").stdout
+
+    redis_client.set("hud:{main}:watch", "a restore")
+    assert "being restored" in cli("backup new/last.backup").stderr
+    assert (list(file.parent.iterdir()), file.read_bytes()) == ([file], content)
+    assert not redis_client.exists("hud:last-backup")
+    assert "Cannot write" in cli("backup new/last.backup/x").stderr
+
+
+def test_one_community_is_exported_and_imported_by_command(cli, server, redis_client):
+    assert cli("community export one").exit_code == 0
+    assert not redis_client.exists("hud:last-backup")
+    assert "new HUD secret" in cli("community import one --as Copy").stdout
+    assert "--as" in cli("community import one --as copy").stderr
+    cli("backup all")
+    assert "holds copy and main" in cli("community import all").stderr
+    assert cli("community import all -c copy --replace").exit_code == 0
+    assert server.store.community_ids() == ["copy", "main"]
