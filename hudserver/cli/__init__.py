@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from hudserver.cli import backups, communities, doctor, hud, roles, rulesets, running, token
+from hudserver.cli import backups, communities, data, doctor, hud, roles, rulesets, running, token
 from hudserver.errors import HudError
 
 
@@ -32,6 +32,9 @@ class _Main(click.Group):
         rulesets.ruleset,
         roles.role,
         token.token,
+        data.audit,
+        data.avatar,
+        data.secret,
     ],
     context_settings={"help_option_names": ["-h", "--help"], "token_normalize_func": str.lower},
 )

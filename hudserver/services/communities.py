@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from hudserver.errors import AlreadyExists, Refusal
@@ -10,11 +11,12 @@ from hudserver.services import revisions
 from hudserver.services.actor import OPERATOR, Actor, Role
 from hudserver.services.codes import new_secret
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Community, Revision, RevisionRef
-from hudserver.services.game import Game
+from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.impact import require_playable
 from hudserver.services.rulebooks import file_data, with_rulings
 from hudserver.services.server import COMMUNITY_NAME, NoSuchCommunity, Server
 from hudserver.services.settings import Settings, changed
+from hudserver.store.retention import retime_rolls
 
 
 def create(
@@ -104,6 +106,13 @@ def change_settings(game: Game, changes: Mapping[str, Any]) -> Settings:
     game.require(Role.ADMIN)
     settings = changed(game.settings, changes)
     if settings != game.settings:
+        if settings.roll_days != game.settings.roll_days:
+            # Rolls that had expired under a shorter time do not come back under a longer one.
+            oldest = game.now - min(settings.roll_days, game.settings.roll_days) * DAY_SECONDS
+            seconds = settings.roll_days * DAY_SECONDS
+            game.afterwards.append(
+                partial(retime_rolls, game.tx.store, game.tx.keys, game.now, oldest, seconds)
+            )
         game.community.settings = settings
         summary = ", ".join(
             f"{name} = {'default' if value is None else value}" for name, value in changes.items()

@@ -13,6 +13,8 @@ from hudserver.store.documents import IndexEntry, Kind
 from hudserver.text import duration, quoted
 
 COMMUNITY_ID = "self"
+# A reply that is stored for a HUD begins with a digest of its request, of this length.
+FINGERPRINT_BYTES = 12
 
 # Indexes. A member of ROSTER or PENDING is a folded name, a tab and the character's id.
 ROSTER = "roster"
@@ -62,6 +64,13 @@ class RevisionEntry(msgspec.Struct):
     receipt: str = ""
 
 
+class OldSecret(msgspec.Struct):
+    """Works before `until`. It is kept afterwards so that its HUDs can be told why they are refused."""
+
+    secret: str
+    until: int
+
+
 class Community(msgspec.Struct, omit_defaults=True):
     id: str
     hud_secret: str
@@ -69,6 +78,8 @@ class Community(msgspec.Struct, omit_defaults=True):
     revision: RevisionRef
     settings: Settings = msgspec.field(default_factory=Settings)
     game_hours: int = 0
+    # Newest first.
+    old_secrets: list[OldSecret] = []
 
 
 class Suspension(msgspec.Struct, omit_defaults=True):

@@ -9,8 +9,10 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from hudserver.commands.reply import ended, line
 from hudserver.commands.terminal import respond
 from hudserver.errors import Refusal, StoreAway
+from hudserver.services import hud_secrets
 from hudserver.services.actor import Actor
 from hudserver.services.codes import same, signature
+from hudserver.services.documents import FINGERPRINT_BYTES
 from hudserver.services.game import Game
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.store.transaction import Resent, StoredReply, Throttled
@@ -19,7 +21,6 @@ from hudserver.web.hud_request import CutShort, HudRequest, Rejected, read_reque
 PREFIX = "/hud/v1/"
 CLOCK_SKEW_SECONDS = 300
 STORE_RETRY_SECONDS = 5
-_FINGERPRINT_BYTES = 12
 _PLAIN_TEXT = ("Content-Type", "text/plain; charset=utf-8")
 _STATUS_LINES = {each.value: f"{each.value} {each.phrase}" for each in HTTPStatus}
 
@@ -61,17 +62,33 @@ def _outcome(server: Server, community: str, environ: WSGIEnvironment) -> tuple[
         return 200, ended(line("refused", "The server hit a fault. “history” shows what was recorded."))
 
 
+def _admit_under_old_secret(game: Game, sent: HudRequest) -> None:
+    old = next(
+        (
+            each
+            for each in game.community.old_secrets
+            if same(sent.signature, signature(each.secret, sent.body))
+        ),
+        None,
+    )
+    if old is None:
+        raise Rejected(401, "The signature is wrong. This HUD may be for another community, or out of date.")
+    if game.now >= old.until:
+        if stored := game.tx.earlier_reply(sent.avatar, sent.id):
+            raise Resent(stored)
+        raise Rejected(401, hud_secrets.refusal(game))
+    game.grace_ends = old.until
+
+
 def answer(server: Server, community: str, sent: HudRequest) -> bytes:
-    fingerprint = hashlib.blake2b(sent.body, digest_size=_FINGERPRINT_BYTES).digest()
+    fingerprint = hashlib.blake2b(sent.body, digest_size=FINGERPRINT_BYTES).digest()
 
     def holds_key(personal_key: str) -> bool:
         return same(sent.staff_signature, signature(personal_key, sent.body))
 
     def exchange(game: Game) -> bytes:
         if not same(sent.signature, signature(game.community.hud_secret, sent.body)):
-            raise Rejected(
-                401, "The signature is wrong. This HUD may be for another community, or out of date."
-            )
+            _admit_under_old_secret(game, sent)
         if abs(game.now - sent.time) > CLOCK_SKEW_SECONDS:
             if stored := game.tx.earlier_reply(sent.avatar, sent.id):
                 raise Resent(stored)
@@ -85,4 +102,4 @@ def answer(server: Server, community: str, sent: HudRequest) -> bytes:
     except Resent as resent:
         if not resent.stored.startswith(fingerprint):
             raise Rejected(409, "This request id was already used for something else.") from None
-        return resent.stored[_FINGERPRINT_BYTES:]
+        return resent.stored[FINGERPRINT_BYTES:]

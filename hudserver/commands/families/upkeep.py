@@ -34,10 +34,10 @@ def sync(call: Call) -> None:
         reply.then("sync")
     reply.line("channel", game.settings.channel)
     reply.line("heartbeat", game.settings.heartbeat_seconds)
-    if hud_versions.remind_now(game):
+    if reminder := hud_versions.reminder(game):
         source = one_line(game.settings.hud_source)
         advice = "Get the new one:" if source else "Ask the sim's staff for the new one."
-        reply.tell(f"This HUD is out of date. {advice}", link=source)
+        reply.tell(f"{reminder} {advice}", link=source)
     if address := game.settings.moved_to:
         reply.line("server", f"{address.rstrip('/')}/hud/v1/{game.community.id}")
 

@@ -1,0 +1,53 @@
+"""Replacing the secret that a community's HUDs sign with."""
+
+from hudserver.errors import Refusal
+from hudserver.services.actor import Role
+from hudserver.services.codes import new_secret
+from hudserver.services.documents import Community, OldSecret
+from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.text import counted, one_line
+
+GRACE_DAYS = 7
+MOST_GRACE_DAYS = 90
+MOST_OLD_SECRETS = 5
+
+
+def rotate(game: Game, grace_days: int = GRACE_DAYS) -> Community:
+    """No earlier secret outlasts the new grace period, and none gets longer than it had."""
+    game.require(Role.ADMIN)
+    if not 0 <= grace_days <= MOST_GRACE_DAYS:
+        raise Refusal(f"The grace period is from 0 to {MOST_GRACE_DAYS} days.", field="grace_days")
+    community, until = game.community, game.now + grace_days * DAY_SECONDS
+    old = [OldSecret(community.hud_secret, until), *_ending_by(community, until)]
+    if any(each.until > game.now for each in old[MOST_OLD_SECRETS:]):
+        raise Refusal(f"{MOST_OLD_SECRETS} old secrets still work. End their grace period first.")
+    community.hud_secret, community.old_secrets = new_secret(), old[:MOST_OLD_SECRETS]
+    text = f"{game.actor_name} replaces the HUD secret, with {counted(grace_days, 'day')} of grace"
+    game.record("secret", text, visibility="staff", facts={"grace_ends": until})
+    return community
+
+
+def grace_ends(game: Game) -> int | None:
+    """When the last old secret stops working, if any still does."""
+    game.require(Role.ADMIN)
+    return max((each.until for each in game.community.old_secrets if each.until > game.now), default=None)
+
+
+def end_grace(game: Game) -> bool:
+    """Whether there was a grace period to end."""
+    if grace_ends(game) is None:
+        return False
+    # Not the present time, which a server with a slower clock would take for the future.
+    game.community.old_secrets = _ending_by(game.community, 0)
+    game.record("secret", f"{game.actor_name} ends the old HUDs' grace period", visibility="staff")
+    return True
+
+
+def refusal(game: Game) -> str:
+    source = one_line(game.settings.hud_source)
+    advice = f"Get the new one: {source}" if source else "Ask the sim's staff for the new one."
+    return f"This HUD has been replaced and no longer works. Your characters are safe. {advice}"
+
+
+def _ending_by(community: Community, until: int) -> list[OldSecret]:
+    return [OldSecret(each.secret, min(each.until, until)) for each in community.old_secrets]
