@@ -28,6 +28,7 @@ from hudserver.services.documents import (
     NPC_PLAYER,
     Avatar,
     Community,
+    OldSecret,
     RevisionRef,
 )
 from hudserver.services.notices import Notice, encode_notice
@@ -80,8 +81,8 @@ class Game:
         self.npc: str | None = None
         # Set by a caller that answers a suspended avatar itself. Any other use case is refused for them.
         self.handles_suspension = False
-        # For a request signed with an old HUD secret: when that stops working.
-        self.grace_ends = 0
+        # For a request that was signed with an old HUD secret.
+        self.old_secret: OldSecret | None = None
         # Upkeep that is too big for the commit, and must not happen without it.
         self.afterwards: list[Callable[[], None]] = []
         self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}

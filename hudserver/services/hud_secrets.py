@@ -2,7 +2,7 @@
 
 from hudserver.errors import Refusal
 from hudserver.services.actor import Role
-from hudserver.services.codes import new_secret
+from hudserver.services.codes import digest, new_secret
 from hudserver.services.documents import Community, OldSecret
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.text import counted, one_line
@@ -41,6 +41,16 @@ def end_grace(game: Game) -> bool:
     game.community.old_secrets = _ending_by(game.community, 0)
     game.record("secret", f"{game.actor_name} ends the old HUDs' grace period", visibility="staff")
     return True
+
+
+def in_use(game: Game) -> str:
+    """A digest of the secret that this request was signed with, for `still_works`."""
+    return digest(game.old_secret.secret if game.old_secret else game.community.hud_secret)
+
+
+def still_works(game: Game, secret_digest: str) -> bool:
+    old = (each.secret for each in game.community.old_secrets if each.until > game.now)
+    return any(digest(secret) == secret_digest for secret in (game.community.hud_secret, *old))
 
 
 def refusal(game: Game) -> str:

@@ -12,8 +12,8 @@ _WARNED = Kind("secret_reminder", int, ttl_seconds=DAY_SECONDS)
 
 def reminder(game: Game) -> str | None:
     """What to say, once a day, of a HUD that is out of date. A client that reports no version is not a HUD."""
-    if game.grace_ends:
-        left = duration(game.grace_ends - game.now)
+    if game.old_secret:
+        left = duration(game.old_secret.until - game.now)
         return f"This HUD has been replaced, and stops working in {left}." if _due(game, _WARNED) else None
     behind = 0 < game.me.hud_version < max(shipped_version(), game.settings.least_hud_version)
     return "This HUD is out of date." if behind and _due(game, _REMINDED) else None

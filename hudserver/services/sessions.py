@@ -5,7 +5,7 @@ from contextlib import suppress
 import msgspec
 
 from hudserver.errors import Forbidden, NotFound
-from hudserver.services import operator
+from hudserver.services import hud_secrets, operator
 from hudserver.services.actor import OPERATOR, VISITOR, Actor, Role
 from hudserver.services.codes import digest, new_secret, same
 from hudserver.services.game import DAY_SECONDS, Game
@@ -21,11 +21,18 @@ _SITE = "~site"
 
 
 class SignIn(msgspec.Struct, frozen=True):
-    """`key_digest` is of the personal key that the HUD proved, so a revoked role ends on the web too."""
+    """`key_digest` is of the personal key that the HUD proved, so a revoked role ends on the web too.
+
+    `secret_digest` is of that HUD's secret, so a sign-in made with a leaked one ends when it is replaced.
+    """
 
     avatar: str
     key_digest: str
+    secret_digest: str
     expires: int
+
+    def holds(self, game: Game) -> bool:
+        return game.now <= self.expires and hud_secrets.still_works(game, self.secret_digest)
 
     def actor(self) -> Actor:
         return Actor(self.avatar, lambda key: same(digest(key), self.key_digest))
@@ -46,13 +53,14 @@ def issue_link(game: Game) -> str:
     """Carries staff powers only if this very request had the staff signature."""
     token = new_secret()[:_LINK_LENGTH]
     proved = digest(game.me.personal_key) if game.role > Role.PLAYER else ""
-    game.tx.add(LINK, digest(token), SignIn(game.me.key, proved, game.now + LINK_SECONDS))
+    link = SignIn(game.me.key, proved, hud_secrets.in_use(game), game.now + LINK_SECONDS)
+    game.tx.add(LINK, digest(token), link)
     return f"{game.public_url}/c/{game.community.id}/in/{token}"
 
 
 def read_link(game: Game, token: str) -> SignIn:
     link = game.tx.get(LINK, digest(token))
-    if link is None or game.now > link.expires:
+    if link is None or not link.holds(game):
         raise NotFound(
             "This link has been used or is over ten minutes old. Choose Web in your HUD for a new one."
         )
@@ -62,7 +70,7 @@ def read_link(game: Game, token: str) -> SignIn:
 def use_link(game: Game, token: str) -> SignIn:
     link = read_link(game, token)
     game.tx.delete(LINK, digest(token))
-    return SignIn(link.avatar, link.key_digest, game.now + SESSION_SECONDS)
+    return msgspec.structs.replace(link, expires=game.now + SESSION_SECONDS)
 
 
 def load(server: Server, cookie: str) -> Session:
@@ -97,4 +105,6 @@ def site_actor(server: Server, session: Session) -> Actor:
 
 def actor_in(server: Server, session: Session, community: str) -> Actor:
     sign_in = session.sign_ins.get(community)
-    return sign_in.actor() if sign_in and server.clock() <= sign_in.expires else site_actor(server, session)
+    if sign_in and server.run(community, VISITOR, sign_in.holds):
+        return sign_in.actor()
+    return site_actor(server, session)

@@ -77,7 +77,7 @@ def _admit_under_old_secret(game: Game, sent: HudRequest) -> None:
         if stored := game.tx.earlier_reply(sent.avatar, sent.id):
             raise Resent(stored)
         raise Rejected(401, hud_secrets.refusal(game))
-    game.grace_ends = old.until
+    game.old_secret = old
 
 
 def answer(server: Server, community: str, sent: HudRequest) -> bytes:

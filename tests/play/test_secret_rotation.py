@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 import pytest
 
 from hudserver.errors import Refusal
@@ -50,6 +52,19 @@ def test_a_resend_under_the_old_secret_gets_its_first_reply(table):
     table.run(hud_secrets.end_grace)
     assert table.post(*request).data == first
     assert len(table.events(kind="roll")) == 1
+
+
+def test_a_sign_in_ends_with_the_secret_that_it_was_made_under(table):
+    ann, page = table.player("Ann"), "/c/main/data"
+    before = Visitor(table, ann)
+    new = rotate(table)
+    during, unused_link = Visitor(table, ann), urlsplit(ann.ok("web").last("url")[0]).path
+    table.secret = new
+    visitors = before, during, Visitor(table, ann)
+    assert [each.get(page).status_code for each in visitors] == [200, 200, 200]
+    table.run(hud_secrets.end_grace)
+    assert [each.get(page).status_code for each in visitors] == [403, 403, 200]
+    assert Visitor(table).post(unused_link).status_code == 404
 
 
 def test_a_personal_key_works_under_both_secrets(table):
