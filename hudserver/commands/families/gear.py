@@ -58,9 +58,13 @@ def buy_item(call: Call) -> None:
     call.done()
     event = shop.buy(game, sheet, kind, 1 if count is None else count)
     call.reply.announce(event)
-    if call.step.clicked and sheet.rules.spec.items[kind].equippable:
-        options = [Option("Equip it", f"equip {exact(event.facts['slot'])}"), Option("Shop", "shop")]
-        call.show(f"{item_label(sheet.rules, kind)} does nothing until it is equipped.", options, "shop")
+    if sheet.rules.spec.items[kind].equippable:
+        label = item_label(sheet.rules, kind)
+        if call.step.clicked:
+            options = [Option("Equip it", f"equip {exact(event.facts['slot'])}"), Option("Shop", "shop")]
+            call.show(f"{label} does nothing until it is equipped.", options, "shop")
+        else:
+            call.reply.tell(f"{label} does nothing until it is equipped: choose Gear, then Equip.")
     return None
 
 
