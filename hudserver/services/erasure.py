@@ -61,7 +61,7 @@ def erase(server: Server, community: str, actor: Actor, who: str) -> Erased:
             run(partial(_leave_scene, scene_id=scene_id, traces=traces, redactor=redactor))
     run(partial(_empty_characters, traces=traces))
     for kind, document_id, stored in eraser.documents():
-        if key in document_id or redactor.mentions(stored):
+        if key in document_id or redactor.shows(stored):
             if eraser.is_passing(kind, document_id):
                 eraser.drop(kind, document_id)
             elif kind in _SIGNED:
@@ -168,7 +168,7 @@ def _message(log: EventLog, redactor: Redactor, stored: bytes) -> bytes:
 def _reply(redactor: Redactor, sender: str, stored: bytes) -> bytes:
     from_a_page = sender.startswith("web-")
     start = 0 if from_a_page else FINGERPRINT_BYTES
-    if not redactor.mentions(stored[start:].decode()):
+    if not redactor.shows(stored[start:].decode()):
         return stored
     return _DONE_ALREADY if from_a_page else b"%btell\t%b\nend" % (stored[:start], _DONE_ALREADY)
 

@@ -53,6 +53,7 @@ class Redactor:
         }
         self._words = whole_words([*traces.names, *traces.spared])
         self._scene_names = [name for names in traces.scene_names.values() for name in names]
+        self._bare_scene_names = whole_words(name[1:-1] for name in self._scene_names)
         self.clues = [self._key, *traces.characters, *traces.names, *traces.scenes]
 
     def text(self, text: str, *, involved: bool = True, scene: str = "") -> str:
@@ -71,6 +72,10 @@ class Redactor:
         # A name that follows an escape such as \n in JSON is still a word of its own.
         text = re.sub(r"\\[nt]", " ", text)
         return self.text(text) != text or any(each in text for each in [*self._own, *self._scene_names])
+
+    def shows(self, text: str) -> bool:
+        """As `mentions`, but a menu or reply gives the name of a scene without its quotation marks."""
+        return self.mentions(text) or bool(self._bare_scene_names.search(text))
 
     def event(self, event: Event) -> Event:
         acted, theirs = event.actor == self._key, self._own.intersection(event.characters)

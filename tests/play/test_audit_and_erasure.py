@@ -83,8 +83,8 @@ def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkey
     ]:
         quillon.ok(command)
     bob.ok("accept")
-    quillon.do("fight join zzside")
-    bob.do("fight join zzside")
+    if not quillon.do("fight join zzside").refused:
+        bob.do("fight join zzside")
     table.run(lambda game: roles.revoke(game, quillon.key))
     # Each command that asks for words is given some that can be searched for.
     for command in [
@@ -132,7 +132,7 @@ def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkey
 
 
 def test_a_wager_is_handed_back_when_one_fighter_is_erased(server):
-    table = Table(server, "cyno")
+    table = Table(server, "fsrpg")
     ann, bob = table.player("Ann", money=50), table.player("Bob", money=50)
     ann.ok("spar Bob wager 20")
     bob.ok("accept")
