@@ -4,6 +4,7 @@ import pytest
 
 from hudserver.services.server import Server
 from hudserver.store.store import Store
+from tests.applications import reused
 from tests.processes import ThrowawayRedis
 from tests.table import Clock, Table, TableDice
 
@@ -27,7 +28,7 @@ def redis_client(shared_redis):
 @pytest.fixture
 def server(redis_client):
     """Set `server.clock.now` to move time. It has no community until a `Table` makes one."""
-    return Server(Store(redis_client), TableDice(), Clock(), admin_token=ADMIN_TOKEN, rate_limit=0)
+    return reused(Server(Store(redis_client), TableDice(), Clock(), admin_token=ADMIN_TOKEN, rate_limit=0))
 
 
 @pytest.fixture

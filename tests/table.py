@@ -22,7 +22,7 @@ from hudserver.rules.inventory import equip_new
 from hudserver.services import characters, communities, roles
 from hudserver.services.actor import OPERATOR
 from hudserver.store.log import EventFilter
-from hudserver.web.application import create_app
+from tests.applications import application
 
 START = 1_800_043_200  # Friday 15 January 2027, noon in Second Life
 
@@ -175,7 +175,7 @@ class Table:
     def __init__(self, server, ruleset="insilico", community="main", **settings):
         self.server, self.community = server, community
         self.secret = communities.create(server, community, ruleset, settings).hud_secret
-        self.app = create_app(server)
+        self.app = application(server)
         self.client = self.app.test_client()
         self.players = []
 

@@ -1,8 +1,8 @@
 import pytest
 
 from hudserver.services import communities
-from hudserver.web.application import create_app
 from tests.api.calls import TOKEN
+from tests.applications import application
 
 
 @pytest.fixture
@@ -10,7 +10,7 @@ def visitor(server):
     """A client with no token, on a server that has the community `club`."""
     server.admin_token = TOKEN
     communities.create(server, "club", "insilico")
-    return create_app(server).test_client()
+    return application(server).test_client()
 
 
 @pytest.fixture

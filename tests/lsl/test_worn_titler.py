@@ -5,6 +5,7 @@ import pytest
 from hudserver.services.hud_script import titler_script
 from hudserver.services.server import Server
 from hudserver.store.store import Store
+from tests.applications import reused
 from tests.region import BODY_POINT, HUD_POINT, over_wsgi
 from tests.sim import Sim
 from tests.table import Clock, Table, TableDice
@@ -16,7 +17,7 @@ FORGER = (
 
 @pytest.fixture
 def sim(redis_client, region):
-    table = Table(Server(Store(redis_client), TableDice(), Clock(), rate_limit=0))
+    table = Table(reused(Server(Store(redis_client), TableDice(), Clock(), rate_limit=0)))
     region.transport, region.unix_time = over_wsgi(table.app), table.server.clock
     sim = Sim(table)
     sim.region = region

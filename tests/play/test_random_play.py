@@ -14,6 +14,7 @@ from hudserver.services import roster
 from hudserver.services.server import Server
 from hudserver.store.log import EventFilter
 from hudserver.store.store import Store
+from tests.applications import reused
 from tests.table import Clock, Table, TableDice
 
 NAMES = {"ann": "Ann", "bob": "Bob", "cy": "Zoë “Ash” 影"}
@@ -52,7 +53,8 @@ class Play(RuleBasedStateMachine):
         super().__init__()
         redis_client.flushall()
         self.seen = seen
-        self.table = table = Table(Server(Store(redis_client), CountedDice(), Clock(), rate_limit=0), game)
+        server = reused(Server(Store(redis_client), CountedDice(), Clock(), rate_limit=0))
+        self.table = table = Table(server, game)
         rules = table.run(lambda game: game.rules)
         rich = {rule.key: min(rule.max, 5000) for rule in rules.in_group("balances")}
         self.players = [table.player(name, character, **rich) for name, character in NAMES.items()]
