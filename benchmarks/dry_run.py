@@ -7,10 +7,12 @@ from functools import partial
 
 from hudserver.app import build_server
 from hudserver.config import Config
-from hudserver.services import characters, communities, revisions
 from hudserver.services.actor import OPERATOR
 from hudserver.services.documents import CHARACTER
 from hudserver.services.game import Game
+from hudserver.services.hosting import communities
+from hudserver.services.house_rules import revisions
+from hudserver.services.sheets import characters
 from tests.processes import ThrowawayRedis
 
 BATCH = 500

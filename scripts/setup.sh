@@ -53,7 +53,7 @@ need_packages() {
     "$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_venv
     say "Installing hudserver's Python packages. This is needed once, and after an upgrade."
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --constraint "$root/constraints.txt" --editable "$root${1:+[$1]}" >&2
+        --constraint "$root/constraints.txt" --editable "$root${1:+[$1]}" >&2 || return
     printf '%s\n' "$wanted" >"$stamp"
 }
 

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -9,6 +10,11 @@ from tests.processes import ThrowawayRedis
 from tests.table import Clock, Table, TableDice
 
 ADMIN_TOKEN = "test-admin-token"
+
+
+def pytest_collection_finish():
+    # Otherwise every full collection walks all the modules and tests again.
+    gc.freeze()
 
 
 @pytest.fixture(scope="session")

@@ -3,8 +3,9 @@
 import re
 from urllib.parse import urlsplit
 
-from hudserver.services import admission, api_tokens, imports
+from hudserver.services.access import api_tokens
 from hudserver.services.actor import Actor
+from hudserver.services.sheets import admission, imports
 from tests.cards import NEW
 from tests.table import Player, Table
 from tests.visitor import Visitor

@@ -3,7 +3,7 @@
 from contextlib import contextmanager
 
 from hudserver.dice.source import ScriptedDice
-from hudserver.services import roles
+from hudserver.services.access import roles
 from tests.region import Region, over_wsgi, script
 
 

@@ -19,8 +19,10 @@ from urllib.parse import quote, urlencode
 
 from hudserver.dice.source import ScriptedDice
 from hudserver.rules.inventory import equip_new
-from hudserver.services import characters, communities, roles
+from hudserver.services.access import roles
 from hudserver.services.actor import OPERATOR
+from hudserver.services.hosting import communities
+from hudserver.services.sheets import characters
 from hudserver.store.log import EventFilter
 from tests.applications import application
 

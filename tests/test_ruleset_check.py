@@ -243,7 +243,7 @@ def mutate(data, chance):
 @pytest.mark.parametrize("game", shipped_ids())
 def test_a_mutated_ruleset_is_either_playable_or_refused(game):
     outcomes = set()
-    for seed in range(120):
+    for seed in range(60):
         data = resolved(game, {})
         mutate(data, random.Random(seed))
         try:

@@ -13,12 +13,12 @@ from hudserver.dice.source import ScriptedDice
 from hudserver.errors import HudError, Refusal
 from hudserver.rules.inventory import equip_new
 from hudserver.rules.toml_file import merged
-from hudserver.services import characters, roster
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Community, Revision, RevisionRef
 from hudserver.services.game import Game
 from hudserver.services.server import Server
 from hudserver.services.settings import Settings, changed
+from hudserver.services.sheets import characters, roster
 from hudserver.store.events import Event
 from hudserver.store.store import Store
 

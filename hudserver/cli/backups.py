@@ -14,8 +14,8 @@ from hudserver.cli import communities
 from hudserver.cli.common import FIRST_COMMUNITY, command_line, community_id, community_option, open_store
 from hudserver.errors import Refusal
 from hudserver.rules.names import listed
-from hudserver.services import backups, restoring
 from hudserver.services.actor import OPERATOR
+from hudserver.services.records import backups, restoring
 from hudserver.store.records import Document, Events, Record, Section
 from hudserver.text import counted
 

@@ -13,9 +13,9 @@ from hudserver.errors import AlreadyExists, NotFound
 from hudserver.rules.names import listed
 from hudserver.rules.toml_file import MAX_FILE_BYTES
 from hudserver.runtime.opening import open_server
-from hudserver.services import communities
 from hudserver.services.actor import OPERATOR
 from hudserver.services.game import Game
+from hudserver.services.hosting import communities
 from hudserver.services.server import NoSuchCommunity, Server
 
 T = TypeVar("T")

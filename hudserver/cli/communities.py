@@ -16,7 +16,7 @@ from hudserver.cli.common import (
     run_in,
 )
 from hudserver.rules.names import key_of
-from hudserver.services import communities
+from hudserver.services.hosting import communities
 from hudserver.services.settings import Settings
 
 _SETTING_TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}

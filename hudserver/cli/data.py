@@ -5,9 +5,11 @@ from typing import BinaryIO
 import click
 
 from hudserver.cli.common import command_line, community_id, community_option, open_store, run_in
-from hudserver.services import audit as audits
-from hudserver.services import avatar_export, communities, erasure, hud_secrets
+from hudserver.services.access import hud_secrets
 from hudserver.services.actor import OPERATOR
+from hudserver.services.hosting import communities
+from hudserver.services.records import audit as audits
+from hudserver.services.records import avatar_export, erasure
 from hudserver.text import counted
 
 # A username of two words works without quotes.

@@ -5,8 +5,8 @@ import click
 from hudserver.cli.common import FIRST_COMMUNITY, community_id, run_in
 from hudserver.config import load_config
 from hudserver.runtime.demo_script import offered_script
-from hudserver.services import communities
-from hudserver.services.hud_script import address_warning, giver_script, hud_script, titler_script
+from hudserver.services.hosting import communities
+from hudserver.services.hosting.hud_script import address_warning, giver_script, hud_script, titler_script
 
 
 @click.command()

@@ -3,7 +3,7 @@
 import click
 
 from hudserver.cli.common import command_line, community_option, print_table, run_in
-from hudserver.services import roles
+from hudserver.services.access import roles
 from hudserver.services.actor import GRANTABLE
 from hudserver.services.documents import Avatar
 from hudserver.services.game import Game

@@ -7,9 +7,9 @@ import click
 
 from hudserver.cli.common import command_line, community_option, print_table, read_rules_file, run_in
 from hudserver.cli.ruleset_check import check
-from hudserver.services import revisions, ruleset_texts
-from hudserver.services.impact import MOST_LISTED
-from hudserver.services.revisions import Report
+from hudserver.services.house_rules import revisions, ruleset_texts
+from hudserver.services.house_rules.impact import MOST_LISTED
+from hudserver.services.house_rules.revisions import Report
 from hudserver.text import counted
 
 _dry_run = click.option("--dry-run", is_flag=True, help="Say what would happen, and change nothing.")

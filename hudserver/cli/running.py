@@ -10,9 +10,10 @@ from hudserver.runtime import supervisor
 from hudserver.runtime.demo_script import offering_script
 from hudserver.runtime.listener import listen
 from hudserver.runtime.logs import start_logging
-from hudserver.services import communities, operator
+from hudserver.services.access import operator
 from hudserver.services.actor import OPERATOR
-from hudserver.services.hud_script import address_warning, hud_script
+from hudserver.services.hosting import communities
+from hudserver.services.hosting.hud_script import address_warning, hud_script
 from hudserver.services.server import Server
 
 

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import click
 
 from hudserver.cli.common import command_line, community_option, open_store, print_table, run_in
-from hudserver.services import api_tokens, operator
+from hudserver.services.access import api_tokens, operator
 
 # A name of several words works without quotes.
 _name = click.argument("name", nargs=-1, required=True, metavar="NAME", callback=lambda _, __, w: " ".join(w))

@@ -17,8 +17,8 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import MOST_NAME_WORDS, FixedDifficulty, difficulty_words, has_targets, name_key
 from hudserver.rules.terms import Terms as Terms
 from hudserver.rules.tests import Attempt, prepare, test_for
-from hudserver.services import difficulties
 from hudserver.services.game import Game
+from hudserver.services.rolling import difficulties
 
 _SIGNED = re.compile(r"([+\-−–]) ?(\d+)%?,?(?: |$)")
 _TARGET = re.compile(r"(?:vs\.?|against|target) ?(\d{1,6}),?(?: |$)", re.IGNORECASE)

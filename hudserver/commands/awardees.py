@@ -8,9 +8,10 @@ from hudserver.commands.menus import Option
 from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
 from hudserver.rules.sheet import Sheet
-from hudserver.services import roster, scenes
+from hudserver.services.combat import scenes
+from hudserver.services.combat.scenes import Scene
 from hudserver.services.game import Game
-from hudserver.services.scenes import Scene
+from hudserver.services.sheets import roster
 from hudserver.text import counted
 
 # What stands in place of the amount: before a finished list of reasons, and before one still being ticked.

@@ -14,8 +14,8 @@ from hudserver.commands.words import Words, as_shown, literal, number_in
 from hudserver.errors import HudError, Refusal
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.sheet import Sheet
-from hudserver.services import roster
 from hudserver.services.game import Game
+from hudserver.services.sheets import roster
 
 OTHER = "Other…"
 _MOST_NAME_WORDS = 6

@@ -13,9 +13,9 @@ from hudserver.rules.character import Character
 from hudserver.rules.colours import COLOURS, colour_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import buttons
 from hudserver.services.game import Game
-from hudserver.services.looks import OwnButton, look_of
+from hudserver.services.sheets import buttons
+from hudserver.services.sheets.looks import OwnButton, look_of
 from hudserver.text import shortened
 
 _NAME_BYTES = 60

@@ -11,7 +11,7 @@ from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import shop
+from hudserver.services.economy import shop
 from hudserver.services.game import Game
 
 Suitable = Callable[[Owned], object]

@@ -16,9 +16,9 @@ from hudserver.rules.fights import FightRules
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import running_fights
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.house_rules import running_fights
 
 if TYPE_CHECKING:
     from hudserver.commands.call import Call

@@ -5,12 +5,13 @@ from dataclasses import replace
 from functools import partial
 
 from hudserver.commands.terminal import Message, respond
-from hudserver.services import communities, roles, samples
+from hudserver.services.access import roles
 from hudserver.services.actor import OPERATOR
 from hudserver.services.codes import new_id
 from hudserver.services.game import DAY_SECONDS, Game
-from hudserver.services.hud_script import shipped_version
-from hudserver.services.samples import SAMPLES, WHOEVER_CAN, Sample, Step, Story
+from hudserver.services.hosting import communities, samples
+from hudserver.services.hosting.hud_script import shipped_version
+from hudserver.services.hosting.samples import SAMPLES, WHOEVER_CAN, Sample, Step, Story
 from hudserver.services.server import Server
 from hudserver.store.transaction import StoredReply
 

@@ -15,11 +15,11 @@ from hudserver.commands.registry import Command, find_command
 from hudserver.commands.reply import Reply
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
-from hudserver.services import npcs
 from hudserver.services.avatars import note_visit
+from hudserver.services.combat.turns import settle_touched
 from hudserver.services.documents import CHARACTER, Suspension
 from hudserver.services.game import PASSIVE_KINDS, Game
-from hudserver.services.turns import settle_touched
+from hudserver.services.refereeing import npcs
 from hudserver.text import one_line, quoted, shortened
 
 COMMAND_LENGTH = 1024

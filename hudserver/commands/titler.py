@@ -1,7 +1,7 @@
 """What the titler shows, within what hover text holds."""
 
 from hudserver.rules.sheet import Sheet
-from hudserver.services.looks import BAR_LIKE, Look
+from hudserver.services.sheets.looks import BAR_LIKE, Look
 from hudserver.text import one_line, quoted, shortened
 
 HOVER_BYTES = 254

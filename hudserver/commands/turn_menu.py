@@ -7,9 +7,9 @@ from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import offered
 from hudserver.rules.sheet import Sheet
-from hudserver.services import turns
+from hudserver.services.combat import turns
+from hudserver.services.combat.scenes import scene_of
 from hudserver.services.game import Game
-from hudserver.services.scenes import scene_of
 from hudserver.store.events import Event
 from hudserver.text import counted
 

@@ -8,7 +8,7 @@ from hudserver.errors import NotFound, Refusal
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
-from hudserver.services.fair_play import require_apart
+from hudserver.services.combat.fair_play import require_apart
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 

@@ -4,8 +4,8 @@ import time
 
 from flask import Response
 
-from hudserver.services import backups
 from hudserver.services.actor import Actor
+from hudserver.services.records import backups
 from hudserver.web.context import current_server
 from hudserver.web.downloads import download
 

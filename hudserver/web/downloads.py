@@ -5,8 +5,8 @@ from functools import partial
 
 from flask import Response, stream_with_context
 
-from hudserver.services import exports
 from hudserver.services.game import Game
+from hudserver.services.records import exports
 from hudserver.store.log import EventFilter
 
 Run = Callable[[str, Callable[[Game], exports.Piece]], exports.Piece]

@@ -9,7 +9,7 @@ from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 from hudserver.commands.reply import ended, line
 from hudserver.commands.terminal import respond
 from hudserver.errors import Refusal, StoreAway
-from hudserver.services import hud_secrets
+from hudserver.services.access import hud_secrets
 from hudserver.services.actor import Actor
 from hudserver.services.codes import same, signature
 from hudserver.services.documents import FINGERPRINT_BYTES

@@ -8,8 +8,9 @@ from itertools import accumulate
 from flask import Flask, Response, request
 
 from hudserver.errors import StoreAway
-from hudserver.services import monitoring, operator
+from hudserver.services.access import operator
 from hudserver.services.codes import same
+from hudserver.services.hosting import monitoring
 from hudserver.services.server import Server
 from hudserver.web.counters import BUCKET_SECONDS, ROUTE_CLASSES, STATUSES, Counters
 

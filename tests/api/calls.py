@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from hudserver.rules.tests import prepare
-from hudserver.services import rolls
 from hudserver.services.actor import Actor
+from hudserver.services.rolling import rolls
 
 TOKEN = "the-operators-token"
 COMMUNITIES = "/api/v1/communities"

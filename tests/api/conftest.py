@@ -1,6 +1,6 @@
 import pytest
 
-from hudserver.services import communities
+from hudserver.services.hosting import communities
 from tests.api.calls import TOKEN
 from tests.applications import application
 

@@ -4,8 +4,9 @@ import io
 import pytest
 
 from hudserver.rules.character import Condition, Item, Trait
-from hudserver.services import avatars, characters
+from hudserver.services import avatars
 from hudserver.services.actor import OPERATOR, Actor
+from hudserver.services.sheets import characters
 from tests.api.calls import ANN, BO, COMMUNITIES, C, create, fault, pages
 
 

@@ -1,7 +1,8 @@
 import pytest
 
 from hudserver.errors import Refusal
-from hudserver.services import avatars, roles
+from hudserver.services import avatars
+from hudserver.services.access import roles
 from hudserver.services.actor import Actor, Role
 from tests.api.calls import ANN, BO, COMMUNITIES, C, fault, pages
 

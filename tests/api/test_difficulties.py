@@ -1,6 +1,6 @@
 import pytest
 
-from hudserver.services import difficulties
+from hudserver.services.rolling import difficulties
 from tests.api.calls import C, fault, pages
 
 D = f"{C}/difficulties"

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from hudserver.app import connect
 from hudserver.errors import Forbidden
-from hudserver.services import communities, operator
+from hudserver.services.access import operator
+from hudserver.services.hosting import communities
 from hudserver.store.store import Store
 from hudserver.web.api.parsing import BODY_BYTES
 from tests.api.calls import ANN, COMMUNITIES, TOKEN, C, create, fault

@@ -2,7 +2,8 @@ import re
 
 import pytest
 
-from hudserver.services import api_tokens, communities
+from hudserver.services.access import api_tokens
+from hudserver.services.hosting import communities
 from tests.api.calls import ANN, COMMUNITIES, C, create, fault
 
 

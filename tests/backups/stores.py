@@ -2,8 +2,8 @@
 
 import io
 
-from hudserver.services import backups, restoring
 from hudserver.services.documents import CHARACTER, ROSTER, member_id
+from hudserver.services.records import backups, restoring
 from hudserver.store.log import EventFilter
 
 

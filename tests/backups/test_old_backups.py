@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from hudserver.services import operator
-from hudserver.services.restoring import every_kind
-from hudserver.services.scenes import SCENE
+from hudserver.services.access import operator
+from hudserver.services.combat.scenes import SCENE
+from hudserver.services.records.restoring import every_kind
 from hudserver.store.records import FORMAT
 from hudserver.web.application import create_app
 from tests.backups.stores import restore, stored_and_summed

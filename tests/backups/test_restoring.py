@@ -6,9 +6,10 @@ import msgspec
 import pytest
 
 from hudserver.errors import Refusal, StoreAway
-from hudserver.services import api_tokens, communities, operator
+from hudserver.services.access import api_tokens, operator
 from hudserver.services.actor import OPERATOR
-from hudserver.services.restoring import HoldsData
+from hudserver.services.hosting import communities
+from hudserver.services.records.restoring import HoldsData
 from hudserver.store import archive
 from hudserver.store.records import Document, Events, Section, Value
 from hudserver.store.store import Store

@@ -3,8 +3,9 @@ import itertools
 import pytest
 
 from hudserver.errors import StoreAway
-from hudserver.services import backups, operator
+from hudserver.services.access import operator
 from hudserver.services.actor import OPERATOR
+from hudserver.services.records import backups
 from hudserver.store.records import Events, Topic
 from tests.backups.stores import backed_up, held, restore
 from tests.table import Table

@@ -36,7 +36,7 @@ def test_systemd_rates_the_services_as_confined(name):
 
 
 def test_shellcheck_finds_nothing_in_the_scripts():
-    files = [*DEPLOY.rglob("*"), *(ROOT / "scripts").iterdir(), ROOT / ".ci/run"]
+    files = [*DEPLOY.rglob("*"), *(ROOT / "scripts").iterdir(), *(ROOT / ".ci").iterdir()]
     starts = (b"#!/bin/sh", b"# shellcheck")
     scripts = [path for path in files if path.is_file() and path.read_bytes().startswith(starts)]
     done = run(program("shellcheck"), "--external-sources", *scripts, cwd=ROOT)

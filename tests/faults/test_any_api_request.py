@@ -105,5 +105,4 @@ def test_no_request_from_the_specification_is_a_server_error(service, tmp_path):
         for entry in entries
         if entry["response"]["status"] < 300
     }
-    print(len(entries), len(served))
     assert len(served) >= 40, "Too few requests got past the ids and the schemas to show anything."

@@ -2,7 +2,7 @@ import pytest
 from click.testing import CliRunner
 
 from hudserver.cli import main
-from hudserver.services.hud_script import giver_script, titler_script
+from hudserver.services.hosting.hud_script import giver_script, titler_script
 from tests.lsl.stand_in import hud_script
 from tests.region.thing import INVENTORY_NOTECARD
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hudserver.services.hud_script import titler_script
+from hudserver.services.hosting.hud_script import titler_script
 from hudserver.services.server import Server
 from hudserver.store.store import Store
 from tests.applications import reused

@@ -10,9 +10,11 @@ from hudserver.cli import main
 from hudserver.errors import Forbidden, StoreAway
 from hudserver.rules.character import Item
 from hudserver.rules.loading import shipped_ids
-from hudserver.services import audit, avatar_export, erasure, revisions, roles
+from hudserver.services.access import roles
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.documents import CHARACTER
+from hudserver.services.house_rules import revisions
+from hudserver.services.records import audit, avatar_export, erasure
 from hudserver.store.erasing import Eraser
 from tests.play.test_random_play import OPENINGS, Play
 from tests.table import Table

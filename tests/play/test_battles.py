@@ -9,7 +9,7 @@ from hudserver.rules.inventory import LARGEST_STACK, count_of, put_item
 from hudserver.rules.loading import build, shipped_data
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.battles import Battles
-from hudserver.services.scenes import LAPSE_SECONDS
+from hudserver.services.combat.scenes import LAPSE_SECONDS
 from tests.sim import Sim
 from tests.table import Table
 

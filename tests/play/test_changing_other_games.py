@@ -3,7 +3,7 @@
 import pytest
 
 from hudserver.errors import Refusal
-from hudserver.services import revisions
+from hudserver.services.house_rules import revisions
 from tests.table import Table
 
 

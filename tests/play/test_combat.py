@@ -1,7 +1,7 @@
 import pytest
 
+from hudserver.services.combat.scenes import LAPSE_SECONDS, in_fight, scene_of
 from hudserver.services.documents import FIGHT_REVISION
-from hudserver.services.scenes import LAPSE_SECONDS, in_fight, scene_of
 
 ANN_FIRST = "d100:80 d100:20"
 HIT = "d100:30 d100:90"

@@ -1,7 +1,7 @@
 import pytest
 
 from hudserver.rules.loading import build, shipped_data
-from hudserver.services import characters
+from hudserver.services.sheets import characters
 
 CATALOGUE = build(shipped_data("insilico")).spec.items
 

@@ -4,10 +4,11 @@ import pytest
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.loading import shipped_data
-from hudserver.services import missions, revisions, ruleset_texts
 from hudserver.services.actor import Actor
+from hudserver.services.combat.scenes import LAPSE_SECONDS
 from hudserver.services.documents import CHARACTER
-from hudserver.services.scenes import LAPSE_SECONDS
+from hudserver.services.growth import missions
+from hudserver.services.house_rules import revisions, ruleset_texts
 from hudserver.services.server import Server
 from hudserver.store.store import Store
 

@@ -2,7 +2,8 @@
 
 import pytest
 
-from hudserver.services import characters, scenes
+from hudserver.services.combat import scenes
+from hudserver.services.sheets import characters
 from tests.play.test_together import click
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from hudserver.rules.inventory import count_of
-from hudserver.services import roles
+from hudserver.services.access import roles
 
 
 @pytest.fixture

@@ -2,7 +2,8 @@ import random
 
 import pytest
 
-from hudserver.services import npcs, roster
+from hudserver.services.refereeing import npcs
+from hudserver.services.sheets import roster
 from tests.table import Table
 
 GAMES = ["insilico", "fsrpg", "cyno"]

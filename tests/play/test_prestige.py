@@ -7,7 +7,7 @@ from hudserver.cases.spec import read_cases
 from hudserver.rules.loading import InvalidRuleset, build, shipped_data
 from hudserver.rules.mechanics.advancement import Rate, Tier
 from hudserver.rules.toml_file import merged
-from hudserver.services import characters
+from hudserver.services.sheets import characters
 
 
 @pytest.fixture

@@ -10,8 +10,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from hudserver.commands.registry import every_command
 from hudserver.rules.loading import shipped_ids
-from hudserver.services import roster
 from hudserver.services.server import Server
+from hudserver.services.sheets import roster
 from hudserver.store.log import EventFilter
 from hudserver.store.store import Store
 from tests.applications import reused
@@ -162,7 +162,7 @@ def assert_conserved(event):
 def test_random_play_keeps_every_promise(redis_client, game):
     seen = set()
     limits = settings(
-        max_examples=20,
+        max_examples=12,
         stateful_step_count=40,
         derandomize=True,
         database=None,

@@ -7,8 +7,8 @@ from hudserver.rules.mechanics.creation import plan_of
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.toml_file import merged
-from hudserver.services import characters, imports
 from hudserver.services.documents import REVISION, Revision, RevisionRef
+from hudserver.services.sheets import characters, imports
 from tests.sim import Sim
 from tests.table import Table
 

@@ -3,7 +3,7 @@ from urllib.parse import urlsplit
 import pytest
 
 from hudserver.errors import Refusal
-from hudserver.services import hud_secrets
+from hudserver.services.access import hud_secrets
 from tests.visitor import Visitor
 
 DAY = 86_400

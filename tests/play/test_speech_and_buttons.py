@@ -1,7 +1,7 @@
 import pytest
 
 from hudserver.rules.loading import shipped_ids
-from hudserver.services import revisions
+from hudserver.services.house_rules import revisions
 from tests.table import Table
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from hudserver.errors import Refusal
-from hudserver.services import roles
+from hudserver.services.access import roles
 
 
 @pytest.fixture

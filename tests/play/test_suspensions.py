@@ -1,7 +1,7 @@
 import pytest
 
 from hudserver.errors import Forbidden
-from hudserver.services import sessions
+from hudserver.services.access import sessions
 from hudserver.services.actor import Actor
 
 

@@ -6,8 +6,8 @@ import pytest
 
 from hudserver.commands.titler import titler_lines
 from hudserver.rules.loading import shipped_ids
-from hudserver.services import revisions
-from hudserver.services.looks import Look
+from hudserver.services.house_rules import revisions
+from hudserver.services.sheets.looks import Look
 from tests.table import Table
 
 DAY = 86_400
@@ -141,7 +141,7 @@ def test_an_outdated_hud_is_told_where_to_go_once_a_day(table):
 
 def test_a_hud_older_than_the_shipped_script_is_outdated(table, monkeypatch):
     ann = table.avatar("Ann")
-    monkeypatch.setattr("hudserver.services.hud_versions.shipped_version", lambda: 2)
+    monkeypatch.setattr("hudserver.services.hosting.hud_versions.shipped_version", lambda: 2)
     assert "out of date" in ann.sync().told
 
 

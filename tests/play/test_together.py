@@ -4,7 +4,7 @@ import pytest
 
 from hudserver.cases.runner import failure
 from hudserver.cases.spec import read_cases
-from hudserver.services import characters
+from hudserver.services.sheets import characters
 from hudserver.store.transaction import Transaction
 
 

@@ -1,7 +1,9 @@
 import pytest
 
-from hudserver.services import characters, history, undo
 from hudserver.services.differences import snapshot
+from hudserver.services.records import history
+from hudserver.services.refereeing import undo
+from hudserver.services.sheets import characters
 from tests.table import Table
 
 GAMES = {"insilico": ("prestige", "health"), "fsrpg": ("xp", "hp"), "cyno": ("xp", "damage_points")}

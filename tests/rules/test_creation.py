@@ -7,7 +7,7 @@ from hudserver.rules.creation.draft import Draft
 from hudserver.rules.loading import InvalidRuleset, build, shipped_data
 from hudserver.rules.mechanics.creation import plan_of
 from hudserver.rules.toml_file import merged
-from hudserver.services.characters import blank, set_totals
+from hudserver.services.sheets.characters import blank, set_totals
 
 RULES = build(shipped_data("insilico"))
 PLAN = plan_of(RULES)

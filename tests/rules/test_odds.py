@@ -8,7 +8,7 @@ from hudserver.rules import contests, odds
 from hudserver.rules.loading import build, shipped_data
 from hudserver.rules.tests import prepare
 from hudserver.rules.toml_file import merged
-from hudserver.services.characters import blank
+from hudserver.services.sheets.characters import blank
 
 
 def attempt(target, criticals):

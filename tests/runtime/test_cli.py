@@ -9,7 +9,8 @@ from click.testing import CliRunner
 from hudserver.app import SystemDice, build_server, connect
 from hudserver.cli import main
 from hudserver.config import Config
-from hudserver.services import api_tokens, avatars, operator, roles
+from hudserver.services import avatars
+from hudserver.services.access import api_tokens, operator, roles
 from hudserver.services.actor import Actor
 from tests.processes import ThrowawayRedis, free_port
 

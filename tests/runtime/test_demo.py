@@ -5,7 +5,7 @@ import time
 import pytest
 
 from hudserver.runtime.demo_script import offered_script
-from hudserver.services.samples import SAMPLES
+from hudserver.services.hosting.samples import SAMPLES
 from tests.processes import Service, running_processes
 
 

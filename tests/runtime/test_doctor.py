@@ -14,9 +14,9 @@ from hudserver.cli import main
 from hudserver.config import Config
 from hudserver.runtime.doctor.address_checks import check_address_answers
 from hudserver.runtime.doctor.redis_checks import check_redis
-from hudserver.services import communities, monitoring
 from hudserver.services.actor import OPERATOR
 from hudserver.services.documents import RevisionRef
+from hudserver.services.hosting import communities, monitoring
 from hudserver.store import keys
 from hudserver.web.application import create_app
 from tests.processes import ThrowawayRedis, free_port, wait_until

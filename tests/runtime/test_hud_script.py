@@ -1,7 +1,7 @@
 import pytest
 
 from hudserver.errors import HudError
-from hudserver.services.hud_script import address_warning, fill_in, hud_script
+from hudserver.services.hosting.hud_script import address_warning, fill_in, hud_script
 from hudserver.shipped import LSL_DIR
 
 

@@ -24,7 +24,7 @@ PASSWORD, WORDS, METRICS_TOKEN = "open-sesame", "xylophone", "metrics-only"
 FAULTS = """
 import sys
 if "hudserver.runtime.web_server" in sys.orig_argv:
-    from hudserver.services import sessions
+    from hudserver.services.access import sessions
     from hudserver.web import hud
 
     def faulty(real):

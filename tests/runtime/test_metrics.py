@@ -48,7 +48,8 @@ def test_metrics_describe_the_store_and_strange_requests_add_no_series(table):
     assert after.keys() == before.keys()
     assert [after[name] for name in ("store_up", "communities", "characters", "avatars")] == [1, 1, 1, 2]
     for route, status, count in (("hud", 200, 2), ("hud", 400, 1), ("api", 401, 1), ("page", 404, 1)):
-        assert after[f'requests_total{{route="{route}",status="{status}"}}'] == count
+        series = f'requests_total{{route="{route}",status="{status}"}}'
+        assert after[series] - before[series] == count
     assert "last_backup_age_seconds" not in after
     table.server.store.call("SET", keys.LAST_BACKUP, table.server.clock() - 90)
     assert scrape()["last_backup_age_seconds"] == 90

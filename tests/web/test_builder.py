@@ -3,8 +3,9 @@ import re
 
 import pytest
 
-from hudserver.services import admission, drafts, revisions
 from hudserver.services.actor import Actor
+from hudserver.services.house_rules import revisions
+from hudserver.services.sheets import admission, drafts
 from tests.table import Table
 from tests.visitor import Visitor
 

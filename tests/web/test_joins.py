@@ -2,7 +2,7 @@
 
 import re
 
-from hudserver.services import api_tokens
+from hudserver.services.access import api_tokens
 from tests.cards import NEW, VETERAN
 from tests.visitor import Visitor
 from tests.web.test_moving import imported

@@ -4,8 +4,9 @@ import io
 import pytest
 
 from hudserver.rules.notecard import reader
-from hudserver.services import exports, imports
 from hudserver.services.actor import Actor
+from hudserver.services.records import exports
+from hudserver.services.sheets import imports
 from tests.cards import NEW, VETERAN
 from tests.table import Table
 from tests.visitor import Visitor

@@ -7,7 +7,8 @@ import shlex
 import pytest
 from playwright.sync_api import expect
 
-from hudserver.services import api_tokens, communities
+from hudserver.services.access import api_tokens
+from hudserver.services.hosting import communities
 from hudserver.web.api.manual import Manual
 from tests.table import signed
 from tests.visitor import Visitor

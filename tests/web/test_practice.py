@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from hudserver.commands import rehearsal
 from hudserver.rules.loading import shipped_ids
-from hudserver.services import communities, samples
+from hudserver.services.hosting import communities, samples
 from hudserver.web.application import create_app
 from tests import browser
 from tests.table import Answer, lines_within_limits

@@ -2,7 +2,7 @@ from urllib.parse import urlsplit
 
 import pytest
 
-from hudserver.services import operator, roles, sessions
+from hudserver.services.access import operator, roles, sessions
 from hudserver.services.actor import Role
 from tests.table import Table
 from tests.visitor import Visitor

@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from hudserver.services import awards, suspensions
+from hudserver.services.refereeing import awards, suspensions
 from tests.web.test_staff_pages import C, applicant
 
 

@@ -5,7 +5,8 @@ import re
 
 import pytest
 
-from hudserver.services import activity, admission, awards, characters, oversight, undo
+from hudserver.services.refereeing import activity, awards, oversight, undo
+from hudserver.services.sheets import admission, characters
 from tests.table import Table
 from tests.visitor import Visitor
 

@@ -4,7 +4,8 @@ from io import BytesIO
 
 import pytest
 
-from hudserver.services import catalogue, revisions
+from hudserver.services.economy import catalogue
+from hudserver.services.house_rules import revisions
 from hudserver.services.settings import Settings
 from hudserver.web.pages import item_form
 from tests.table import Table

@@ -10,9 +10,9 @@ from hudserver.rules.mechanics.learning import Learning
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import abilities, custom_abilities
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.growth import abilities, custom_abilities
 from hudserver.text import duration
 
 

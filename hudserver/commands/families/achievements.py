@@ -5,9 +5,9 @@ from hudserver.commands.families.awards import read_recipients
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.achievements import Achievements
-from hudserver.services import achievements
 from hudserver.services.actor import Role
-from hudserver.services.awards import names_of
+from hudserver.services.growth import achievements
+from hudserver.services.refereeing.awards import names_of
 
 
 @command("achievement", role=Role.GM, needs=Achievements, menu="GM/Rewards/Achievement", order=82)

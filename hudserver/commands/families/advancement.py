@@ -14,7 +14,8 @@ from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.perks import Perks
 from hudserver.rules.names import did_you_mean, fold
 from hudserver.rules.sheet import Sheet
-from hudserver.services import advancement, shop
+from hudserver.services.economy import shop
+from hudserver.services.growth import advancement
 
 COUNTS = (1, 2, 3, 5, 10, 20)
 _ITEM, _PERK = ":item", ":perk"

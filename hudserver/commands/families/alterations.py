@@ -7,9 +7,10 @@ from hudserver.errors import Refusal
 from hudserver.rules.mechanics.alterations import Alterations
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import alterations, drafts, roster
 from hudserver.services.actor import Role
 from hudserver.services.avatars import find_avatar
+from hudserver.services.refereeing import alterations
+from hudserver.services.sheets import drafts, roster
 
 
 @command(

@@ -10,10 +10,11 @@ from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.summary import sheet_lines
 from hudserver.rules.traits import traits_of
-from hudserver.services import admission, backgrounds, roster
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest
 from hudserver.services.documents import PENDING
+from hudserver.services.growth import backgrounds
+from hudserver.services.sheets import admission, roster
 from hudserver.text import counted
 
 _MODIFIERS = (5, 10, 20, -5, -10, -20, 0)

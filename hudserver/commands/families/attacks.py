@@ -13,7 +13,8 @@ from hudserver.rules.inventory import owned
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.sheet import Sheet
-from hudserver.services import attacks, roster, turns
+from hudserver.services.combat import attacks, turns
+from hudserver.services.sheets import roster
 from hudserver.text import counted
 
 MODIFIERS = ("-30", "-20", "-10", "+10", "+20", "+30")

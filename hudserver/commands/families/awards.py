@@ -8,9 +8,10 @@ from hudserver.commands.registry import command
 from hudserver.rules.mechanics.awards import Awards
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import allowances, awards, roster
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.refereeing import allowances, awards
+from hudserver.services.sheets import roster
 from hudserver.text import NOTE_LENGTH, shortened
 
 

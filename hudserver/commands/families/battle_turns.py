@@ -8,10 +8,11 @@ from hudserver.rules.mechanics.abilities import Abilities, Move
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation
 from hudserver.rules.sheet import Sheet
-from hudserver.services import battle_actions, roster, turns
-from hudserver.services.attacks import require_opponent
+from hudserver.services.combat import battle_actions, turns
+from hudserver.services.combat.attacks import require_opponent
+from hudserver.services.combat.scenes import in_fight
 from hudserver.services.game import Game
-from hudserver.services.scenes import in_fight
+from hudserver.services.sheets import roster
 
 # Starts a move's key on a button, so that it is never read as a name.
 _MOVE_MARK = "with:"

@@ -15,12 +15,12 @@ from hudserver.errors import Refusal
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
-from hudserver.services import battles, scene_keeping
 from hudserver.services.actor import Role
-from hudserver.services.battles import Terms
+from hudserver.services.combat import battles, scene_keeping
+from hudserver.services.combat.battles import Terms
+from hudserver.services.combat.scenes import need_scene
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.scenes import need_scene
 
 _WAGER, _NO_FLEEING, _SEND = ("wager", "bet"), "noflee", "send"
 _LOOKS_LIKE_TERMS = re.compile(r"\b(?:(?:wager|bet) (?:\$?\d|.* (?:for|against) )|noflee\b)", re.IGNORECASE)

@@ -22,7 +22,7 @@ from hudserver.dice.notation import leading_dice
 from hudserver.errors import Refusal
 from hudserver.rules.colours import colour_name
 from hudserver.rules.names import did_you_mean
-from hudserver.services import buttons, looks
+from hudserver.services.sheets import buttons, looks
 from hudserver.text import quoted
 
 _USUAL_DICE = ("d100", "d20", "d12", "d10", "d8", "d6", "d4", "2d6", "3d6")

@@ -9,10 +9,11 @@ from hudserver.dice.notation import Notation, leading_dice
 from hudserver.errors import Refusal
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan
-from hudserver.services import called_rolls, roster
 from hudserver.services.actor import Role
-from hudserver.services.awards import names_of
 from hudserver.services.offers import Offer
+from hudserver.services.refereeing.awards import names_of
+from hudserver.services.rolling import called_rolls
+from hudserver.services.sheets import roster
 
 
 @command(

@@ -6,8 +6,8 @@ from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.professions import Professions, experience, held, shortfall
 from hudserver.rules.mechanics.training import Training
-from hudserver.services import careers
 from hudserver.services.game import Game
+from hudserver.services.growth import careers
 
 _EVENLY = "evenly"
 

@@ -21,8 +21,8 @@ from hudserver.rules.inventory import item_label
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import catalogue
 from hudserver.services.actor import Role
+from hudserver.services.economy import catalogue
 from hudserver.text import quoted
 
 Fields = dict[str, Any]

@@ -11,7 +11,7 @@ from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import admission, own_characters, roster
+from hudserver.services.sheets import admission, own_characters, roster
 from hudserver.text import shortened
 
 DOSSIER = "dossier"

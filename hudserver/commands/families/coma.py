@@ -7,9 +7,10 @@ from hudserver.commands.turn_menu import announce, turn_action
 from hudserver.rules.mechanics.coma import Coma, is_sinking
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import coma, roster
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.medicine import coma
+from hudserver.services.sheets import roster
 
 
 def _sinking_nearby(game: Game) -> list[Sheet]:

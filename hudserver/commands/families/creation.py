@@ -5,8 +5,8 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import label_of
-from hudserver.services import admission, characters, drafts, own_characters
 from hudserver.services.game import Game
+from hudserver.services.sheets import admission, characters, drafts, own_characters
 
 
 def preset_choices(game: Game) -> list[Choice]:

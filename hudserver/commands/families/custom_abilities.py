@@ -9,9 +9,10 @@ from hudserver.rules.custom_ability import NO_DAMAGE
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import custom_abilities, roster
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.growth import custom_abilities
+from hudserver.services.sheets import roster
 
 
 def _has_designs(rules: Ruleset) -> bool:

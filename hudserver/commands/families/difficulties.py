@@ -8,9 +8,9 @@ from hudserver.commands.words import literal, number_in
 from hudserver.errors import Refusal
 from hudserver.rules.names import label_of
 from hudserver.rules.terms import FixedDifficulty, Terms, has_targets
-from hudserver.services import difficulties
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.rolling import difficulties
 from hudserver.text import quoted
 
 _PER_LINE = 6

@@ -8,8 +8,8 @@ from hudserver.commands.registry import command
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import key_of
 from hudserver.rules.summary import sheet_lines
-from hudserver.services import admission, drafts, own_characters
 from hudserver.services.game import Game
+from hudserver.services.sheets import admission, drafts, own_characters
 
 _MOST_WARNINGS = 4
 

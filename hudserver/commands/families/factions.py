@@ -8,10 +8,11 @@ from hudserver.commands.registry import command
 from hudserver.errors import Forbidden
 from hudserver.rules.mechanics.factions import Factions, Rank
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import factions, roster
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.growth import factions
 from hudserver.services.offers import Offer
+from hudserver.services.sheets import roster
 
 
 def _has_authority(game: Game) -> bool:

@@ -19,11 +19,13 @@ from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import fights, npcs, roster, turns
 from hudserver.services.actor import Role
+from hudserver.services.combat import fights, turns
+from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.scenes import in_fight, need_scene, scene_of
+from hudserver.services.refereeing import npcs
+from hudserver.services.sheets import roster
 
 
 def _common_start(rules: Ruleset) -> bool:

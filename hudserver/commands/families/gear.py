@@ -24,7 +24,8 @@ from hudserver.rules.inventory import Owned, item_label
 from hudserver.rules.item_text import effects, several
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
-from hudserver.services import gear, roster, shop
+from hudserver.services.economy import gear, shop
+from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 
 _STACK_SIZES = (1, 2, 5)

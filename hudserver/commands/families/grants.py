@@ -19,8 +19,8 @@ from hudserver.commands.registry import command
 from hudserver.rules import sellers
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
-from hudserver.services import shop
 from hudserver.services.actor import Role
+from hudserver.services.economy import shop
 
 _GRANT_REASONS = ("Loot", "Job paid", "Event prize", "Correction")
 _TAKE_REASONS = ("Confiscated", "Lost in play", "Fine", "Correction")

@@ -6,11 +6,12 @@ from hudserver.commands.display import show_status
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.wounds import Wounds
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import health, roster
 from hudserver.services.actor import Role
+from hudserver.services.combat.scenes import in_fight
 from hudserver.services.documents import NPCS
 from hudserver.services.game import Game
-from hudserver.services.scenes import in_fight
+from hudserver.services.medicine import health
+from hudserver.services.sheets import roster
 
 AMOUNTS = (1, 2, 3, 5, 8, 10, 15, 20, 30)
 

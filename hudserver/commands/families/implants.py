@@ -9,9 +9,9 @@ from hudserver.rules import sellers
 from hudserver.rules.inventory import Owned, item_label
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import implants
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.medicine import implants
 from hudserver.services.offers import Offer
 
 

@@ -9,7 +9,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.journal import Journal
 from hudserver.rules.summary import profile_rows
-from hudserver.services import journal, roster
+from hudserver.services.sheets import journal, roster
 
 _NOTES_ON_A_PAGE = 10
 

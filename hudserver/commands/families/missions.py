@@ -10,10 +10,10 @@ from hudserver.errors import NotFound, Refusal
 from hudserver.rules.inventory import item_label
 from hudserver.rules.mechanics.missions import Missions
 from hudserver.rules.names import did_you_mean, fold, listed
-from hudserver.services import missions
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.missions import Mission
+from hudserver.services.growth import missions
+from hudserver.services.growth.missions import Mission
 from hudserver.text import quoted
 
 AMOUNTS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)

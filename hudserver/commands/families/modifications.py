@@ -10,8 +10,9 @@ from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.modifications import Modifications
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import modifications, roster
+from hudserver.services.economy import modifications
 from hudserver.services.offers import Offer
+from hudserver.services.sheets import roster
 from hudserver.text import duration
 
 

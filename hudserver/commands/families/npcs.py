@@ -11,10 +11,12 @@ from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
 from hudserver.rules.mechanics.npcs import template_label
 from hudserver.rules.sheet import Sheet
-from hudserver.services import fights, npcs, roster, scenes
 from hudserver.services.actor import Role
+from hudserver.services.combat import fights, scenes
+from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
 from hudserver.services.game import Game
-from hudserver.services.scenes import in_fight, need_scene, scene_of
+from hudserver.services.refereeing import npcs
+from hudserver.services.sheets import roster
 
 USUAL_SIDE = "NPCs"
 _COUNTS = (1, 2, 3, 4, 5, 6)

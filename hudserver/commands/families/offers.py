@@ -6,8 +6,9 @@ from hudserver.commands.call import Call, Stale
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.names import label_of
-from hudserver.services import npcs, offers
+from hudserver.services import offers
 from hudserver.services.offers import Offer
+from hudserver.services.refereeing import npcs
 
 Acceptance = Callable[[Call, Offer], None]
 

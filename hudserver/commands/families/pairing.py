@@ -2,7 +2,7 @@
 
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
-from hudserver.services import roles
+from hudserver.services.access import roles
 from hudserver.services.actor import GRANTABLE
 
 

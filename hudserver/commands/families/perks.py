@@ -6,8 +6,9 @@ from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.perks import Perks
 from hudserver.rules.sheet import Sheet
-from hudserver.services import perks, roster
 from hudserver.services.actor import Role
+from hudserver.services.growth import perks
+from hudserver.services.sheets import roster
 from hudserver.text import quoted
 
 

@@ -4,8 +4,9 @@ from hudserver.commands.call import Call
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.knockout import Knockout
 from hudserver.rules.mechanics.shifts import Shifts
-from hudserver.services import pools, roster
 from hudserver.services.actor import Role
+from hudserver.services.medicine import pools
+from hudserver.services.sheets import roster
 
 
 @command(

@@ -8,8 +8,8 @@ from hudserver.errors import Refusal
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.names import listed
-from hudserver.services import powers
 from hudserver.services.game import Game
+from hudserver.services.rolling import powers
 
 
 def _knows_one(game: Game) -> bool:

@@ -19,8 +19,8 @@ from hudserver.rules.mechanics.qualities import (
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import qualities
 from hudserver.services.actor import Role
+from hudserver.services.growth import qualities
 
 _CLEAR = "clear"
 _AMOUNTS = (-3, -2, -1, 0, 1, 2, 3)

@@ -6,7 +6,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.turn_menu import announce
 from hudserver.dice.notation import Notation, leading_dice
-from hudserver.services import rolls
+from hudserver.services.rolling import rolls
 from hudserver.store.events import Visibility
 
 D100 = Notation.parse("1d100")

@@ -9,11 +9,13 @@ from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.sheet import Sheet
-from hudserver.services import npcs, roster, scene_keeping, scenes
 from hudserver.services.actor import Role
+from hudserver.services.combat import scene_keeping, scenes
+from hudserver.services.combat.scenes import Scene, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.scenes import Scene, need_scene, scene_of
+from hudserver.services.refereeing import npcs
+from hudserver.services.sheets import roster
 from hudserver.text import NAME_LENGTH, counted
 
 _MOST_LISTED = 50

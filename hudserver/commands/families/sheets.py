@@ -4,7 +4,7 @@ from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
 from hudserver.rules.summary import sheet_lines
-from hudserver.services import sheet_access
+from hudserver.services.sheets import sheet_access
 
 
 @command(

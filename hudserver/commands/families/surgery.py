@@ -11,10 +11,12 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Terms
 from hudserver.rules.tests import Attempt, prepare
-from hudserver.services import roster, scenes, surgery
+from hudserver.services.combat import scenes
 from hudserver.services.game import Game
+from hudserver.services.medicine import surgery
 from hudserver.services.offers import Offer
-from hudserver.services.teams import Team
+from hudserver.services.rolling.teams import Team
+from hudserver.services.sheets import roster
 
 
 def _has_surgery(rules: Ruleset) -> bool:

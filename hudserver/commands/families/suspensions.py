@@ -6,12 +6,12 @@ from hudserver.commands.call import OTHER, Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import NotFound, Refusal
-from hudserver.services import suspensions
 from hudserver.services.actor import Role
 from hudserver.services.avatars import find_avatar
 from hudserver.services.codes import avatar_key
 from hudserver.services.documents import Avatar
 from hudserver.services.game import DAY_SECONDS
+from hudserver.services.refereeing import suspensions
 from hudserver.text import duration, quoted
 
 _UNIT_SECONDS = {"m": 60, "h": 3600, "d": DAY_SECONDS, "w": 7 * DAY_SECONDS}

@@ -9,10 +9,13 @@ from hudserver.rules.mechanics.teamwork import Teamwork
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan
-from hudserver.services import offers, roster, surgery, teams
-from hudserver.services.awards import names_of
+from hudserver.services import offers
+from hudserver.services.medicine import surgery
 from hudserver.services.offers import Offer
-from hudserver.services.teams import Team
+from hudserver.services.refereeing.awards import names_of
+from hudserver.services.rolling import teams
+from hudserver.services.rolling.teams import Team
+from hudserver.services.sheets import roster
 
 
 @command(

@@ -7,8 +7,8 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.titler import titler_lines
 from hudserver.rules.colours import colour_name
-from hudserver.services import looks
-from hudserver.services.looks import Presence
+from hudserver.services.sheets import looks
+from hudserver.services.sheets.looks import Presence
 from hudserver.text import quoted
 
 _PRESENCES: dict[Presence, str] = {"ic": "in character", "ooc": "out of character", "afk": "away"}

@@ -22,7 +22,7 @@ from hudserver.rules.goods import Goods
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import nearest
 from hudserver.rules.sheet import Sheet
-from hudserver.services import trades
+from hudserver.services.economy import trades
 from hudserver.services.offers import Offer
 
 _FOR = "for"

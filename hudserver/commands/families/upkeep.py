@@ -5,7 +5,9 @@ from hudserver.commands.display import show_everything
 from hudserver.commands.registry import command
 from hudserver.commands.reply import REMAINDER
 from hudserver.errors import Refusal
-from hudserver.services import battle_actions, battles, hud_versions, inbox, scene_keeping
+from hudserver.services import inbox
+from hudserver.services.combat import battle_actions, battles, scene_keeping
+from hudserver.services.hosting import hud_versions
 from hudserver.text import duration, one_line
 
 _FRESH_SECONDS = 300

@@ -2,7 +2,7 @@
 
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
-from hudserver.services import sessions
+from hudserver.services.access import sessions
 
 
 @command("web", "Signs you in to the community's pages, by a link that works once.", menu="Web", order=89)

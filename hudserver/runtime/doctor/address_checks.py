@@ -6,8 +6,8 @@ from contextlib import closing
 from urllib.parse import urlsplit
 
 from hudserver.runtime.doctor import Finding
-from hudserver.services.hud_script import address_warning
-from hudserver.services.monitoring import Probe
+from hudserver.services.hosting.hud_script import address_warning
+from hudserver.services.hosting.monitoring import Probe
 
 FETCH_SECONDS = 10
 _MOST_BYTES = 200

@@ -12,8 +12,8 @@ from hudserver.runtime.doctor import Finding, megabytes
 from hudserver.runtime.doctor.address_checks import check_address_answers, check_address_text
 from hudserver.runtime.doctor.redis_checks import check_redis
 from hudserver.runtime.opening import open_server
-from hudserver.services import monitoring
 from hudserver.services.actor import OPERATOR
+from hudserver.services.hosting import monitoring
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.text import counted, duration
 

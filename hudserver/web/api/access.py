@@ -8,7 +8,7 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from hudserver.errors import Forbidden
-from hudserver.services import api_tokens, operator
+from hudserver.services.access import api_tokens, operator
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.game import Game
 from hudserver.web.context import current_server

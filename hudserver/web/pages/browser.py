@@ -5,10 +5,10 @@ from urllib.parse import quote, unquote
 from flask import Response, after_this_request, g, request
 from werkzeug.exceptions import BadRequest
 
-from hudserver.services import sessions
+from hudserver.services.access import sessions
+from hudserver.services.access.sessions import Session
 from hudserver.services.actor import Actor
 from hudserver.services.codes import digest, new_secret, same
-from hudserver.services.sessions import Session
 from hudserver.text import shortened
 from hudserver.web.context import current_server
 

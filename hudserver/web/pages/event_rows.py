@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from hudserver.rules.inventory import item_label
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import oversight, roster, undo
 from hudserver.services.game import Game
+from hudserver.services.refereeing import oversight, undo
+from hudserver.services.sheets import roster
 from hudserver.store.events import Edit, Event
 from hudserver.text import shortened
 

@@ -9,9 +9,9 @@ from msgspec.structs import replace
 
 from hudserver.commands import rehearsal
 from hudserver.commands.reply import ended, line
-from hudserver.services import samples
 from hudserver.services.game import Game
-from hudserver.services.samples import Sample
+from hudserver.services.hosting import samples
+from hudserver.services.hosting.samples import Sample
 from hudserver.store.transaction import Throttled
 from hudserver.web.context import current_server
 from hudserver.web.pages import browser

@@ -5,8 +5,8 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from hudserver.rules.sheet import Sheet
-from hudserver.services import admission, roster
 from hudserver.services.game import Game
+from hudserver.services.sheets import admission, roster
 from hudserver.text import NOTE_LENGTH
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page, page_of

@@ -12,7 +12,7 @@ from hudserver.rules.item_text import effects
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services import catalogue, shop
+from hudserver.services.economy import catalogue, shop
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 from hudserver.web.api.access import run

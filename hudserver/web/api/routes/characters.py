@@ -7,7 +7,8 @@ from marshmallow import Schema, fields, validate
 
 from hudserver.rules.notecard import writer
 from hudserver.rules.sheet import Sheet
-from hudserver.services import characters, exports, roster
+from hudserver.services.records import exports
+from hudserver.services.sheets import characters, roster
 from hudserver.text import NAME_LENGTH, NOTE_LENGTH
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page, page_of

@@ -7,8 +7,8 @@ from marshmallow import INCLUDE, Schema, fields
 
 from hudserver.commands.ruleset_check import checked_file
 from hudserver.errors import Refusal
-from hudserver.services import communities
 from hudserver.services.documents import Community
+from hudserver.services.hosting import communities
 from hudserver.services.settings import Settings
 from hudserver.web.api.access import caller, run
 from hudserver.web.api.mistakes import mistakes_by_key

@@ -5,8 +5,9 @@ from typing import Any
 from marshmallow import Schema, fields
 
 from hudserver.errors import Refusal
-from hudserver.services import adjustments, roster, undo
 from hudserver.services.game import Game
+from hudserver.services.refereeing import adjustments, undo
+from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, NOTE_LENGTH
 from hudserver.web.api.access import run

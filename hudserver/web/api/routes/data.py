@@ -6,8 +6,9 @@ from typing import Any
 from flask import Response
 from marshmallow import Schema, fields
 
-from hudserver.services import audit, avatar_export, erasure, hud_secrets
+from hudserver.services.access import hud_secrets
 from hudserver.services.game import Game
+from hudserver.services.records import audit, avatar_export, erasure
 from hudserver.web.api.access import caller, run
 from hudserver.web.api.resource import IN_COMMUNITY, Resource
 from hudserver.web.api.schemas import described

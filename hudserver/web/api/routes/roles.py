@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from hudserver.services import roles
+from hudserver.services.access import roles
+from hudserver.services.access.roles import Grant
 from hudserver.services.actor import GRANTABLE
-from hudserver.services.roles import Grant
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page_in_order, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource

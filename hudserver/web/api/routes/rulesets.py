@@ -11,9 +11,9 @@ from hudserver.commands.ruleset_check import checked_file
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.comparison import EffectKind
 from hudserver.rules.loading import shipped_ids
-from hudserver.services import revisions, ruleset_texts
 from hudserver.services.game import Game
-from hudserver.services.impact import MOST_LISTED, USUALLY_LISTED
+from hudserver.services.house_rules import revisions, ruleset_texts
+from hudserver.services.house_rules.impact import MOST_LISTED, USUALLY_LISTED
 from hudserver.web.api.access import run
 from hudserver.web.api.mistakes import mistakes_by_key
 from hudserver.web.api.paging import Cursor, PageQuery, page, page_in_order, page_of

@@ -4,9 +4,10 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from hudserver.services import roster, scenes
+from hudserver.services.combat import scenes
+from hudserver.services.combat.scenes import Scene
 from hudserver.services.game import Game
-from hudserver.services.scenes import Scene
+from hudserver.services.sheets import roster
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource

@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from hudserver.services import suspensions
 from hudserver.services.documents import Avatar
 from hudserver.services.game import Game
+from hudserver.services.refereeing import suspensions
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 from marshmallow import Schema, fields
 
-from hudserver.services import api_tokens
+from hudserver.services.access import api_tokens
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page_in_order, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource

@@ -8,8 +8,8 @@ from hudserver.errors import Refusal
 from hudserver.rules.creation.draft import NEEDS_APPROVAL
 from hudserver.rules.creation.plan import NAME_STEP
 from hudserver.rules.mechanics.creation import Creation, plan_of
-from hudserver.services import admission, characters, drafts, own_characters, sheet_access
 from hudserver.services.game import Game
+from hudserver.services.sheets import admission, characters, drafts, own_characters, sheet_access
 from hudserver.web.pages import builder_form
 from hudserver.web.pages.sheet_view import sheet_view
 from hudserver.web.pages.site import Pages, show, submit, tab

@@ -4,9 +4,10 @@ from flask import Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
-from hudserver.services import admission, history, own_characters
 from hudserver.services.actor import VISITOR
 from hudserver.services.game import Game
+from hudserver.services.records import history
+from hudserver.services.sheets import admission, own_characters
 from hudserver.web.context import current_server
 from hudserver.web.pages.site import Pages, refused, show, tab
 

@@ -2,8 +2,8 @@
 
 from flask import Response
 
-from hudserver.services import communities
 from hudserver.services.actor import Role
+from hudserver.services.hosting import communities
 from hudserver.web.community_file import community_file
 from hudserver.web.pages import browser
 from hudserver.web.pages.site import Pages, show, tab

@@ -4,8 +4,9 @@ from flask import Response, current_app, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.services import communities, ruleset_texts, samples
 from hudserver.services.actor import Role
+from hudserver.services.hosting import communities, samples
+from hudserver.services.house_rules import ruleset_texts
 from hudserver.web.context import current_server
 from hudserver.web.pages import browser
 from hudserver.web.pages.rendering import page

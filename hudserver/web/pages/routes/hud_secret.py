@@ -5,7 +5,7 @@ from collections.abc import Callable
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hudserver.services import hud_secrets
+from hudserver.services.access import hud_secrets
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.text import duration

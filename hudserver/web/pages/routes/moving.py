@@ -10,10 +10,12 @@ from hudserver.rules import summary
 from hudserver.rules.character import SENT_BACK
 from hudserver.rules.notecard import reader, writer
 from hudserver.rules.notecard.findings import review_rows
-from hudserver.services import admission, avatars, exports, imports, roster
+from hudserver.services import avatars
 from hudserver.services.actor import Role
 from hudserver.services.codes import avatar_key
 from hudserver.services.game import Game
+from hudserver.services.records import exports
+from hudserver.services.sheets import admission, imports, roster
 from hudserver.store.log import EventFilter
 from hudserver.web.downloads import download, events_file
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab

@@ -2,8 +2,8 @@
 
 from flask import Response
 
-from hudserver.services import avatar_export
 from hudserver.services.game import Game
+from hudserver.services.records import avatar_export
 from hudserver.web.context import current_server
 from hudserver.web.downloads import download
 from hudserver.web.pages import browser

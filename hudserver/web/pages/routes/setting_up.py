@@ -3,11 +3,11 @@
 from flask import Response, request
 
 from hudserver.errors import Refusal
-from hudserver.services import communities, setting_up
+from hudserver.services.access.roles import Grant
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.hud_script import address_warning, giver_script, hud_script, titler_script
-from hudserver.services.roles import Grant
+from hudserver.services.hosting import communities, setting_up
+from hudserver.services.hosting.hud_script import address_warning, giver_script, hud_script, titler_script
 from hudserver.web.pages.site import Pages, refused, run, show, tab
 
 blueprint = Pages("setting_up")

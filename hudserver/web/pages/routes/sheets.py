@@ -3,9 +3,9 @@
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
-from hudserver.services import admission, sheet_access
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.sheets import admission, sheet_access
 from hudserver.store.log import NEWEST
 from hudserver.web.pages.sheet_view import sheet_view
 from hudserver.web.pages.site import Pages, show, submit

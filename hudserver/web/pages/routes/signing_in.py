@@ -5,7 +5,7 @@ from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
-from hudserver.services import sessions
+from hudserver.services.access import sessions
 from hudserver.services.actor import VISITOR
 from hudserver.services.game import Game
 from hudserver.web.context import current_server

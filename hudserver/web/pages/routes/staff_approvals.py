@@ -10,9 +10,11 @@ from hudserver.rules import summary
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
-from hudserver.services import admission, custom_abilities, oversight, perks, roster
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.growth import custom_abilities, perks
+from hudserver.services.refereeing import oversight
+from hudserver.services.sheets import admission, roster
 from hudserver.store.events import Event
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import fingerprint, require_seen, typed

@@ -4,10 +4,12 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.services import activity, history, roster, undo
 from hudserver.services.actor import Role
 from hudserver.services.avatars import need_avatar
 from hudserver.services.game import Game
+from hudserver.services.records import history
+from hudserver.services.refereeing import activity, undo
+from hudserver.services.sheets import roster
 from hudserver.store.log import NEWEST, EventFilter
 from hudserver.web.pages.event_rows import rows
 from hudserver.web.pages.site import Pages, refused, show, submit, tab

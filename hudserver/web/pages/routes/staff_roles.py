@@ -5,10 +5,11 @@ from collections.abc import Callable
 from flask import Response, url_for
 from flask.typing import ResponseReturnValue
 
-from hudserver.services import roles, suspensions
+from hudserver.services.access import roles
+from hudserver.services.access.roles import Grant
 from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.game import Game
-from hudserver.services.roles import Grant
+from hudserver.services.refereeing import suspensions
 from hudserver.web.pages import browser
 from hudserver.web.pages.site import Pages, run, show, submit, tab
 from hudserver.web.pages.staff_forms import typed

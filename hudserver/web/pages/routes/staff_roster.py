@@ -8,10 +8,12 @@ from flask.typing import ResponseReturnValue
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.awards import Awards
 from hudserver.rules.sheet import Sheet
-from hudserver.services import adjustments, awards, history, oversight, roster, suspensions
 from hudserver.services.actor import Role
 from hudserver.services.documents import ROSTER
 from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.records import history
+from hudserver.services.refereeing import adjustments, awards, oversight, suspensions
+from hudserver.services.sheets import roster
 from hudserver.store.events import LEDGER, Event
 from hudserver.store.log import EventFilter
 from hudserver.web.pages.event_rows import rows

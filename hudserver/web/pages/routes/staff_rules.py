@@ -9,10 +9,10 @@ from hudserver.commands.ruleset_check import checked_file
 from hudserver.errors import Refusal
 from hudserver.rules.loading import InvalidRuleset
 from hudserver.rules.schema import Mistake
-from hudserver.services import revisions, ruleset_texts
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.revisions import Report
+from hudserver.services.house_rules import revisions, ruleset_texts
+from hudserver.services.house_rules.revisions import Report
 from hudserver.text import counted
 from hudserver.web.pages.rendering import HEADERS
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab

@@ -2,10 +2,11 @@
 
 from flask import Response, request, url_for
 
-from hudserver.services import roster, scenes
 from hudserver.services.actor import Role
+from hudserver.services.combat import scenes
+from hudserver.services.combat.scenes import Scene
 from hudserver.services.game import Game
-from hudserver.services.scenes import Scene
+from hudserver.services.sheets import roster
 from hudserver.web.pages.site import Pages, show, tab
 
 blueprint = Pages("staff_scenes")

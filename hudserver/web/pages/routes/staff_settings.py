@@ -9,9 +9,9 @@ from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
 from hudserver.rules.names import label_of
-from hudserver.services import communities
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.hosting import communities
 from hudserver.services.settings import Settings
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import typed, whole_number

@@ -4,7 +4,7 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
-from hudserver.services import api_tokens
+from hudserver.services.access import api_tokens
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.text import quoted

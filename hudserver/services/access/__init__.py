@@ -1,0 +1,1 @@
+"""Roles, tokens, sign-ins and secrets."""

@@ -1,0 +1,1 @@
+"""Scenes, and the fights that happen in them."""

@@ -1,0 +1,222 @@
+"""Getting into a fight by consent, and the ways out that every game has."""
+
+from hudserver.errors import Refusal
+from hudserver.rules.fights import ABSENT, DEFEATED, YIELDED, Arena, Fighter, fight_rules
+from hudserver.rules.names import fold, label_of, listed
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+from hudserver.services import offers
+from hudserver.services.actor import Role
+from hudserver.services.combat import scene_keeping, turns
+from hudserver.services.combat.fair_play import require_apart
+from hudserver.services.combat.scenes import DUEL, MOST_MEMBERS, Scene, need_scene, scene_of
+from hudserver.services.game import Game
+from hudserver.services.offers import Offer
+from hudserver.store.events import Event
+from hudserver.text import NAME_LENGTH, checked, duration, quoted
+
+CHALLENGE = "fight"
+
+READY = Phrase("fight_ready", "{name}{side} is ready to fight")
+NOT_READY = Phrase("fight_not_ready", "{name} is no longer ready to fight")
+ENTERS = Phrase("fight_enters", "{name}{side} joins the fight, and acts from the next round")
+PASSES = Phrase("fight_passes", "{name} passes")
+YIELDS = Phrase("fight_yields", "{name} yields")
+SKIPS = Phrase("fight_skips", "{actor} skips {name}'s turn")
+DROPS_OUT = Phrase("fight_drops_out", "{name} has missed {count} turns in a row and is out of the fight")
+TRUCE = Phrase("fight_truce", "{name} offers a truce, if {others} will agree")
+TRUCE_AGREED = Phrase("fight_truce_agreed", "{name} agrees to the truce")
+STOPS = Phrase("fight_stops", "{actor} stops the fight")
+
+
+def challenge(game: Game, sheet: Sheet, rival: Sheet) -> Offer:
+    game.require_control(sheet)
+    scene = meeting_place(game, sheet, rival)
+    place = f" in {scene_keeping.described(scene)}" if scene else ""
+    text = f"{sheet.name} challenges {rival.name} to a fight{place}. Damage will be real."
+    return offers.propose(game, CHALLENGE, text, sheet, rival, {"scene": scene.id if scene else None})
+
+
+def accept_challenge(game: Game, offer: Offer) -> list[Event]:
+    sheet, rival = offers.parties(game, offer)
+    game.require_control(rival)
+    scene = meeting_place(game, sheet, rival)
+    if (scene.id if scene else None) != offer.terms["scene"]:
+        raise Refusal("One of you has changed scene since the challenge. It must be made again.")
+    scene = bring_together(game, sheet, rival)
+    # Namesakes must not end up on one side.
+    other_side = rival.name if fold(rival.name) != fold(sheet.name) else f"{rival.name} 2"
+    return turns.begin(game, scene, {sheet.id: sheet.name, rival.id: other_side}, DUEL)
+
+
+def bring_together(game: Game, sheet: Sheet, rival: Sheet) -> Scene:
+    """The scene for two who have agreed to fight: the one that either is in, or else a new one."""
+    scene = meeting_place(game, sheet, rival)
+    scene = scene or scene_keeping.create(game, sheet, f"{sheet.name} and {rival.name}"[:NAME_LENGTH])
+    for each in (sheet, rival):
+        if each.id not in scene.members:
+            scene_keeping.enter(game, scene, each)
+    return scene
+
+
+def sides_of(scene: Scene) -> list[str]:
+    if scene.fight:
+        return scene.fight.sides()
+    return list(dict.fromkeys(each.side for each in scene.members.values() if each.side is not None))
+
+
+def take_side(game: Game, sheet: Sheet, side: str) -> list[Event]:
+    """Agrees to the scene's next fight, or joins the one that is running."""
+    game.require_control(sheet)
+    scene = need_scene(game, sheet)
+    _require_dice(game, scene)
+    sheet.require_able("fight")
+    has_sides = fight_rules(sheet.rules).has_sides
+    side = checked(side, "side", NAME_LENGTH) if has_sides else ""
+    side = next((each for each in sides_of(scene) if fold(each) == fold(side)), side)
+    shown = f" (side {quoted(side)})" if has_sides else ""
+    if scene.fight is None:
+        scene.members[sheet.id].side, scene.last_used = side, game.now
+        return [_record(game, scene, sheet, sheet.rules.say(READY, name=sheet.name, side=shown))]
+    arena = turns.arena_of(game, scene)
+    _require_allowed(arena, sheet, "join")
+    earlier = arena.fight.fighters.get(sheet.id)
+    if earlier and not earlier.out:
+        raise Refusal(f"{sheet.name} is already in this fight.")
+    # Otherwise one could step out after each turn, and back in just before the next.
+    if earlier and earlier.out != DEFEATED:
+        raise Refusal(f"{sheet.name} has left this fight and cannot come back into it.")
+    if not earlier and len(arena.fight.fighters) >= MOST_MEMBERS:
+        raise Refusal(f"A fight holds at most {MOST_MEMBERS} fighters.")
+    require_apart(game, [sheet, *arena.sheets.values()])
+    arena.fight.fighters[sheet.id] = Fighter(side)
+    arena.fight.queue = [[each for each in turn if each != sheet.id] for turn in arena.fight.queue]
+    return turns.move_on(game, scene, [sheet.rules.say(ENTERS, name=sheet.name, side=shown)])
+
+
+def start(game: Game, scene: Scene, sheet: Sheet | None) -> list[Event]:
+    """Begins with those who are ready and able. One of them can do this, and so can the host or a GM."""
+    if scene.fight:
+        raise Refusal("A fight is already running in this scene.")
+    if sheet is None or sheet.id not in scene.members or scene.members[sheet.id].side is None:
+        scene_keeping.require_host(game, scene)
+    else:
+        game.require_control(sheet)
+    _require_dice(game, scene)
+    sides = {
+        each: member.side
+        for each, member in scene.members.items()
+        if member.side is not None and not game.sheet(each).barred("fight")
+    }
+    if len(set(sides.values())) < (2 if fight_rules(game.rules).has_sides else 1):
+        raise Refusal("Too few are ready: a fight needs opponents. Each fighter agrees with “fight join”.")
+    require_apart(game, [game.sheet(each) for each in sides])
+    return turns.begin(game, scene, sides)
+
+
+def pass_turn(game: Game, sheet: Sheet) -> list[Event]:
+    """Gives up every action that is left in this turn."""
+    arena = turns.require_turn(game, sheet)
+    _require_allowed(arena, sheet, "pass")
+    arena.fight.up[sheet.id] = arena.fight.fighters[sheet.id].missed_turns = 0
+    return turns.move_on(game, need_scene(game, sheet), [arena.rules.say(PASSES, name=sheet.name)])
+
+
+def give_up(game: Game, sheet: Sheet) -> list[Event]:
+    """Yields, in or out of turn. Before a fight, takes back the agreement to it."""
+    game.require_control(sheet)
+    scene = scene_of(game, sheet)
+    if scene and scene.members[sheet.id].side is not None:
+        scene.members[sheet.id].side = None
+        return [_record(game, scene, sheet, sheet.rules.say(NOT_READY, name=sheet.name))]
+    scene, arena = turns.require_fighting(game, sheet)
+    _require_allowed(arena, sheet, "yield")
+    arena.fight.fighters[sheet.id].out = YIELDED
+    return turns.move_on(game, scene, [arena.rules.say(YIELDS, name=sheet.name)])
+
+
+def offer_truce(game: Game, sheet: Sheet) -> list[Event]:
+    """The fight ends once everyone standing has offered one. Taking an action withdraws the offer."""
+    scene, arena = turns.require_fighting(game, sheet)
+    _require_allowed(arena, sheet, "truce")
+    fighters = arena.fight.fighters
+    fighters[sheet.id].wants_truce = True
+    if others := [each.name for each in arena.standing() if not fighters[each.id].wants_truce]:
+        return turns.move_on(game, scene, [arena.rules.say(TRUCE, name=sheet.name, others=listed(others))])
+    return [turns.end(game, scene, [arena.rules.say(TRUCE_AGREED, name=sheet.name)], cancelled=True)]
+
+
+def stop(game: Game, scene: Scene) -> Event:
+    """For a GM. Where there are no sides, and so nothing to win, the host can too."""
+    arena = turns.arena_of(game, scene)
+    if arena.mechanic.has_sides:
+        scene_keeping.require_referee(game, scene)
+    else:
+        scene_keeping.require_host(game, scene)
+    return turns.end(game, scene, [arena.rules.say(STOPS, actor=game.actor_name)], cancelled=True)
+
+
+def skip(game: Game, scene: Scene, only: Sheet | None = None) -> list[Event]:
+    """Skips whoever is up: at once for a GM who is not in the fight, and after a wait for any member."""
+    arena = turns.arena_of(game, scene)
+    fight, mechanic = arena.fight, arena.mechanic
+    if only and only.id not in fight.up:
+        raise Refusal(f"It is not {only.name}'s turn. {turns.waiting_for(arena)}")
+    absent = [only] if only else [arena.sheets[each] for each in fight.up]
+    if not (absent := [each for each in absent if not game.owns(each)]):
+        raise Refusal("It is your own turn. “pass” gives it up.")
+    wait_seconds = fight.waiting_since + mechanic.timeout_seconds - game.now
+    interested = any(map(game.owns, arena.sheets.values())) and not game.settings.staff_favour_self
+    if not any(each in scene.members for each in game.me.characters):
+        game.require(Role.GM)
+    if wait_seconds > 0 and not all(map(game.is_unattended, absent)):
+        if game.role < Role.GM or interested:
+            names = listed(each.name for each in absent)
+            raise Refusal(f"{names} can be skipped in {duration(wait_seconds)}, or now by a neutral GM.")
+        game.require(Role.GM)
+    said = []
+    for sheet in absent:
+        fighter = fight.fighters[sheet.id]
+        fight.up[sheet.id] = 0
+        fighter.missed_turns += 1
+        said.append(arena.rules.say(SKIPS, actor=game.actor_name, name=sheet.name))
+        if fighter.missed_turns >= mechanic.most_missed_turns:
+            fighter.out = ABSENT
+            said.append(arena.rules.say(DROPS_OUT, name=sheet.name, count=fighter.missed_turns))
+    return turns.move_on(game, scene, said)
+
+
+def meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
+    if sheet.id == rival.id or (sheet.avatar and sheet.avatar == rival.avatar):
+        raise Refusal("You cannot fight your own character.")
+    require_apart(game, [sheet, rival])
+    for each in (sheet, rival):
+        each.require_able("fight")
+        if each.avatar and game.avatar(each.avatar).active != each.id:
+            raise Refusal(f"{each.name}'s player is now playing someone else.")
+    mine, theirs = scene_of(game, sheet), scene_of(game, rival)
+    if mine and theirs and mine.id != theirs.id:
+        raise Refusal(f"{rival.name} is in another scene. One of you must leave first.")
+    if scene := mine or theirs:
+        _require_dice(game, scene)
+        if scene.fight:
+            way_in = " Its members enter with “fight join”." if fight_rules(game.rules).common_start else ""
+            raise Refusal(f"A fight is already running in that scene.{way_in}")
+        if scene.locked and not mine:
+            raise Refusal(f"{rival.name} is in a scene that is by invitation only.")
+    return scene
+
+
+def _require_dice(game: Game, scene: Scene) -> None:
+    if not scene_keeping.styles(game).get(scene.style, True):
+        style = label_of(scene.style).lower()
+        raise Refusal(f"This scene's style is {style}, so it has no dice fights. Its host can change that.")
+
+
+def _require_allowed(arena: Arena, sheet: Sheet, move: str) -> None:
+    if reason := arena.mechanic.bars_move(arena, sheet, move):
+        raise Refusal(reason)
+
+
+def _record(game: Game, scene: Scene, sheet: Sheet, text: str) -> Event:
+    return game.record("fight", text, about=[sheet], facts={"scene": scene.id}, overheard=True)

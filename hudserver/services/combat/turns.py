@@ -1,0 +1,178 @@
+"""Whose turn it is, and what follows an action. Every game's fights run through here."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from hudserver.errors import Refusal
+from hudserver.rules import turns
+from hudserver.rules.fights import Arena, Fight, Fighter, FightRules
+from hudserver.rules.names import listed
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+from hudserver.services.actor import Role
+from hudserver.services.codes import new_id
+from hudserver.services.combat.scenes import MOST_MEMBERS, Scene, in_fight, need_scene, scene_of, side_name
+from hudserver.services.documents import FIGHT_REVISION
+from hudserver.services.game import Game
+from hudserver.services.rulebooks import rules_for
+from hudserver.store.events import Event
+
+BEGINS = Phrase("fight_begins", "A fight begins: {sides}")
+BURSTS_IN = Phrase("fight_bursts_in", "{name} bursts into the fight")
+TAKEN_OUT = Phrase("fight_taken_out", "{name} is taken out of the fight")
+EVERYONE_ELSE = "the others"
+
+
+def arena_of(game: Game, scene: Scene) -> Arena:
+    """The scene's fight, under the rules that it began with."""
+    if scene.fight is None:
+        raise Refusal("No fight is running in this scene.")
+    begun_under = game.tx.get(FIGHT_REVISION, scene.id)
+    rules = rules_for(game.tx, begun_under, game.settings) if begun_under else game.rules
+    return Arena(scene.fight, rules, {each: game.sheet(each) for each in scene.fight.fighters}, game.moment)
+
+
+def require_fighting(game: Game, sheet: Sheet) -> tuple[Scene, Arena]:
+    game.require_control(sheet)
+    scene = scene_of(game, sheet)
+    if scene is None or not in_fight(game, sheet):
+        raise Refusal(f"{sheet.name} is not in a fight.")
+    return scene, arena_of(game, scene)
+
+
+def require_turn(game: Game, sheet: Sheet) -> Arena:
+    """Call this before an action's first die, and `spend_action` once the action is recorded."""
+    _, arena = require_fighting(game, sheet)
+    if sheet.id not in arena.fight.up:
+        raise Refusal(f"It is not {sheet.name}'s turn. {waiting_for(arena)}")
+    return arena
+
+
+def waiting_for(arena: Arena) -> str:
+    names = [arena.sheets[each].name for each in arena.fight.up]
+    return f"Waiting for {listed(names)}." if names else "Choose Turn to go on."
+
+
+def turn_state(game: Game, sheet: Sheet) -> str:
+    """Changes with each turn and each of this fighter's actions, so that a menu can be tied to one."""
+    scene = scene_of(game, sheet)
+    fight = scene.fight if scene else None
+    return f"{fight.id}-{fight.turn}-{fight.up.get(sheet.id, 0)}" if fight else "none"
+
+
+def spend_action(game: Game, sheet: Sheet) -> list[Event]:
+    """Uses an action and moves the fight on. Does nothing outside a fight, and refuses out of turn.
+
+    Record the action first, or the next event would take its changes. Announce the events that this gives.
+    """
+    scene = scene_of(game, sheet)
+    fight = scene.fight if scene else None
+    # One who is up may have been felled by the action itself, which still has to end the turn.
+    if fight is None or sheet.id not in fight.up:
+        if in_fight(game, sheet):
+            require_turn(game, sheet)
+        return []
+    fight.up[sheet.id] -= 1
+    fight.waiting_since = game.now
+    fighter = fight.fighters[sheet.id]
+    fighter.missed_turns, fighter.wants_truce = 0, False
+    return move_on(game, need_scene(game, sheet), acted=sheet)
+
+
+def settle(game: Game, scene: Scene | None) -> list[Event]:
+    """Catches a fight up with what happened outside it, such as a fighter's death.
+
+    This can roll a new round, so whatever it gives must be announced and kept: refuse nothing afterwards.
+    """
+    if scene is None or scene.fight is None or not turns.is_unsettled(arena_of(game, scene)):
+        return []
+    return move_on(game, scene)
+
+
+def settle_touched(game: Game) -> list[Event]:
+    """`settle` for the fight of everyone whom this action has changed, whatever the command was."""
+    changed = [each for event in game.tx.events if event.changes or event.edits for each in event.characters]
+    sheets = [game.sheet(each) for each in dict.fromkeys(changed)]
+    events = [event for sheet in sheets for event in settle(game, scene_of(game, sheet))]
+    mechanic = game.rules.find(FightRules)
+    if mechanic and mechanic.has_outbreaks:
+        # One who was running amok alone may just have been given company.
+        for event in [event for event in game.tx.events if event.kind == "scene" and event.characters]:
+            if scene := scene_of(game, game.sheet(event.characters[0])):
+                sheets += map(game.sheet, scene.members)
+        for sheet in sheets:
+            events += _break_out(game, mechanic, sheet)
+    return events
+
+
+def _break_out(game: Game, mechanic: FightRules, sheet: Sheet) -> list[Event]:
+    """Sets one who runs amok on the whole scene, or on the fight that is running there."""
+    scene = scene_of(game, sheet) if mechanic.runs_amok(sheet) and not sheet.barred("fight") else None
+    if scene is None:
+        return []
+    side = side_name(game, scene, sheet)
+    if fight := scene.fight:
+        if sheet.id in fight.fighters or len(fight.fighters) >= MOST_MEMBERS:
+            return []
+        taken = {each.side for each in fight.fighters.values()}
+        fight.fighters[sheet.id] = Fighter(f"{side} alone" if side in taken else side)
+        return move_on(game, scene, [sheet.rules.say(BURSTS_IN, name=sheet.name)])
+    others = [each for each in scene.members if each != sheet.id and not game.sheet(each).barred("fight")]
+    if not others:
+        return []
+    sides = dict.fromkeys(others, "the rest" if side == EVERYONE_ELSE else EVERYONE_ELSE)
+    return begin(game, scene, {sheet.id: side} | sides, mechanic.outbreak_kind())
+
+
+def begin(
+    game: Game,
+    scene: Scene,
+    sides: Mapping[str, str],
+    kind: str = "fight",
+    state: dict[str, Any] | None = None,
+) -> list[Event]:
+    """Starts a fight among members, given as {character id: side}. The caller sees to their consent."""
+    if scene.fight:
+        raise Refusal("A fight is already running in this scene.")
+    scene.fight = Fight(new_id(), kind, {each: Fighter(side) for each, side in sides.items()}, state or {})
+    for member in scene.members.values():
+        member.side = None
+    game.tx.put(FIGHT_REVISION, scene.id, game.community.revision)
+    arena = arena_of(game, scene)
+    teams = [
+        listed(arena.sheets[each].name for each in sides if sides[each] == side)
+        for side in scene.fight.sides()
+    ]
+    opening = arena.rules.say(BEGINS, sides=" against ".join(teams))
+    return move_on(game, scene, [opening, *arena.mechanic.start(arena)])
+
+
+def move_on(game: Game, scene: Scene, said: Iterable[str] = (), *, acted: Sheet | None = None) -> list[Event]:
+    """Plays on to the next choice and prompts whoever has it. One event tells it all, after `said`."""
+    arena = arena_of(game, scene)
+    fight, turn = arena.fight, arena.fight.turn
+    scene.last_used = game.now
+    notes = [*said, *turns.move_on(arena)]
+    if arena.mechanic.is_over(fight):
+        return [end(game, scene, notes, cancelled=False)]
+    events = [_record(game, scene, arena, notes, {})] if notes else []
+    for each in fight.up:
+        sheet = arena.sheets[each]
+        if fight.turn != turn or sheet is acted:
+            prompt = f"prompt {each} {turn_state(game, sheet)}"
+            game.notify(game.player_of(sheet), command=prompt, least=Role.PLAYER if sheet.avatar else Role.GM)
+    return events
+
+
+def end(game: Game, scene: Scene, said: Iterable[str], *, cancelled: bool) -> Event:
+    arena = arena_of(game, scene)
+    winner, notes = turns.conclude(arena, cancelled=cancelled)
+    scene.fight = None
+    game.tx.delete(FIGHT_REVISION, scene.id)
+    return _record(game, scene, arena, [*said, *notes], {"winner": winner, "cancelled": cancelled})
+
+
+def _record(game: Game, scene: Scene, arena: Arena, notes: list[str], facts: dict[str, Any]) -> Event:
+    present = [sheet for sheet in arena.sheets.values() if sheet.id in scene.members]
+    facts = {"scene": scene.id, "round": arena.fight.round} | facts
+    return game.record("fight", ". ".join(notes), about=present, facts=facts, overheard=True)

@@ -1,0 +1,126 @@
+"""The catalogue: reading it, buying from it, and GMs' grants."""
+
+from typing import Any
+
+from hudserver.errors import NotFound, Refusal
+from hudserver.rules import gear_wording, goods
+from hudserver.rules.character import Item
+from hudserver.rules.inventory import item_label, put_item, take_item
+from hudserver.rules.item_spec import ItemSpec
+from hudserver.rules.item_text import holding, several
+from hudserver.rules.names import did_you_mean, fold
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+from hudserver.services.actor import Role
+from hudserver.services.combat.fair_play import require_neutral
+from hudserver.services.combat.scenes import in_fight
+from hudserver.services.game import Game
+from hudserver.services.refereeing.allowances import require_uncapped
+from hudserver.store.events import Event
+from hudserver.text import aside, checked
+
+
+def item_names(rules: Ruleset) -> dict[str, str]:
+    """Catalogue keys by every folded name that they can be typed as."""
+    labels = {fold(item_label(rules, kind)): kind for kind in rules.spec.items}
+    names = labels | {fold(kind): kind for kind in rules.spec.items}
+    return {f"{name}s": kind for name, kind in names.items()} | names
+
+
+def need_kind(rules: Ruleset, typed: str) -> str:
+    kind = item_names(rules).get(fold(typed))
+    if kind is None:
+        hint = did_you_mean(typed, [item_label(rules, each) for each in rules.spec.items])
+        raise NotFound(f"There is no item called “{typed[:40]}”.{hint}", field="item")
+    return kind
+
+
+def ruleset_data(game: Game) -> dict[str, Any]:
+    game.require(Role.GM)
+    revision = game.community.revision
+    return {
+        "id": revision.ruleset,
+        "name": game.rules.name,
+        "revision": revision.number,
+        "data": game.rules.data,
+    }
+
+
+def require_free(game: Game, sheet: Sheet, doing: str) -> None:
+    """For business that waits until a fight is over."""
+    sheet.require_able("trade")
+    if in_fight(game, sheet):
+        raise Refusal(f"{sheet.name} cannot {doing} during a fight.")
+
+
+def not_for_sale(label: str, spec: ItemSpec) -> str | None:
+    if spec.price is None:
+        return f"{label} is not for sale."
+    if spec.augments:
+        return f"{label} changes your numbers, so only a seller whom a GM has approved can fit it."
+    return None
+
+
+def buy(game: Game, sheet: Sheet, kind: str, count: int = 1) -> Event:
+    game.require_control(sheet)
+    require_free(game, sheet, "shop")
+    rules = sheet.rules
+    spec, label = rules.spec.items[kind], item_label(rules, kind)
+    if reason := not_for_sale(label, spec):
+        raise Refusal(reason)
+    goods.require_amount(count)
+    price = spec.price or {}
+    sheet.pay(price, count)
+    slot = put_item(sheet, Item(kind, count))
+    text = rules.say(
+        gear_wording.BOUGHT, name=sheet.name, item=several(label, count), price=rules.amounts(price, count)
+    )
+    text = ". ".join([text, *map(sheet.reading, price)])
+    facts = {"item": kind, "count": count, "slot": slot}
+    return game.record("purchase", text, about=[sheet], visibility="private", facts=facts)
+
+
+def grant_item(game: Game, sheet: Sheet, kind: str, count: int, reason: str) -> Event:
+    """An augmentation arrives uninstalled, so it still takes a seller and the price of fitting."""
+    _require_gm_over(game, sheet, count)
+    put_item(sheet, Item(kind, count))
+    what = several(item_label(sheet.rules, kind), count)
+    return _record(game, "grant", gear_wording.GRANTED, sheet, what, reason)
+
+
+def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
+    _require_gm_over(game, sheet, amount)
+    goods.require_tradeable(sheet.rules, key)
+    require_uncapped(game, key)
+    sheet.add(key, amount)
+    return _record(game, "grant", gear_wording.GRANTED, sheet, sheet.rules.amounts({key: amount}), reason)
+
+
+def confiscate_item(game: Game, sheet: Sheet, slot: str, count: int, reason: str) -> Event:
+    _require_gm_over(game, sheet, count)
+    what = holding(sheet.rules, take_item(sheet, slot, count))
+    return _record(game, "confiscation", gear_wording.TAKEN, sheet, what, reason)
+
+
+def confiscate_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
+    _require_gm_over(game, sheet, amount)
+    goods.require_tradeable(sheet.rules, key)
+    sheet.add(key, -amount)
+    what = sheet.rules.amounts({key: amount})
+    return _record(game, "confiscation", gear_wording.TAKEN, sheet, what, reason)
+
+
+def _require_gm_over(game: Game, sheet: Sheet, amount: int) -> None:
+    game.require(Role.GM)
+    game.require_impartial(sheet)
+    require_neutral(game, sheet)
+    goods.require_amount(amount)
+    if sheet.character.status != "active":
+        raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
+
+
+def _record(game: Game, kind: str, phrase: Phrase, sheet: Sheet, what: str, reason: str) -> Event:
+    reason = checked(reason, "reason")
+    text = sheet.rules.say(phrase, giver=game.actor_name, name=sheet.name, reason=aside(reason), goods=what)
+    return game.record(kind, text, about=[sheet], reason=reason)

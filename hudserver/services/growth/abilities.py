@@ -1,0 +1,103 @@
+"""Abilities outside a fight: using them, learning them, and GMs giving or taking them."""
+
+from hudserver.errors import Refusal
+from hudserver.rules.mechanics.abilities import FORCE, USED, USED_ON, Abilities
+from hudserver.rules.mechanics.learning import Learning
+from hudserver.rules.moves import ABILITY, Move
+from hudserver.rules.sheet import Sheet
+from hudserver.services.combat.scenes import in_fight
+from hudserver.services.game import Game
+from hudserver.services.growth.qualities import require_gm_over
+from hudserver.store.events import Event
+from hudserver.text import aside, checked
+
+
+def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") -> Event:
+    """An attack is paid for and rolled for the story. Only a fight lets it hurt anyone."""
+    game.require_control(sheet)
+    sheet.require_able("use")
+    rules, comment = sheet.rules, checked(comment, "comment", required=False)
+    if in_fight(game, sheet):
+        raise Refusal(f"{sheet.name} is in a fight. Use abilities from the Turn menu.")
+    if target.id != sheet.id:
+        _require_within_reach(game, sheet, move, target)
+    if move.restores and not move.boost and all(target.value(p) >= target.maximum(p) for p in move.restores):
+        raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
+    abilities = rules.need(Abilities)
+    paid = abilities.pay(sheet, move)
+    facts: dict[str, int | str] = {"ability": move.key}
+    if move.damage:
+        rolled, added = move.damage.roll(game.dice).total, sheet.value(move.attribute)
+        facts["total"] = rolled + added
+        effects = [rules.say(FORCE, dice=rolled, added=added, total=rolled + added)]
+    else:
+        effects = abilities.apply(move, sheet, target, game.moment)
+    text = rules.say(
+        USED if target.id == sheet.id else USED_ON,
+        name=sheet.name,
+        ability=move.label,
+        target=target.name,
+        comment=aside(comment),
+        effects=". ".join([*effects, *paid]),
+    )
+    return game.record("ability", text, about=[sheet, target], reason=comment, facts=facts, overheard=True)
+
+
+def learn(game: Game, sheet: Sheet, key: str) -> Event:
+    game.require_control(sheet)
+    sheet.require_able("advance")
+    if in_fight(game, sheet):
+        raise Refusal(f"{sheet.name} cannot start learning during a fight.")
+    learning = sheet.rules.need(Learning)
+    if reason := learning.why_not(sheet, key):
+        raise Refusal(reason)
+    text = learning.begin(sheet, key, game.now)
+    return game.record("learn", text, about=[sheet], visibility="private", facts={"ability": key})
+
+
+def stop_learning(game: Game, sheet: Sheet) -> Event:
+    game.require_control(sheet)
+    learning = sheet.rules.need(Learning)
+    if not learning.subject(sheet):
+        raise Refusal(f"{sheet.name} is not learning anything.")
+    return game.record("learn", learning.stop(sheet), about=[sheet], visibility="private")
+
+
+def grant(game: Game, sheet: Sheet, key: str) -> Event:
+    """Needs neither time nor the ability's requirements."""
+    require_gm_over(game, sheet)
+    abilities, learning = sheet.rules.need(Abilities), sheet.rules.find(Learning)
+    if key in abilities.known(sheet):
+        raise Refusal(f"{sheet.name} already knows {abilities.label(key)}.")
+    if learning and learning.subject(sheet) == key:
+        learning.stop(sheet)
+    abilities.teach(sheet, key)
+    text = f"{game.actor_name} teaches {sheet.name} {abilities.label(key)}"
+    return game.record("learn", text, about=[sheet], visibility="private", facts={"ability": key})
+
+
+def remove(game: Game, sheet: Sheet, key: str) -> Event:
+    require_gm_over(game, sheet)
+    abilities = sheet.rules.need(Abilities)
+    if key in abilities.innate:
+        raise Refusal(f"Everyone knows {abilities.label(key)}.")
+    if sheet.character.traits.pop(f"{ABILITY}:{key}", None) is None:
+        raise Refusal(f"{sheet.name} does not know {abilities.label(key)}.")
+    text = f"{game.actor_name} takes {abilities.label(key)} from {sheet.name}'s abilities"
+    return game.record("learn", text, about=[sheet], visibility="private", facts={"ability": key})
+
+
+def _require_within_reach(game: Game, sheet: Sheet, move: Move, target: Sheet) -> None:
+    if not move.on_others:
+        raise Refusal(f"{move.label} cannot be used on someone else outside a fight.")
+    if move.boost and any(amount < 0 for amount in move.boost.modifiers.values()):
+        raise Refusal(f"{move.label} has drawbacks, so it can be used on others only in a fight.")
+    target.require_able("fight")
+    if target.avatar and target.avatar == sheet.avatar:
+        raise Refusal("Nothing can pass between two characters of one avatar.")
+    if sheet.avatar is None:
+        game.require_impartial(target)
+    if target.avatar and target.avatar not in game.near:
+        raise Refusal(f"{target.name} is not in chat range.")
+    if in_fight(game, target):
+        raise Refusal(f"{target.name} is in a fight.")

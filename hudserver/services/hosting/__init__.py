@@ -1,0 +1,1 @@
+"""Founding communities, and keeping them running."""

@@ -1,0 +1,121 @@
+"""Founding communities and changing their settings."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from hudserver.errors import AlreadyExists, Refusal
+from hudserver.rules.loading import shipped_data
+from hudserver.services.actor import OPERATOR, Actor, Role
+from hudserver.services.codes import new_secret
+from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Community, Revision, RevisionRef
+from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.house_rules import revisions
+from hudserver.services.house_rules.impact import require_playable
+from hudserver.services.rulebooks import file_data, with_rulings
+from hudserver.services.server import COMMUNITY_NAME, NoSuchCommunity, Server
+from hudserver.services.settings import Settings, changed
+from hudserver.store.retention import retime_rolls
+
+
+def create(
+    server: Server,
+    community_id: str,
+    ruleset: str,
+    settings: Mapping[str, Any] | None = None,
+    actor: Actor = OPERATOR,
+) -> Community:
+    """A community on a shipped ruleset."""
+    ruleset = ruleset.strip().lower()
+
+    def begin(game: Game) -> None:
+        shipped_data(ruleset)
+        game.community.revision = RevisionRef(1, ruleset)
+        game.tx.add(REVISION, "1", Revision(1, ruleset, {}, f'extends = "{ruleset}"\n'))
+        revisions.enter_in_history(game, "founds the community")
+
+    return _found(server, community_id, begin, settings, actor)
+
+
+def create_from_file(
+    server: Server,
+    community_id: str,
+    source: bytes | str,
+    settings: Mapping[str, Any] | None = None,
+    actor: Actor = OPERATOR,
+) -> Community:
+    """A community on a house-rules file or a whole ruleset."""
+
+    def begin(game: Game) -> None:
+        first = revisions.from_file(source)
+        require_playable(with_rulings(file_data(first), game.settings))
+        revisions.enact(game, first, "founds the community on a rules file", "", {})
+
+    return _found(server, community_id, begin, settings, actor)
+
+
+def _found(
+    server: Server,
+    community_id: str,
+    begin: Callable[[Game], None],
+    settings: Mapping[str, Any] | None,
+    actor: Actor,
+) -> Community:
+    """`begin` gives the community its first revision."""
+    if not COMMUNITY_NAME.fullmatch(community_id):
+        raise Refusal(
+            "A community's id is 1-40 lower-case letters, digits, hyphens or underscores.", field="id"
+        )
+
+    def found(game: Game) -> Community:
+        game.require(Role.OPERATOR)
+        if game.tx.get(COMMUNITY, COMMUNITY_ID):
+            raise AlreadyExists(f"There is already a community called {community_id}.", field="id")
+        chosen = changed(Settings(), settings or {})
+        community = Community(community_id, new_secret(), game.now, RevisionRef(0, ""), chosen)
+        game.tx.put(COMMUNITY, COMMUNITY_ID, community)
+        begin(game)
+        # The list of ids is in another cluster slot, so it cannot join the commit. A repeat is harmless.
+        server.store.claim_community_id(community_id)
+        return community
+
+    return server.run(community_id, actor, found, founding=True)
+
+
+def every(server: Server, actor: Actor = OPERATOR) -> list[Community]:
+    found = []
+    for community_id in [actor.only_in] if actor.only_in else server.store.community_ids():
+        with suppress(NoSuchCommunity):
+            found.append(server.run(community_id, actor, show))
+    return found
+
+
+def show(game: Game) -> Community:
+    """The community with its HUD secret."""
+    game.require(Role.ADMIN)
+    return game.community
+
+
+def settings_of(game: Game) -> Settings:
+    game.require(Role.GM)
+    return game.settings
+
+
+def change_settings(game: Game, changes: Mapping[str, Any]) -> Settings:
+    game.require(Role.ADMIN)
+    settings = changed(game.settings, changes)
+    if settings != game.settings:
+        if settings.roll_days != game.settings.roll_days:
+            # Rolls that had expired under a shorter time do not come back under a longer one.
+            oldest = game.now - min(settings.roll_days, game.settings.roll_days) * DAY_SECONDS
+            seconds = settings.roll_days * DAY_SECONDS
+            game.afterwards.append(
+                partial(retime_rolls, game.tx.store, game.tx.keys, game.now, oldest, seconds)
+            )
+        game.community.settings = settings
+        summary = ", ".join(
+            f"{name} = {'default' if value is None else value}" for name, value in changes.items()
+        )
+        game.record("settings", f"{game.actor_name} changes settings: {summary}", visibility="staff")
+    return settings

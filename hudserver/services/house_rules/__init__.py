@@ -1,0 +1,1 @@
+"""Changing the rules that a community plays by."""

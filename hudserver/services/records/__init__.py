@@ -1,0 +1,1 @@
+"""Reading, checking, copying and erasing what is stored."""

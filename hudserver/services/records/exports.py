@@ -1,0 +1,107 @@
+"""The roster and the events as files for a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Callable, Iterator
+from datetime import UTC, datetime
+from functools import partial
+
+from hudserver.rules.sheet import Sheet
+from hudserver.services.actor import Role
+from hudserver.services.documents import AVATAR, CHARACTER
+from hudserver.services.game import Game
+from hudserver.services.sheets import roster
+from hudserver.store.events import Event
+from hudserver.store.log import NEWEST, EventFilter
+
+# Some events, as lines of the file, and where the next start.
+Piece = tuple[str, int | None]
+
+_BATCH = 500
+_EVENT_COLUMNS = (
+    "time_utc,receipt,kind,visibility,actor,actor_name,character,character_name,"
+    "field,delta,test,die,target,success,dice,reason,text"
+)
+# Spreadsheets set to East Asian languages also start a formula on the full-width signs.
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def roster_csv(game: Game) -> bytes:
+    """Every character in name order. The byte order mark is what makes Excel read it as UTF-8."""
+    keys = list(game.rules.values)
+    file = io.StringIO()
+    # Quoting all text keeps a name whole where the reader also splits at semicolons or spaces.
+    writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
+    csv.writer(file).writerow(["id", "avatar", "name", "status", *keys])
+    for sheet in _every_sheet(game):
+        values = sheet.values()
+        texts = sheet.id, sheet.avatar or "", as_text(sheet.character.name), sheet.character.status
+        writer.writerow([*texts, *(values[key] for key in keys)])
+    return file.getvalue().encode("utf-8-sig")
+
+
+def events_csv(run: Callable[[Callable[[Game], Piece]], Piece], wanted: EventFilter) -> Iterator[bytes]:
+    """Newest first, a batch at a time. The first is read at once, so that a refusal comes before the file."""
+    first = run(partial(_piece, wanted=wanted, before=NEWEST))
+
+    def pieces() -> Iterator[bytes]:
+        text, before = first
+        yield f"{_EVENT_COLUMNS}\r\n{text}".encode("utf-8-sig")
+        while before is not None:
+            text, before = run(partial(_piece, wanted=wanted, before=before))
+            yield text.encode()
+
+    return pieces()
+
+
+def _piece(game: Game, wanted: EventFilter, before: int) -> Piece:
+    game.require(Role.GM)
+    events, following = game.log.page(wanted, _BATCH, before)
+    ids = list({each for event in events for each in event.characters})
+    names = {each.id: each.name for each in game.tx.browse(CHARACTER, ids)}
+    keys = list({event.actor for event in events if event.actor})
+    names |= {each.key: each.label for each in game.tx.browse(AVATAR, keys)}
+    file = io.StringIO()
+    rows = (row for event in events for row in _rows(event, names, wanted.character))
+    csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
+        [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
+    )
+    return file.getvalue(), following
+
+
+def _rows(event: Event, names: dict[str, str], only: str | None) -> Iterator[list[str | int]]:
+    """One for each change, so that a column of deltas can be summed. An event without any still has one."""
+    actor, test = event.actor or "", event.test
+    time = datetime.fromtimestamp(event.time, UTC).strftime("%Y-%m-%d %H:%M:%S")
+    head = [time, event.receipt, event.kind, event.visibility, actor, names.get(actor, "")]
+    outcome: list[str | int] = [test.name, test.die, test.target, int(test.success)] if test else [""] * 4
+    dice = " ".join(f"d{sides}:{face}" for sides, face in event.dice)
+    changes: list[tuple[str, str, str | int]] = [
+        (each.character, each.field, each.delta) for each in event.changes if only in (None, each.character)
+    ]
+    for character, field, delta in changes or [(only or next(iter(event.characters), ""), "", "")]:
+        yield [
+            *head,
+            character,
+            names.get(character, ""),
+            field,
+            delta,
+            *outcome,
+            dice,
+            event.reason,
+            event.text,
+        ]
+
+
+def as_text(cell: str) -> str:
+    """A player's text, with an apostrophe wherever a spreadsheet could take it to start a formula."""
+    # Where the list separator is a semicolon, Excel starts a cell after one even inside these quotes.
+    parts = cell.split(";")
+    return ";".join(f"'{part}" if part.lstrip(' "').startswith(_FORMULA_STARTS) else part for part in parts)
+
+
+def _every_sheet(game: Game) -> Iterator[Sheet]:
+    after: str | None = ""
+    while after is not None:
+        sheets, after = roster.search(game, after=after, limit=_BATCH)
+        yield from sheets

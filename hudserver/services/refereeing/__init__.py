@@ -1,0 +1,1 @@
+"""A GM's powers, and the checks on them."""

@@ -1,0 +1,70 @@
+"""A GM's corrections to a sheet. Each has a reason, is told to the player and can be undone."""
+
+from hudserver.errors import Refusal
+from hudserver.rules.names import fold
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+from hudserver.services.actor import Role
+from hudserver.services.combat.fair_play import require_neutral
+from hudserver.services.game import Game
+from hudserver.services.refereeing import allowances
+from hudserver.services.sheets.own_characters import is_living
+from hudserver.store.events import Event
+from hudserver.text import NAME_LENGTH, aside, checked
+
+ADJUST = Phrase("adjust", "{giver} adjusts {name}{reason}: {value} {amount}, from {before} to {after}")
+RENAME = Phrase("rename", "{giver} renames {name}{reason}: now known as {new_name}")
+
+
+def adjust(game: Game, sheet: Sheet, key: str, delta: int, reason: str) -> Event:
+    """Moves any number. A derived one keeps the difference on top of its formula."""
+    _require_gm_over(game, sheet)
+    require_neutral(game, sheet)
+    rules, reason = sheet.rules, checked(reason, "reason")
+    key = rules.need_value(key, field="value")
+    before = sheet.permanent(key)
+    if not delta:
+        raise Refusal(f"That would leave {sheet.name}'s {rules.label(key)} at {before:,}.", field="amount")
+    facts = allowances.spend(game, delta) if delta > 0 and allowances.is_capped(game, key) else {}
+    try:
+        sheet.add(key, delta)
+    except Refusal as refusal:
+        raise Refusal(str(refusal), field="amount") from None
+    text = rules.say(
+        ADJUST,
+        giver=game.actor_name,
+        name=sheet.name,
+        reason=aside(reason),
+        value=rules.label(key),
+        amount=f"{delta:+,}",
+        before=f"{before:,}",
+        after=f"{sheet.permanent(key):,}",
+    )
+    facts |= {"value": key, **allowances.signature(game)}
+    return game.record("adjust", text, about=[sheet], visibility="private", reason=reason, facts=facts)
+
+
+def set_to(game: Game, sheet: Sheet, key: str, number: int, reason: str) -> Event:
+    """`number` leaves out gear, traits and conditions, which go on counting on top of it."""
+    game.require(Role.GM)
+    key = sheet.rules.need_value(key, field="value")
+    return adjust(game, sheet, key, number - sheet.permanent(key), reason)
+
+
+def rename(game: Game, sheet: Sheet, name: str, reason: str) -> Event:
+    _require_gm_over(game, sheet)
+    name, reason = checked(name, "name", NAME_LENGTH), checked(reason, "reason")
+    if not fold(name):
+        raise Refusal("A name needs at least one letter or sign that is not a dash.", field="name")
+    if name == sheet.character.name:
+        raise Refusal(f"That is already {sheet.name}'s name.", field="name")
+    old, sheet.character.name = sheet.name, name
+    text = sheet.rules.say(RENAME, giver=game.actor_name, name=old, reason=aside(reason), new_name=sheet.name)
+    return game.record("adjust", text, about=[sheet], visibility="private", reason=reason)
+
+
+def _require_gm_over(game: Game, sheet: Sheet) -> None:
+    game.require(Role.GM)
+    game.require_impartial(sheet)
+    if not is_living(sheet):
+        raise Refusal(f"{sheet.name} is {sheet.character.status}.")

@@ -1,0 +1,188 @@
+"""NPCs: characters without an avatar, which GMs make from templates and take turns to play."""
+
+import itertools
+from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
+
+from hudserver.errors import AlreadyExists, NotFound, Refusal
+from hudserver.rules.character import Trait
+from hudserver.rules.fights import ABSENT
+from hudserver.rules.inventory import equip_new
+from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.rules.mechanics.npcs import Template, template_label, templates_of
+from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.traits import trait_key
+from hudserver.services import offers
+from hudserver.services.actor import Role
+from hudserver.services.combat import fights, scene_keeping, turns
+from hudserver.services.combat.fair_play import require_neutral
+from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
+from hudserver.services.documents import NPC_PLAYER, NPCS, ROSTER, member_id
+from hudserver.services.game import Game
+from hudserver.services.house_rules import running_fights
+from hudserver.services.sheets import characters, roster
+from hudserver.store.events import Event
+from hudserver.text import NAME_LENGTH, checked
+
+MOST_NPCS = 300
+MOST_AT_ONCE = 20
+_LETTERS_LENGTH = 3
+
+
+def templates(game: Game) -> dict[str, Template]:
+    game.require(Role.GM)
+    return templates_of(game.rules)
+
+
+def spawn(game: Game, template_key: str, count: int = 1, name: str = "") -> tuple[list[Sheet], Event]:
+    """Several are told apart by letters, as a number after a name would be read as an amount."""
+    known, key = templates(game), key_of(template_key)
+    if key not in known:
+        hint = did_you_mean(key, list(known))
+        raise NotFound(f"There is no NPC template “{template_key[:40]}”.{hint}", field="template")
+    if not 1 <= count <= MOST_AT_ONCE:
+        raise Refusal(f"Make from 1 to {MOST_AT_ONCE} at once.", field="count")
+    if game.tx.count(NPCS) + count > MOST_NPCS:
+        raise Refusal(f"A community can have {MOST_NPCS} NPCs at a time. Remove some first.")
+    template = known[key]
+    longest = NAME_LENGTH - _LETTERS_LENGTH
+    stem = checked(name or template_label(key, template)[:longest], "name", longest)
+    made = []
+    for each in itertools.islice(_free_names(game, stem, plain=count == 1), count):
+        made.append(game.enrol(_built(game.rules, template, each).character))
+        _take_over(game, made[-1])
+    text = f"{game.actor_name} brings in {listed(each.name for each in made)}"
+    if missing := [label_of(each) for each in template.items if each not in game.rules.spec.items]:
+        text += f", without {listed(missing)}, which the catalogue lacks"
+    return made, game.record("create", text, about=made, visibility="private", facts={"template": key})
+
+
+def every(game: Game) -> list[Sheet]:
+    """In name order, for showing only."""
+    game.require(Role.GM)
+    return _in_play(game)
+
+
+def hosting(game: Game) -> list[Sheet]:
+    """The NPCs that host a scene, through which a player can join it."""
+    return [each for each in _in_play(game) if (scene := scene_of(game, each)) and scene.host == each.id]
+
+
+def play(game: Game, sheet: Sheet) -> None:
+    """Makes the NPC this action's own character, and the actor the GM whom its prompts reach."""
+    _take_up(game, sheet)
+    game.npc = sheet.id
+    game.play_under(None)
+    running_fights.follow_own(game)
+
+
+def rename(game: Game, sheet: Sheet, name: str) -> Event:
+    require_npc(game, sheet)
+    name, before = characters.blank(game.rules, name).character.name, sheet.name
+    if name == sheet.character.name or (fold(name) != fold(sheet.character.name) and _is_taken(game, name)):
+        raise AlreadyExists("A character already has that name.", field="name")
+    sheet.character.name = name
+    return game.record("rename", f"{before} is now called {sheet.name}", about=[sheet], visibility="private")
+
+
+def remove(game: Game, sheets: Sequence[Sheet]) -> list[Event]:
+    """Takes them out of fights, scenes and lists. Their sheets and history are kept."""
+    for sheet in sheets:
+        require_npc(game, sheet)
+        require_neutral(game, sheet)
+    events = []
+    fighting = [sheet for sheet in sheets if in_fight(game, sheet)]
+    # All leave a fight together, or it could pass a turn to one that is about to go.
+    for scene in {each.character.scene: need_scene(game, each) for each in fighting}.values():
+        fighters = turns.arena_of(game, scene).fight.fighters
+        leaving = [each for each in fighting if each.id in scene.members]
+        for sheet in leaving:
+            fighters[sheet.id].out = ABSENT
+        events += turns.move_on(game, scene, [game.rules.say(turns.TAKEN_OUT, name=e.name) for e in leaving])
+    for sheet in sheets:
+        if scene_of(game, sheet):
+            events += scene_keeping.leave(game, sheet)
+    for sheet in sheets:
+        sheet.character.status = "retired"
+        game.tx.delete(NPC_PLAYER, sheet.id)
+    text = f"{game.actor_name} removes {listed(each.name for each in sheets)}"
+    return [*events, game.record("retire", text, about=sheets, visibility="private")]
+
+
+def join_scene(game: Game, sheets: Sequence[Sheet], member: Sheet | None) -> list[Event]:
+    """Into the scene that `member` is in, or else a new one that the first of them hosts."""
+    for sheet in sheets:
+        _take_up(game, sheet)
+    events = []
+    if member is None:
+        member, *sheets = sheets
+        events.append(scene_keeping.start(game, member, f"With {member.name}"[:NAME_LENGTH]))
+    scene = need_scene(game, member)
+    return events + [scene_keeping.bring_in(game, scene, sheet) for sheet in sheets]
+
+
+def join_fight(game: Game, sheets: Sequence[Sheet], side: str) -> list[Event]:
+    """Into the fight that is running in their scene, or else ready for its next."""
+    for sheet in sheets:
+        _take_up(game, sheet)
+        sheet.require_able("fight")
+    return [event for sheet in sheets for event in fights.take_side(game, sheet, side)]
+
+
+def require_npc(game: Game, sheet: Sheet) -> None:
+    game.require(Role.GM)
+    if sheet.avatar:
+        raise Refusal(f"{sheet.name} is a player's character, not an NPC.")
+    if sheet.character.status != "active":
+        raise Refusal(f"{sheet.name} is {'dead' if sheet.character.status == 'dead' else 'out of play'}.")
+
+
+def _take_up(game: Game, sheet: Sheet) -> None:
+    require_npc(game, sheet)
+    require_neutral(game, sheet)
+    _take_over(game, sheet)
+
+
+def _take_over(game: Game, sheet: Sheet) -> None:
+    earlier = game.tx.get(NPC_PLAYER, sheet.id)
+    if game.actor.avatar and earlier != game.actor.avatar:
+        game.tx.put(NPC_PLAYER, sheet.id, game.actor.avatar)
+        if earlier:
+            offers.hand_over(game, sheet, earlier)
+            game.notify(earlier, f"{game.actor_name} now plays {sheet.name}.", least=Role.GM)
+
+
+def _in_play(game: Game) -> list[Sheet]:
+    return roster.browse(game, [member_id(each) for each in game.tx.members(NPCS, limit=MOST_NPCS)])
+
+
+def _built(rules: Ruleset, template: Template, name: str) -> Sheet:
+    sheet = characters.blank(rules, name, race=template.race)
+    for kind in template.items:
+        if kind in rules.spec.items:
+            equip_new(sheet, kind)
+    for key in template.abilities:
+        rules.need(Abilities).teach(sheet, key)
+    for each in template.traits:
+        trait = Trait(each.kind, each.name, each.text, dict(each.modifiers))
+        sheet.character.traits[trait_key(each.kind, each.name)] = trait
+    characters.set_totals(sheet, template.values)
+    return sheet
+
+
+def _free_names(game: Game, stem: str, *, plain: bool) -> Iterator[str]:
+    letters = ("".join(each) for size in (1, 2) for each in itertools.product(ascii_uppercase, repeat=size))
+    names = itertools.chain([stem] if plain else [], (f"{stem} {each}" for each in letters))
+    return (name for name in names if not _is_taken(game, name))
+
+
+def _is_taken(game: Game, name: str) -> bool:
+    after = ""
+    while members := game.tx.members(ROSTER, prefix=f"{fold(name)}\t", after=after):
+        namesakes = roster.browse(game, [member_id(each) for each in members])
+        if any(each.character.status in ("active", "pending") for each in namesakes):
+            return True
+        after = members[-1]
+    return False

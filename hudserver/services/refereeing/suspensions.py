@@ -1,0 +1,90 @@
+"""Keeping an avatar out of play, for a time or until it is reinstated."""
+
+from hudserver.errors import Forbidden, Refusal
+from hudserver.rules.fights import ABSENT
+from hudserver.services.actor import GRANTABLE, Role
+from hudserver.services.avatars import find_avatar, need_avatar
+from hudserver.services.codes import avatar_key
+from hudserver.services.combat import turns
+from hudserver.services.combat.fair_play import require_neutral
+from hudserver.services.combat.scenes import in_fight, scene_of
+from hudserver.services.documents import AVATAR, SUSPENDED, Avatar, Suspension
+from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.sheets.roster import find_who
+from hudserver.store.events import Event
+from hudserver.text import aside, checked, duration
+
+LONGEST_SECONDS = 3650 * DAY_SECONDS
+
+
+def suspend(game: Game, who: str, reason: str, seconds: int = 0) -> Event:
+    """`seconds` of 0 lasts until it is lifted. Suspending again replaces the reason and the length."""
+    avatar = _subject(game, who)
+    reason = checked(reason, "reason")
+    if not 0 <= seconds <= LONGEST_SECONDS:
+        raise Refusal("A suspension can last up to ten years, or until it is lifted.", field="seconds")
+    avatar.suspension = Suspension(reason, game.now, game.now + seconds if seconds else 0, game.actor_name)
+    length = f"for {duration(seconds)}" if seconds else "until further notice"
+    text = f"{game.actor_name} suspends {avatar.label}{aside(reason)} {length}"
+    facts = {"avatar": avatar.key, "until": avatar.suspension.until}
+    event = game.record("suspend", text, visibility="staff", reason=reason, facts=facts)
+    game.notify(avatar.key, avatar.suspension.told(game.now))
+    _drop_from_fights(game, avatar)
+    return event
+
+
+def lift(game: Game, who: str) -> Event:
+    avatar = _subject(game, who)
+    if avatar.suspended(game.now) is None:
+        raise Refusal(f"{avatar.label} is not suspended.", field="avatar")
+    avatar.suspension = None
+    game.notify(avatar.key, "Your suspension has been lifted.")
+    text = f"{game.actor_name} reinstates {avatar.label}"
+    return game.record("reinstate", text, visibility="staff", facts={"avatar": avatar.key})
+
+
+def listed(game: Game) -> list[Avatar]:
+    """Those suspended now, in key order. Each has its `suspension`."""
+    game.require(Role.GM)
+    found: list[Avatar] = []
+    after = ""
+    while keys := game.tx.members(SUSPENDED, after=after):
+        found += [each for each in game.tx.browse(AVATAR, keys) if each.suspended(game.now)]
+        after = keys[-1]
+    return found
+
+
+def find(game: Game, who: str) -> Avatar:
+    """By key, username or the name of one of its characters."""
+    if not avatar_key(who) and not find_avatar(game, who) and (sheet := find_who(game, who)):
+        if sheet.avatar is None:
+            raise Refusal(f"{sheet.name} is an NPC, and has no avatar.", field="avatar")
+        return game.avatar(sheet.avatar)
+    return need_avatar(game, who)
+
+
+def require_outranked(game: Game, avatar: Avatar) -> None:
+    if avatar.key == game.actor.avatar:
+        raise Forbidden("You cannot suspend or reinstate yourself.")
+    if GRANTABLE.get(avatar.role or "", Role.PLAYER) >= game.role:
+        raise Forbidden(f"{avatar.label}'s role is no lower than yours. Ask someone with a higher one.")
+
+
+def _subject(game: Game, who: str) -> Avatar:
+    game.require(Role.GM)
+    avatar = find(game, who)
+    require_outranked(game, avatar)
+    return avatar
+
+
+def _drop_from_fights(game: Game, avatar: Avatar) -> None:
+    """Nobody should have to wait out the turns of one who cannot take them."""
+    for sheet in map(game.sheet, avatar.characters):
+        scene = scene_of(game, sheet)
+        if scene is None:
+            continue
+        scene.members[sheet.id].side = None
+        if scene.fight and in_fight(game, sheet):
+            require_neutral(game, sheet)
+            scene.fight.fighters[sheet.id].out = ABSENT
+            turns.move_on(game, scene, [sheet.rules.say(turns.TAKEN_OUT, name=sheet.name)])

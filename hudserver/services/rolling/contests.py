@@ -1,0 +1,141 @@
+"""Contests and roll-offs. No die is rolled until the other player has accepted, and then both are."""
+
+from dataclasses import replace
+from typing import Any
+
+import msgspec
+
+from hudserver.dice.notation import Notation
+from hudserver.errors import Refusal
+from hudserver.rules import contests
+from hudserver.rules.mechanics import opposed
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.terms import Plan, Terms
+from hudserver.rules.tests import TestResult
+from hudserver.services import offers
+from hudserver.services.game import Game
+from hudserver.services.offers import Offer
+from hudserver.services.rolling import rolls
+from hudserver.store.events import Event
+from hudserver.text import aside, checked
+
+CONTEST = "contest"
+ROLL_OFF = "roll_off"
+# Even two coins tie this often less than once in a billion.
+_MOST_ROUNDS = 30
+
+
+def challenge(game: Game, sheet: Sheet, opponent: Sheet, plan: Plan) -> Offer:
+    game.require_control(sheet)
+    if opponent.id == sheet.id or game.owns(opponent):
+        raise Refusal("A contest needs another player's character.")
+    for each in (sheet, opponent):
+        each.require_able("roll")
+    plan.comment = checked(plan.comment, "comment", required=False)
+    title = plan.attempt(sheet).title
+    text = f"{sheet.name} challenges {opponent.name} to a contest{aside(plan.comment)}, rolling {title}."
+    return offers.propose(game, CONTEST, text, sheet, opponent, {"plan": msgspec.to_builtins(plan)})
+
+
+def settle(game: Game, offer: Offer, key: str, terms: Terms) -> Event:
+    """`key` and `terms` are the test that the challenged player picked."""
+    first, second = sheets = offers.parties(game, offer)
+    game.require_control(second)
+    for sheet in sheets:
+        sheet.require_able("roll")
+    plan = msgspec.convert(offer.terms["plan"], Plan)
+    # The challenger's terms were in the offer. These were not, so they may not be in the answerer's favour.
+    if sum(amount for _, amount in terms.modifiers) > 0:
+        raise Refusal(
+            "The challenger has not agreed to a bonus. Decline, and challenge them with it instead."
+        )
+    opening, answer = plan.attempt(first), terms.attempt(second, key)
+    if opening.test.compare != answer.test.compare:
+        raise Refusal(f"That is rolled differently from {first.rules.label(plan.key)}. Pick another.")
+    results = [opening.roll(game.dice), answer.roll(game.dice)]
+    won = contests.winner(*results)
+    victor = next((sheet for sheet, result in zip(sheets, results, strict=True) if result is won), None)
+    # Where totals are compared there is no target to pass, so only the winner has succeeded.
+    results = [each if each.total is None else replace(each, success=each is won) for each in results]
+    sides = list(zip(sheets, results, strict=True))
+    text = game.rules.say(
+        opposed.CONTEST,
+        first=first.name,
+        second=second.name,
+        comment=aside(plan.comment),
+        first_roll=_told(*sides[0]),
+        second_roll=_told(*sides[1]),
+        outcome=_outcome(game.rules, victor.name if victor else None),
+    )
+    notes = [note for sheet, result in sides for note in rolls.consequences(game, sheet, result)]
+    facts = {
+        "outcome": "deadlock" if victor is None else "challenger" if victor is first else "opponent",
+        "sides": [_facts(*side) for side in sides],
+    }
+    text = ". ".join([text, *notes])
+    event = game.record(CONTEST, text, about=sheets, reason=plan.comment, facts=facts, overheard=True)
+    if first.avatar is None:
+        rolls.tell_absent(game, offer.sender, event)
+    return event
+
+
+def propose_roll_off(game: Game, avatar: str, dice: Notation, comment: str = "") -> Offer:
+    """Needs no character on either side, and no rule of the game applies."""
+    if avatar == game.me.key:
+        raise Refusal("A roll-off needs another player.")
+    if dice.minimum == dice.maximum:
+        raise Refusal(f"{dice} always ties. Choose dice that can differ.")
+    comment = checked(comment, "comment", required=False)
+    text = (
+        f"{_name(game, game.me.key)} challenges {_name(game, avatar)} to a roll-off{aside(comment)}: "
+        f"the higher {dice} wins."
+    )
+    return offers.propose(game, ROLL_OFF, text, None, avatar, {"dice": str(dice), "comment": comment})
+
+
+def roll_off(game: Game, offer: Offer) -> Event:
+    dice, comment, rules = Notation.parse(offer.terms["dice"]), offer.terms["comment"], game.rules
+    first, second = _name(game, offer.sender), _name(game, offer.recipient)
+    rounds = []
+    for _ in range(_MOST_ROUNDS):
+        rounds.append([dice.roll(game.dice).total, dice.roll(game.dice).total])
+        if lead := rounds[-1][0] - rounds[-1][1]:
+            break
+    text = rules.say(
+        opposed.ROLL_OFF,
+        first=first,
+        second=second,
+        dice=dice,
+        comment=aside(comment),
+        rolls=", then ".join(rules.say(opposed.ROLL_OFF_PAIR, first=a, second=b) for a, b in rounds),
+        outcome=_outcome(rules, (first if lead > 0 else second) if lead else None),
+    )
+    outcome = "deadlock" if not lead else "challenger" if lead > 0 else "opponent"
+    facts = {"outcome": outcome, "challenger": offer.sender, "rounds": rounds}
+    event = game.record(ROLL_OFF, text, reason=comment, facts=facts)
+    rolls.tell_absent(game, offer.sender, event)
+    return event
+
+
+def _name(game: Game, avatar: str) -> str:
+    sheet = game.playing() if avatar == game.me.key else game.sheet_of(avatar)
+    return sheet.name if sheet else game.avatar(avatar).label
+
+
+def _outcome(rules: Ruleset, victor: str | None) -> str:
+    return rules.say(opposed.CONTEST_WON, name=victor) if victor else rules.say(opposed.CONTEST_DEADLOCK)
+
+
+def _told(sheet: Sheet, result: TestResult) -> str:
+    text, bonus = result.text, result.attempt.bonus
+    if bonus is not None:
+        added = f"{'-' if bonus < 0 else '+'} {abs(bonus)}"
+        text = sheet.rules.say(opposed.CONTEST_TOTAL, die=result.die, added=added, total=result.total)
+    return sheet.rules.say(opposed.CONTEST_ROLL, name=sheet.name, test=result.attempt.title, result=text)
+
+
+def _facts(sheet: Sheet, result: TestResult) -> dict[str, Any]:
+    score = {"target": result.attempt.target} if result.total is None else {"total": result.total}
+    outcome = {"success": result.success, "critical": result.critical}
+    return {"character": sheet.id, "test": result.attempt.key, "die": result.die, **score, **outcome}

@@ -1,0 +1,28 @@
+"""Using a power."""
+
+from hudserver.rules.mechanics.powers import CASTS, Powers
+from hudserver.rules.sheet import Sheet
+from hudserver.services.combat import turns
+from hudserver.services.combat.scenes import in_fight
+from hudserver.services.game import Game
+from hudserver.services.rolling import rolls
+from hudserver.store.events import Event
+from hudserver.text import aside, checked
+
+
+def cast(game: Game, sheet: Sheet, key: str, modifier: int = 0, comment: str = "") -> list[Event]:
+    """The cost is paid whatever the die. What a success does is for the table."""
+    game.require_control(sheet)
+    sheet.require_able("roll")
+    rules, powers = sheet.rules, sheet.rules.need(Powers)
+    comment, attempt = checked(comment, "comment", required=False), powers.attempt(sheet, key, modifier)
+    if in_fight(game, sheet):
+        turns.require_turn(game, sheet)
+    price = {powers.pool: powers.list[key].cost}
+    sheet.pay(price)
+    result = attempt.roll(game.dice)
+    fields = {"test": attempt.title, "comment": aside(comment), "result": result.text}
+    said = rules.say(CASTS, name=sheet.name, cost=rules.amounts(price), **fields)
+    text = ". ".join([said, *rolls.consequences(game, sheet, result)])
+    event = game.record("power", text, about=[sheet], reason=comment, test=result)
+    return [event, *turns.spend_action(game, sheet)]

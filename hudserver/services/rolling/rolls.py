@@ -1,0 +1,100 @@
+"""Plain dice and a character's own tests."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from hudserver.dice.notation import Notation
+from hudserver.rules import wording
+from hudserver.rules.mechanics.action_turns import OUT_OF_TURN, ActionTurns
+from hudserver.rules.mechanics.teamwork import with_helpers
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.tests import Attempt, TestResult
+from hudserver.services.access.roles import notify_staff
+from hudserver.services.combat import turns
+from hudserver.services.combat.scenes import in_fight, need_scene
+from hudserver.services.game import Game
+from hudserver.store.events import Event, Visibility
+from hudserver.text import aside, checked
+
+
+def roll_dice(game: Game, notation: Notation, comment: str = "", visibility: Visibility = "public") -> Event:
+    comment = checked(comment, "comment", required=False)
+    sheet = game.playing()
+    roll = notation.roll(game.dice)
+    result = (
+        str(roll.total)
+        if roll.working in (str(roll.total), f"[{roll.total}]")
+        else f"{roll.working} = {roll.total}"
+    )
+    name = sheet.name if sheet else game.actor_name
+    text = game.rules.say(wording.DICE, name=name, dice=notation, comment=aside(comment), result=result)
+    event = game.record(
+        "roll",
+        text,
+        about=[sheet] if sheet else [],
+        visibility=visibility,
+        reason=comment,
+        facts={"total": roll.total},
+    )
+    return _shared(game, event)
+
+
+def roll_test(
+    game: Game,
+    sheet: Sheet,
+    attempt: Attempt,
+    comment: str = "",
+    visibility: Visibility = "public",
+    *,
+    called: bool = False,
+    helpers: Sequence[Sheet] = (),
+) -> Event:
+    """`called` is whether a GM called for it. The bonus for `helpers` is already in the attempt."""
+    game.require_control(sheet)
+    sheet.require_able("roll")
+    comment = checked(comment, "comment", required=False)
+    result = attempt.roll(game.dice)
+    rules = sheet.rules
+    name = with_helpers(sheet, helpers)
+    text = rules.say(wording.TEST, name=name, test=attempt.title, comment=aside(comment), result=result.text)
+    event = game.record(
+        "roll",
+        ". ".join([text, *consequences(game, sheet, result, called=called)]),
+        about=[sheet, *helpers],
+        visibility=visibility,
+        reason=comment,
+        test=result,
+        facts={fact: value for fact, value in (("called", called), ("helpers", len(helpers))) if value},
+        overheard=bool(helpers),
+    )
+    return _shared(game, event)
+
+
+def take_test(
+    game: Game, sheet: Sheet, attempt: Attempt, comment: str = "", visibility: Visibility = "public"
+) -> list[Event]:
+    """A test that the player chose. Where rolls are actions, it uses one, or is marked as out of turn."""
+    if not (sheet.rules.find(ActionTurns) and in_fight(game, sheet)):
+        return [roll_test(game, sheet, attempt, comment, visibility)]
+    if sheet.id in turns.arena_of(game, need_scene(game, sheet)).fight.up:
+        return [roll_test(game, sheet, attempt, comment, visibility), *turns.spend_action(game, sheet)]
+    reaction = replace(attempt, title=sheet.rules.say(OUT_OF_TURN, test=attempt.title))
+    return [roll_test(game, sheet, reaction, comment, visibility)]
+
+
+def consequences(game: Game, sheet: Sheet, result: TestResult, *, called: bool = False) -> list[str]:
+    """Applies what the game's mechanics make of a test, and gives their sentences."""
+    mechanics = sheet.rules.mechanics
+    return [note for each in mechanics for note in each.after_test(sheet, result, called, game.moment)]
+
+
+def tell_absent(game: Game, avatar: str, event: Event) -> None:
+    """Sends a public result to someone who waits for it, unless they will hear it said."""
+    if avatar not in game.near and avatar != game.actor.avatar:
+        game.notify(avatar, event.text, receipt=event.receipt)
+
+
+def _shared(game: Game, event: Event) -> Event:
+    if event.visibility == "staff":
+        notify_staff(game, f"For GMs only: {event.text}", receipt=event.receipt)
+    return event

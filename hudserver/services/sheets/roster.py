@@ -1,0 +1,138 @@
+"""Finding characters: the one that a player means, and lists for staff."""
+
+import re
+
+from hudserver.errors import NotFound, Refusal
+from hudserver.rules.names import did_you_mean, fold, listed
+from hudserver.rules.sheet import Sheet
+from hudserver.services.actor import Role
+from hudserver.services.avatars import find_avatar
+from hudserver.services.codes import avatar_key
+from hudserver.services.combat.scenes import scene_of
+from hudserver.services.documents import AVATAR, CHARACTER, NPCS, ROSTER, member_id, roster_member
+from hudserver.services.game import Game
+from hudserver.text import NAME_LENGTH, one_line, shortened
+
+MOST_CANDIDATES = 8
+_MOST_NPCS_OFFERED = 50
+_SEARCH_BATCH = 2000
+_BY_ID = re.compile("=([0-9a-z]{10})")
+
+
+class Ambiguous(Refusal):
+    pass
+
+
+def reference(sheet: Sheet) -> str:
+    """A WHO that can only mean this character, for the commands behind menu buttons."""
+    return f"={sheet.id}"
+
+
+def find_who(game: Game, typed: str) -> Sheet | None:
+    """An avatar key, a username, a character's name or its start, in that order."""
+    if by_id := _BY_ID.fullmatch(typed):
+        return game.sheet(by_id[1])
+    if avatar := find_avatar(game, typed):
+        if sheet := game.sheet_of(avatar.key):
+            return sheet
+        raise NotFound(f"{avatar.label} has no character yet.")
+    if avatar_key(typed):
+        raise NotFound("That avatar has no character yet.")
+    name = fold(one_line(typed))
+    for prefix in (f"{name}\t", name) if name else ():
+        ids = [member_id(member) for member in game.tx.members(ROSTER, prefix=prefix, limit=50)]
+        found = [sheet for sheet in browse(game, ids) if sheet.character.status in ("active", "pending")]
+        if len(found) == 1:
+            return game.sheet(found[0].id)
+        if found:
+            names = [_told_apart(game, sheet, found) for sheet in found[:MOST_CANDIDATES]]
+            names += ["others"] if len(found) > MOST_CANDIDATES else []
+            raise Ambiguous(
+                f"“{typed}” could be {listed(names, 'or')}. Give more of the name, or the username."
+            )
+    return None
+
+
+def need_who(game: Game, typed: str) -> Sheet:
+    sheet = find_who(game, typed)
+    if sheet is None:
+        alike = game.tx.members(ROSTER, prefix=fold(one_line(typed))[:1], limit=200)
+        hint = did_you_mean(typed, [member.partition("\t")[0] for member in alike])
+        raise NotFound(f"No player or character here is called “{shortened(typed, NAME_LENGTH)}”.{hint}")
+    return sheet
+
+
+def nearby(game: Game) -> list[Sheet]:
+    """The characters being played in chat range, other than the actor's."""
+    sheets = (game.sheet_of(avatar) for avatar in game.near if avatar != game.actor.avatar)
+    return [sheet for sheet in sheets if sheet]
+
+
+def within_reach(game: Game) -> list[Sheet]:
+    """Whom a menu offers: the players nearby, then the NPCs in the actor's scene and, for a GM, other NPCs.
+
+    The NPCs are for showing only.
+    """
+    sheet = game.playing()
+    scene = scene_of(game, sheet) if sheet else None
+    ids = list(scene.members) if scene else []
+    if game.role >= Role.GM:
+        ids += map(member_id, game.tx.members(NPCS, limit=_MOST_NPCS_OFFERED))
+    others = browse(game, [each for each in dict.fromkeys(ids) if each != game.playing_id])
+    return nearby(game) + [each for each in others if not each.avatar and each.character.status == "active"]
+
+
+def read_sheet(game: Game, character_id: str) -> Sheet:
+    """A sheet, for its owner or for staff."""
+    if game.actor.avatar is None or character_id not in game.me.characters:
+        game.require(Role.GM)
+    return game.sheet(character_id)
+
+
+def browse(game: Game, ids: list[str]) -> list[Sheet]:
+    """Sheets as last saved, for showing only: timed effects are applied when one is opened."""
+    return [game.listed(character) for character in game.tx.browse(CHARACTER, ids)]
+
+
+def search(
+    game: Game,
+    *,
+    avatar: str | None = None,
+    text: str = "",
+    after: str = "",
+    limit: int = 50,
+    index: str = ROSTER,
+) -> tuple[list[Sheet], str | None]:
+    """A page in name order, and the `after` of the next. `text` is part of a name, or a username."""
+    game.require(Role.GM)
+    wanted = fold(one_line(text))
+    if avatar:
+        members = [m for m in _members_of(game, avatar) if m > after and wanted in m.partition("\t")[0]]
+    elif wanted:
+        owner = find_avatar(game, text)
+        members = _scan(game, index, wanted, set(owner.characters if owner else ()), after, limit + 1)
+    else:
+        members = game.tx.members(index, after=after, limit=limit + 1)
+    page = members[:limit]
+    return browse(game, [member_id(member) for member in page]), page[-1] if len(members) > limit else None
+
+
+def _members_of(game: Game, avatar: str) -> list[str]:
+    record = game.tx.get(AVATAR, avatar)
+    return sorted(
+        roster_member(each) for each in game.tx.browse(CHARACTER, record.characters if record else [])
+    )
+
+
+def _scan(game: Game, index: str, wanted: str, also: set[str], after: str, limit: int) -> list[str]:
+    found: list[str] = []
+    while len(found) < limit and (batch := game.tx.members(index, after=after, limit=_SEARCH_BATCH)):
+        found += [m for m in batch if wanted in m.partition("\t")[0] or member_id(m) in also]
+        after = batch[-1]
+    return found
+
+
+def _told_apart(game: Game, sheet: Sheet, among: list[Sheet]) -> str:
+    owner = game.tx.get(AVATAR, sheet.avatar) if sheet.avatar else None
+    twins = [other for other in among if (other.name, other.avatar) == (sheet.name, sheet.avatar)]
+    return f"{sheet.name} ({owner.label if owner and len(twins) == 1 else reference(sheet)})"
