@@ -16,3 +16,10 @@ def test_the_command_reference_is_current():
 def test_links_between_pages_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text())
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_every_promise_names_a_test_that_exists():
+    named = set(re.findall(r"`(test_\w+)`", (ROOT / "docs/promises.md").read_text()))
+    source = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
+    assert named
+    assert named - set(re.findall(r"def (test_\w+)", source)) == set()
