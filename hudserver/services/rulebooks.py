@@ -8,13 +8,14 @@ from hudserver.rules.loading import build, shipped_data
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.ruleset_file import resolved
 from hudserver.rules.toml_file import merged
+from hudserver.services.codes import digest
 from hudserver.services.documents import REVISION, Revision, RevisionRef
 from hudserver.services.settings import Settings
 from hudserver.store.transaction import Transaction
 
-MOST_KEPT = 32
+MOST_KEPT = 64
 
-_built: dict[tuple[object, ...], Ruleset] = {}
+_built: dict[object, Ruleset] = {}
 
 
 def rules_for(tx: Transaction, revision: RevisionRef, settings: Settings) -> Ruleset:
@@ -25,14 +26,22 @@ def rules_for(tx: Transaction, revision: RevisionRef, settings: Settings) -> Rul
         rules = with_rulings(data_of(tx, own) if own else shipped_data(revision.ruleset), settings)
         # After a restore, this process's copy of a revision can be another's. The commit will notice.
         if own is None or own.digest in ("", revision.digest):
-            if len(_built) >= MOST_KEPT:
-                _built.clear()
-            _built[identity] = rules
+            _keep(identity, rules)
     return rules
 
 
 def with_rulings(data: dict[str, Any], settings: Settings) -> Ruleset:
-    return build(merged(data, {"settings": settings.rulings()}))
+    """Kept by content, because one change of rules builds them to try, to apply and to play."""
+    whole = merged(data, {"settings": settings.rulings()})
+    identity = digest(repr(whole))
+    return _built.get(identity) or _keep(identity, build(whole))
+
+
+def _keep(identity: object, rules: Ruleset) -> Ruleset:
+    if len(_built) >= MOST_KEPT:
+        _built.clear()
+    _built[identity] = rules
+    return rules
 
 
 def file_of(tx: Transaction, revision: Revision) -> Revision:
