@@ -8,13 +8,14 @@ from click.testing import CliRunner
 
 from hudserver.cli import main
 from hudserver.errors import Forbidden, StoreAway
-from hudserver.rules.character import Item
+from hudserver.rules.character import Item, Trait
 from hudserver.rules.loading import shipped_ids
 from hudserver.services.access import roles
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.documents import CHARACTER
 from hudserver.services.house_rules import revisions
 from hudserver.services.records import audit, avatar_export, erasure
+from hudserver.services.sheets import characters
 from hudserver.store.erasing import Eraser
 from tests.play.test_random_play import OPENINGS, Play
 from tests.table import Table
@@ -162,6 +163,23 @@ def test_a_short_name_is_erased_only_where_it_is_theirs(table):
     assert problems(table) == []
 
 
+@pytest.mark.parametrize("name", ["100", "failure", "gives", "1d100", "Fireball"])
+def test_a_name_that_is_also_part_of_a_result_leaves_other_players_results_alone(table, name):
+    leaver, bob, _ = table.player("Quillon", name), table.player("Bob", pool=100), table.player("Cy")
+
+    def learn(game):
+        game.sheet_of(bob.key).character.traits["fire"] = Trait("ability", "Fireball")
+        game.record("learn", "Bob learns Fireball")
+
+    table.run(learn)
+    bob.ok("roll hacking", dice="d100:100")
+    bob.ok("roll 1d100 for Quillon", dice="d100:100")
+    bob.ok("give cy 100 thanks")
+    before = [event.text.replace("Quillon", "[erased]") for event in table.events(character=bob.sheet.id)]
+    erase(table, leaver.key)
+    assert [event.text for event in table.events(character=bob.sheet.id)] == before
+
+
 def test_another_players_resend_still_acts_once(table):
     ann, bob = table.player("Ann"), table.player("Bob", pool=10)
     request = bob.request("give ann 4 thanks")
@@ -189,6 +207,23 @@ def test_an_interrupted_erasure_is_finished_by_running_it_again(table, redis_cli
     assert holding(redis_client, quillon.key, "quillon", "xanthe", "zzgift") == []
 
 
+def test_play_since_an_interrupted_erasure_is_erased_too(table, redis_client, monkeypatch):
+    quillon, gm = table.player("Quillon", "Xanthe"), table.gm()
+    with monkeypatch.context() as patched:
+        patched.setattr(Eraser, "rewrite_events", None)
+        with pytest.raises(TypeError):
+            erase(table, "quillon")
+    gm.ok("unsuspend quillon")
+
+    def create(game):
+        sheet = characters.blank(game.rules, "Vorr", quillon.key, None)
+        game.record("create", "Vorr", about=[characters.admit(game, sheet.character)])
+
+    table.run(create)
+    assert erase(table, "quillon").characters == 2
+    assert holding(redis_client, quillon.key, "quillon", "xanthe", "vorr") == []
+
+
 def test_the_audit_names_a_tampered_number_and_item(table):
     ann = table.player("Ann", prestige=10)
 
@@ -212,6 +247,8 @@ def test_the_audit_names_a_lost_event_and_a_lost_sheet(table, redis_client):
         problems(table)
     )
     redis_client.delete(*redis_client.keys("*doc:character:*"))
+    assert problems(table) == ["its sheet is missing"]
+    redis_client.delete(*redis_client.keys("*ledger:character:*"))
     assert problems(table) == ["its sheet is missing"]
 
 

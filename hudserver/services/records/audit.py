@@ -9,13 +9,14 @@ import msgspec
 
 from hudserver.services.actor import Actor, Role
 from hudserver.services.differences import IDENTITY, TABLES, differences, snapshot
-from hudserver.services.documents import CHARACTER
+from hudserver.services.documents import CHARACTER, ROSTER, member_id
 from hudserver.services.records.redaction import is_erased
 from hudserver.services.server import Server
 from hudserver.store.events import LEDGER, character_topic, decode_event
 from hudserver.store.keys import Keys
 from hudserver.store.ledger import with_ledger
 from hudserver.store.store import Store
+from hudserver.store.transaction import Transaction
 from hudserver.store.walking import names_under
 
 _DAMAGED = (msgspec.MsgspecError, ValueError)
@@ -38,11 +39,18 @@ class Audit:
     entries: int = field(default=0, init=False)
 
     def __iter__(self) -> Iterator[Mismatch]:
-        # The ledgers are listed too, so that a character whose sheet has gone is noticed.
-        prefixes = self.keys.document(CHARACTER.name, ""), self.keys.topic(LEDGER, character_topic(""))
-        for character_id in sorted({each for prefix in prefixes for each in names_under(self.store, prefix)}):
+        for character_id in sorted(set(self._character_ids())):
             self.characters += 1
             yield from self._check(character_id)
+
+    def _character_ids(self) -> Iterator[str]:
+        """From the sheets, the ledgers and the roster, so that any one of them shows up the loss of the others."""
+        for prefix in (self.keys.document(CHARACTER.name, ""), self.keys.topic(LEDGER, character_topic(""))):
+            yield from names_under(self.store, prefix)
+        tx, after = Transaction(self.store, self.keys.community), ""
+        while members := tx.members(ROSTER, after=after):
+            yield from map(member_id, members)
+            after = members[-1]
 
     def _check(self, character_id: str) -> Iterator[Mismatch]:
         stored, entries = with_ledger(self.store, self.keys, CHARACTER.name, character_id)

@@ -89,7 +89,9 @@ def _shut_out(game: Game, who: str) -> str:
 
 
 def _traces(game: Game, key: str) -> Traces:
-    return game.tx.get(_UNDER_WAY, key) or game.tx.put(_UNDER_WAY, key, traces_of(game, game.avatar(key)))
+    """A GM may have let the avatar play on since an erasure that was cut short."""
+    earlier = game.tx.get(_UNDER_WAY, key) or Traces(key)
+    return game.tx.put(_UNDER_WAY, key, earlier.joined(traces_of(game, game.avatar(key))))
 
 
 def _leave_scene(game: Game, scene_id: str, traces: Traces, redactor: Redactor) -> None:

@@ -23,15 +23,33 @@ class Traces(msgspec.Struct):
     characters: list[str] = []
     # The avatar's, and those that its characters and their own abilities have had.
     names: list[str] = []
-    # Other people's names and the rules' words, where they equal or contain one of `names`.
+    # Other people's names and abilities, and the rules' words, where they equal or contain one of `names`.
     spared: list[str] = []
     scenes: list[str] = []
     # By scene id: the names that the avatar gave it and its sides, in quotation marks.
     scene_names: dict[str, list[str]] = {}
 
+    def joined(self, later: "Traces") -> "Traces":
+        return Traces(
+            self.avatar,
+            later.characters,
+            sorted({*self.names, *later.names}),
+            sorted({*self.spared, *later.spared}),
+            sorted({*self.scenes, *later.scenes}),
+            {
+                scene: sorted({*self.scene_names.get(scene, ()), *later.scene_names.get(scene, ())})
+                for scene in self.scene_names | later.scene_names
+            },
+        )
+
 
 def is_erased(character: Character) -> bool:
     return character.name == ERASED and character.avatar is None and character.status == "retired"
+
+
+def _is_telling(name: str) -> bool:
+    """One without a letter could be any die or amount."""
+    return len(name) >= _SHORTEST_TELLING_NAME and any(map(str.isalpha, name))
 
 
 def whole_words(names: Iterable[str]) -> re.Pattern[str]:
@@ -48,9 +66,7 @@ class Redactor:
         self._key = traces.avatar
         self._own = set(traces.characters)
         self._names = set(traces.names)
-        self._telling = {
-            each for each in self._names - set(traces.spared) if len(each) >= _SHORTEST_TELLING_NAME
-        }
+        self._telling = set(filter(_is_telling, self._names - set(traces.spared)))
         self._words = whole_words([*traces.names, *traces.spared])
         self._scene_names = [name for names in traces.scene_names.values() for name in names]
         self._bare_scene_names = whole_words(name[1:-1] for name in self._scene_names)
@@ -89,6 +105,12 @@ class Redactor:
         ]
         if self._concerns_nobody_else(event, acted):
             event.text, event.reason, event.facts = ERASED, "", {}
+            return event
+        if event.kind == "roll" and not involved:
+            # Only its comment can name them. The rest is another player's result.
+            comment = aside(event.reason)
+            event.text = event.text.replace(comment, self.text(comment, involved=False))
+            event.reason = self.text(event.reason, involved=False)
             return event
         if event.reason and self._wrote_the_reason(event, acted):
             event.text, event.reason = event.text.replace(aside(event.reason), ""), ""

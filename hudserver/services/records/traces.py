@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import TypeVar
 
 from hudserver.rules.inventory import item_label
+from hudserver.rules.wording import every_phrase
 from hudserver.services.avatars import username_of
 from hudserver.services.differences import IDENTITY
 from hudserver.services.documents import AVATAR, CHARACTER, EVERY_AVATAR, ROSTER, Avatar, member_id
@@ -18,6 +19,7 @@ from hudserver.text import quoted
 T = TypeVar("T")
 
 _QUOTED = re.compile("“[^“”]*”")
+_WORD = re.compile(r"\w+")
 
 
 def traces_of(game: Game, avatar: Avatar) -> Traces:
@@ -63,11 +65,16 @@ def _scene_names(game: Game, avatar: str) -> dict[str, list[str]]:
 
 
 def _other_names(game: Game, avatar: Avatar) -> Iterator[str]:
-    yield from (each.name for each in _every(game, CHARACTER, ROSTER) if each.id not in avatar.characters)
+    for character in _every(game, CHARACTER, ROSTER):
+        if character.id not in avatar.characters:
+            yield character.name
+            yield from (trait.name for trait in character.traits.values())
     yield from (each.label for each in _every(game, AVATAR, EVERY_AVATAR) if each.key != avatar.key)
     rules = game.current_rules
     yield from (word for key in rules.values for word in (key, rules.label(key)))
     yield from (word for key in rules.spec.items for word in (key, item_label(rules, key)))
+    for key, phrase in every_phrase().items():
+        yield from _WORD.findall(f"{phrase.template} {rules.spec.wording.get(key, '')}")
 
 
 def _every(game: Game, kind: Kind[T], index: str) -> Iterator[T]:
