@@ -35,6 +35,9 @@ services:
   backup:
     <<: *hudserver
     command: [/opt/hudserver/deploy/backup-daily]
+    # Until the first start has made a community, there is nothing to back up.
+    depends_on:
+      hudserver: { condition: service_healthy }
     healthcheck:
       # A backup from the last two days, or one being written.
       test: [CMD-SHELL, "find backups -name '*.backup' -mmin -2880 -o -name .unfinished | grep -q ."]

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from hudserver.cli import backups, communities, data, doctor, hud, roles, rulesets, running, token
+from hudserver.cli.files import cause_of
 from hudserver.errors import HudError
 
 
@@ -15,6 +16,10 @@ class _Main(click.Group):
             return super().invoke(ctx)
         except HudError as error:
             raise click.ClickException(str(error)) from None
+        except OSError as error:
+            if error.filename is None:
+                raise
+            raise click.ClickException(f"Cannot use {error.filename}: {cause_of(error)}") from None
 
 
 @click.group(

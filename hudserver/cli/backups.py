@@ -1,17 +1,15 @@
 """`backup` and `restore`, and `community export` and `community import`."""
 
-import os
-import tempfile
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
 
 import click
 
 from hudserver.cli import communities
 from hudserver.cli.common import FIRST_COMMUNITY, command_line, community_id, community_option, open_store
+from hudserver.cli.files import cause_of, save
 from hudserver.errors import Refusal
 from hudserver.rules.names import listed
 from hudserver.services.actor import OPERATOR
@@ -21,8 +19,8 @@ from hudserver.text import counted
 
 _SECONDS_BETWEEN_REPORTS = 2
 
-_to_write = click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
-_to_read = click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+# Not click.Path, which reports a file that is out of this user's reach as one that does not exist.
+_file = click.argument("file")
 
 
 class _Progress:
@@ -60,20 +58,20 @@ def _progress(doing: str) -> Iterator[_Progress]:
 
 
 @click.command()
-@_to_write
-def backup(file: Path) -> None:
+@_file
+def backup(file: str) -> None:
     """Copy everything into FILE, while play goes on. The file holds secrets, so keep it private."""
     with open_store() as server, _progress("Copying") as progress:
-        size = _save(file, backups.whole_server(server, progress))
+        size = save(file, backups.whole_server(server, progress))
         backups.note_finished(server)
     click.echo(f"Backed up to {file} ({size:,} bytes).")
 
 
 @click.command()
-@_to_read
+@_file
 @click.option("--replace", is_flag=True, help="Delete every community in the store first.")
 @click.option("--check", is_flag=True, help="Only say whether the file is sound.")
-def restore(file: Path, replace: bool, check: bool) -> None:
+def restore(file: str, replace: bool, check: bool) -> None:
     """Bring back everything in a backup. A running server can stay up: HUDs are told to wait."""
     with _checked(file) as found:
         held = listed(found.communities, "and") if found.communities else "no community"
@@ -85,28 +83,29 @@ def restore(file: Path, replace: bool, check: bool) -> None:
         with open_store() as server, _progress("Restoring") as progress, _advising(advice):
             restoring.whole_server(server, found, progress, replace=replace, first=FIRST_COMMUNITY)
     click.echo(f"Restored {held}, as of {when}.")
+    click.echo("Repeat any later erasure, change of HUD secret, or revoking of a role or token.")
     if found.header.operator_digest and not server.admin_token:
         click.echo(f"The admin token is the one in use then. If it is lost: {command_line('token reset')}")
 
 
 @communities.community.command("export")
-@_to_write
+@_file
 @community_option
-def export_community(file: Path, community: str) -> None:
+def export_community(file: str, community: str) -> None:
     """Copy one community into FILE. The file holds its secrets, so keep it private."""
     with open_store() as server, _progress("Copying") as progress:
-        size = _save(file, backups.one_community(server, community, OPERATOR, progress))
+        size = save(file, backups.one_community(server, community, OPERATOR, progress))
     click.echo(f"Exported {community} to {file} ({size:,} bytes).")
 
 
 @communities.community.command("import")
-@_to_read
+@_file
 @click.option(
     "--community", "-c", type=community_id, metavar="ID", help="Which one, if the file has several."
 )
 @click.option("--as", "new_id", type=community_id, metavar="ID", help="Give it another id.")
 @click.option("--replace", is_flag=True, help="Delete the community that has that id first.")
-def import_community(file: Path, community: str | None, new_id: str | None, replace: bool) -> None:
+def import_community(file: str, community: str | None, new_id: str | None, replace: bool) -> None:
     """Bring in one community from an export or a backup, and leave the others alone."""
     with _checked(file) as found:
         source = restoring.chosen_from(found, community)
@@ -132,42 +131,14 @@ def _advising(advice: str) -> Iterator[None]:
 
 
 @contextmanager
-def _checked(path: Path) -> Iterator[restoring.Backup]:
+def _checked(name: str) -> Iterator[restoring.Backup]:
     """Kept open, so that what is restored is the file that was checked."""
     try:
-        with path.open("rb") as file:
+        with Path(name).open("rb") as file:
             if not file.seekable():
                 raise Refusal("A backup is read twice, so it has to be a file and not a pipe.")
             with _progress("Checking") as progress:
                 found = restoring.checked(file, progress)
             yield found
     except OSError as error:
-        raise Refusal(f"Cannot read {path}: {error.strerror}.") from None
-
-
-def _save(path: Path, pieces: Iterable[bytes]) -> int:
-    """The file appears whole or not at all, and only its owner can read it. Gives its size."""
-    if str(path) == "-" or (path.exists() and not path.is_file()):
-        raise Refusal(f"Name an ordinary file to write, not {path}.")
-    path = path.resolve()
-    try:
-        path.parent.mkdir(0o700, parents=True, exist_ok=True)
-        handle, name = tempfile.mkstemp(prefix=".hudserver-", suffix=".part", dir=path.parent)
-        try:
-            with os.fdopen(handle, "wb") as file:
-                _write(file, pieces)
-            Path(name).replace(path)
-        finally:
-            Path(name).unlink(missing_ok=True)
-        folder = os.open(path.parent, os.O_RDONLY)
-        os.fsync(folder)
-        os.close(folder)
-    except OSError as error:
-        raise Refusal(f"Cannot write {path}: {error.strerror}.") from None
-    return path.stat().st_size
-
-
-def _write(file: BinaryIO, pieces: Iterable[bytes]) -> None:
-    file.writelines(pieces)
-    file.flush()
-    os.fsync(file.fileno())
+        raise Refusal(f"Cannot read {name}: {cause_of(error)}") from None

@@ -1,10 +1,11 @@
 """`audit`, `avatar` and `secret`: looking after a community's data and its HUD secret."""
 
-from typing import BinaryIO
+import sys
 
 import click
 
 from hudserver.cli.common import command_line, community_id, community_option, open_store, run_in
+from hudserver.cli.files import save
 from hudserver.services.access import hud_secrets
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import communities
@@ -50,13 +51,16 @@ def avatar() -> None:
 
 @avatar.command()
 @_who
-@click.option("--output", "-o", type=click.File("wb", lazy=True), default="-", help="The file to write.")
+@click.option("--output", "-o", default="-", metavar="FILE", help="Write a file that only you can read.")
 @community_option
-def export(who: str, output: BinaryIO, community: str) -> None:
+def export(who: str, output: str, community: str) -> None:
     """Print an avatar's record, characters, preferences and events as JSON."""
     with open_store() as server:
         pieces = avatar_export.export(server, community, OPERATOR, who)
-        output.writelines(pieces)
+        if output == "-":
+            sys.stdout.buffer.writelines(pieces)
+        else:
+            click.echo(f"Exported to {output} ({save(output, pieces):,} bytes).")
 
 
 @avatar.command()

@@ -15,6 +15,7 @@ from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import communities
 from hudserver.services.hosting.hud_script import address_warning, hud_script
 from hudserver.services.server import Server
+from hudserver.store.transaction import BeingRestored
 
 
 @click.command()
@@ -41,8 +42,12 @@ def serve() -> None:
 
 
 def _prepare(server: Server) -> None:
-    if found_first_community(server):
-        click.echo(f"Made the community {FIRST_COMMUNITY}, on the {FIRST_RULESET} rules.")
+    try:
+        if found_first_community(server):
+            click.echo(f"Made the community {FIRST_COMMUNITY}, on the {FIRST_RULESET} rules.")
+    except BeingRestored as closed:
+        # Stopping would shut the other communities too, and take the private Redis from the next restore.
+        click.echo(f"Warning: {closed}")
     # Shown at once, because the rest of the start can still fail and only a digest is kept.
     if token := operator.first_token(server):
         click.echo(

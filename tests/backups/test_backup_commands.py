@@ -1,13 +1,15 @@
+import errno
 import random
 import stat
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
 
-from hudserver.cli import main
+from hudserver.cli import main, running
 from hudserver.services.actor import OPERATOR
 from tests.backups.stores import restore, stored_and_summed
 from tests.processes import Service, wait_until
@@ -91,3 +93,49 @@ def test_one_community_is_exported_and_imported_by_command(cli, server, redis_cl
     assert "holds copy and main" in cli("community import all").stderr
     assert cli("community import all -c copy --replace").exit_code == 0
     assert server.store.community_ids() == ["copy", "main"]
+
+
+def test_the_wrong_store_does_not_replace_a_good_backup_with_an_empty_one(cli, tmp_path, redis_client):
+    cli("backup last")
+    content = (tmp_path / "last").read_bytes()
+    redis_client.flushall()
+    assert "nothing to back up" in cli("backup last").stderr
+    assert (tmp_path / "last").read_bytes() == content
+
+
+@pytest.mark.parametrize("command", ["backup", "community export", "avatar export ann -o"])
+def test_a_file_is_written_privately_or_refused_with_its_cause(cli, table, tmp_path, command):
+    table.player("Ann")
+    (tmp_path / "loop").symlink_to("loop")
+    for name, cause in [
+        (".", "ordinary"),
+        ("new/", "ordinary"),
+        ("x" * 300, "too long"),
+        ("loop/x", "Cannot"),
+    ]:
+        assert cause in cli(f"{command} {name}").stderr
+    assert cli(f"{command} new/file").exit_code == 0
+    assert stat.S_IMODE((tmp_path / "new/file").stat().st_mode) == 0o600
+
+
+@pytest.mark.parametrize("command", ["backup", "restore", "community import", "ruleset check"])
+def test_a_file_out_of_the_services_reach_is_not_called_missing(cli, monkeypatch, command):
+    def guarded(real):
+        def call(path, *arguments, **options):
+            if path.name == "mine":
+                raise PermissionError(errno.EACCES, "Permission denied", str(path))
+            return real(path, *arguments, **options)
+
+        return call
+
+    for method in ("stat", "open"):
+        monkeypatch.setattr(Path, method, guarded(getattr(Path, method)))
+    assert "mine: Permission denied. This command runs as the user" in cli(f"{command} mine").stderr
+
+
+def test_a_server_starts_on_a_restore_that_was_cut_short(cli, server, redis_client, monkeypatch):
+    monkeypatch.setattr(running, "start_logging", lambda _: None)
+    monkeypatch.setattr(running.supervisor, "serve", lambda _, prepare, announce: prepare(server))
+    redis_client.set("hud:{main}:watch", "a restore")
+    started = cli("serve")
+    assert (started.exit_code, "cut short" in started.stdout) == (0, True)

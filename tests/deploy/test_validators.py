@@ -68,4 +68,5 @@ def test_compose_publishes_only_caddy_and_keeps_redis_durable(tmp_path):
         "HUDSERVER_HOSTNAMES": "a.example b.example",
         "HUDSERVER_UPSTREAM": "hudserver:8000",
     }
+    assert services["backup"]["depends_on"]["hudserver"]["condition"] == "service_healthy"
     assert {service["restart"] for service in services.values()} == {"unless-stopped"}

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
-from hudserver.errors import StoreAway
+from hudserver.errors import Refusal, StoreAway
 from hudserver.services.actor import Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
 from hudserver.services.hosting import communities
@@ -28,6 +28,12 @@ def whole_server(server: Server, watcher: Watcher) -> Iterator[bytes]:
         for each in store.community_ids()
         if store.call("EXISTS", Keys(each).document(COMMUNITY.name, COMMUNITY_ID)) or is_closed(store, each)
     ]
+    if not founded:
+        # A server always has one, so this is the wrong store, and its copy must not take a good one's place.
+        raise Refusal(
+            "This store holds no community, so there is nothing to back up. "
+            "Run this as the server's user, with the server's HUDSERVER_ settings."
+        )
     header = Header(MAGIC, FORMAT, int(server.clock()), True, store.operator_digest())
     return archive.packed(header, watched(_records(server, [*founded, SITE]), watcher))
 
