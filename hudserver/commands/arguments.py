@@ -153,7 +153,7 @@ def read_pool(call: Call, rules: Ruleset) -> str:
         Choice(pool, rules.label(pool), aliases=rules.values[pool].aliases, hidden=pool not in usual)
         for pool in rules.pools
     ]
-    return call.choose("Which?", choices, "pool")
+    return call.choose(f"{listed(map(rules.label, usual), 'or')}?", choices, "pool")
 
 
 def _read_fixed(call: Call, rules: Ruleset) -> FixedDifficulty | None:

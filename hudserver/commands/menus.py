@@ -82,7 +82,7 @@ def pages(menu: Menu) -> list[Page]:
     labelled = list(_labelled(menu.options))
     whole = (
         len(laid) == 1
-        and len(labelled) < MOST_BUTTONS
+        and len(labelled) + _has_back(menu) <= MOST_BUTTONS
         and laid[0].fits("\n".join(d for _, d, _ in labelled if d))
     )
     for label, detail, option in labelled:
@@ -111,12 +111,17 @@ def lines_of(menu: Menu, token: str) -> str:
     laid = pages(menu)
     page = laid[menu.page]
     labels = list(page.options)
-    if menu.page or menu.origin != "menu":
+    if menu.page or _has_back(menu):
         labels.append(BACK)
     if menu.page < len(laid) - 1:
         labels.append(NEXT)
     numbering = [f"Page {menu.page + 1} of {len(laid)}"] if len(laid) > 1 else []
     return f"{line('prompt', *page.lines, *numbering)}\n{line('dialog', token, *labels)}"
+
+
+def _has_back(menu: Menu) -> bool:
+    """Whether the first page has anywhere to go back to."""
+    return menu.origin != "menu"
 
 
 def _labelled(options: Sequence[Option]) -> Iterator[tuple[str, str, Option]]:

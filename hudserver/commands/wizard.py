@@ -62,7 +62,7 @@ def show_step(call: Call, made: Outcome, step: Progress, section: str = "") -> N
         options += [Option(field.label, f"{here} {field.key}") for field in fields]
         sections = dict.fromkeys(field.section for field in step.fields if field.section and not section)
         options += [Option(f"{name}…", f"{here} in {key_of(name)}") for name in sections]
-    chosen = [f"{field.label} {_shown(field, step)}" for field in step.fields if _is_set(field, step)]
+    chosen = [_answered(field, step) for field in step.fields if _is_set(field, step)]
     rules = made.sheet.rules
     chosen += [f"{rules.label(key)} {n}" for key, n in step.rolled.items() if key in rules.values]
     faults = [each.message for each in step.problems if each.severity == "illegal"]
@@ -149,6 +149,10 @@ def _is_set(field: Field, step: Progress) -> bool:
 def _shown(field: Field, step: Progress) -> str:
     answer = str(step.answers[field.key])
     return field.options[answer][0] if field.kind == "choice" else shortened(answer, _SHOWN_BYTES)
+
+
+def _answered(field: Field, step: Progress) -> str:
+    return f"{'Now:' if field.label == step.label else field.label} {_shown(field, step)}"
 
 
 def _heading(step: Progress) -> str:

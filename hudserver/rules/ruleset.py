@@ -80,7 +80,7 @@ class Ruleset:
         return listed([self.amount(key, n * count) for key, n in amounts.items() if n]) or "nothing"
 
     def amount(self, key: str, number: int) -> str:
-        value = self.spec.values.get(key)
+        value = self.spec.values.get(key) or self.spec.pools.get(key)
         return f"{number:,} {value.singular if number == 1 and value and value.singular else self.label(key)}"
 
     def group_label(self, group: str) -> str:

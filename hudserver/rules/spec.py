@@ -48,6 +48,7 @@ class Value(Spec):
 class Pool(Spec):
     max: Formula
     label: Label = ""
+    singular: Label = ""
     aliases: list[Label] = []
     min: Annotated[int, Bounds(-LARGEST_VALUE, 0)] = 0
     takes_damage: bool = True

@@ -137,8 +137,11 @@ def _read_count(call: Call, sheet: Sheet, rule: Advancement, upgrade: Upgrade) -
         return call.number("", what="count")
     label, bundle = sheet.rules.label(upgrade.raises), upgrade.rate.bundle
     counts = [n for n in COUNTS if n <= upgrade.most and upgrade.cost(n) <= sheet.permanent(rule.currency)]
+    if not upgrade.most:
+        raise Refusal(f"{label} is {upgrade.now:,}, the most that can be bought.")
     if not counts:
-        raise Refusal(f"{label} is {_offer(sheet, rule, upgrade)}. {_purse(sheet, rule)}")
+        cost = sheet.rules.amount(rule.currency, upgrade.cost(1))
+        raise Refusal(f"Raising {label} to {upgrade.reached(1):,} costs {cost}. {_purse(sheet, rule)}")
     options = [
         call.option(f"+{upgrade.reached(n) - upgrade.now:,}", str(n), f"costs {upgrade.cost(n):,}")
         for n in counts

@@ -2,6 +2,7 @@
 
 from hudserver.commands.call import Call
 from hudserver.commands.families.health import AMOUNTS
+from hudserver.commands.families.scenes import my_scene
 from hudserver.commands.registry import command
 from hudserver.commands.turn_menu import announce, turn_action
 from hudserver.rules.mechanics.coma import Coma, is_sinking
@@ -14,13 +15,19 @@ from hudserver.services.sheets import roster
 
 
 def _sinking_nearby(game: Game) -> list[Sheet]:
-    return [sheet for sheet in roster.within_reach(game) if is_sinking(sheet)]
+    """In chat range or in the actor's scene. A turn's prompt comes with no word of who is in range."""
+    scene = my_scene(game)
+    others = [game.sheet(each) for each in (scene.members if scene else ()) if each != game.playing_id]
+    return list(
+        {each.id: each for each in (*roster.within_reach(game), *others) if is_sinking(each)}.values()
+    )
 
 
 def _can_treat(game: Game) -> bool:
     sheet = game.playing()
     rule = sheet.rules.find(Coma) if sheet else None
-    return bool(sheet and rule and not sheet.barred("roll") and any(map(sheet.value, rule.skills)))
+    able = sheet and rule and not sheet.barred("roll") and any(map(sheet.value, rule.skills))
+    return bool(able and _sinking_nearby(game))
 
 
 @command(

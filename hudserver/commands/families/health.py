@@ -78,6 +78,7 @@ def _is_hurt(game: Game) -> bool:
 @command(
     "recover [POOL]",
     "Rolls the healing that time has earned your character (recover, recover mental).",
+    aliases=["rest"],
     needs=_has_recovery,
     confirm=True,
     menu="Health/Recover",

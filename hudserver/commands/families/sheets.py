@@ -10,7 +10,7 @@ from hudserver.services.sheets import sheet_access
 @command(
     "sheet [WHO]",
     "Shows you your sheet, or one that is shared with you. A GM can name anyone.",
-    aliases=["stats"],
+    aliases=["stats", "status"],
     menu="Sheet",
     when=has_character,
     order=20,

@@ -41,7 +41,11 @@ def require_possible(game: Game, surgeon: Sheet, patient: Sheet) -> None:
     if rule.needs_facility:
         scene = scenes.scene_of(game, patient)
         if scene is None or not scene.facility:
-            raise Refusal(f"{patient.name} must be in a scene that has a medical facility.")
+            how = "The scene's host chooses" if scene else f"Start one, invite {patient.name}, then choose"
+            raise Refusal(
+                f"{patient.name} must be in a scene that has a medical facility. "
+                f"{how} Scene > Set up > Facility."
+            )
         if surgeon.character.scene != patient.character.scene:
             raise Refusal(f"{surgeon.name} must join {patient.name}'s scene to operate.")
 
