@@ -100,10 +100,26 @@ def read_owned(call: Call, sheet: Sheet, prompt: str, suitable: Suitable, lackin
         if not shown:
             raise Refusal(f"{sheet.name} has nothing {lacking}.")
         call.choose(prompt, [Choice(exact(each.key), each.label, each.detail) for each in shown], "item")
-    slot = named_owned(call, sheet, suitable)
+    slot = named_owned(call, sheet, suitable) or _shortened_name(call, sheet, suitable)
     if slot is None:
         raise not_owned(call, sheet)
     return next(each for each in owned(sheet) if each.slot == slot)
+
+
+def _shortened_name(call: Call, sheet: Sheet, suitable: Suitable) -> str | None:
+    """Takes “my pistol”, or “vest” where only one kind of owned thing ends in that word."""
+    unread = call.words.text
+    if call.flag("my", "the") and (slot := named_owned(call, sheet, suitable)):
+        return slot
+    word = fold(call.words.peek())
+    alike = [
+        each for each in owned(sheet) if fold(item_label(sheet.rules, each.item.kind)).endswith(f" {word}")
+    ]
+    if len({each.item.kind for each in alike}) == 1 and word not in shop.item_names(sheet.rules):
+        call.words.take()
+        return min(alike, key=lambda each: not suitable(each)).slot
+    call.words.text = unread
+    return None
 
 
 def not_owned(call: Call, sheet: Sheet) -> Refusal:

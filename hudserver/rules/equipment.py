@@ -1,8 +1,9 @@
 """Putting items to use: requirements, what makes way for what, and timed boosts."""
 
 from hudserver.errors import Refusal
+from hudserver.rules import fittings
 from hudserver.rules.character import Condition
-from hudserver.rules.inventory import Owned, equipped
+from hudserver.rules.inventory import Owned, equipped, owned
 from hudserver.rules.item_spec import Boost, ItemSpec
 from hudserver.rules.sheet import Sheet
 
@@ -12,12 +13,18 @@ BOOST = "boost:"
 def unmet(sheet: Sheet, thing: Owned) -> str | None:
     """A requirement that is not met. Neither the item's own bonus nor a passing one counts towards it."""
     was_equipped, thing.item.equipped = thing.item.equipped, False
-    short = [(key, least) for key, least in thing.spec.requires.items() if sheet.steady(key) < least]
+    reason = shortfall(sheet, thing.label, thing.spec)
     thing.item.equipped = was_equipped
+    return reason
+
+
+def shortfall(sheet: Sheet, label: str, spec: ItemSpec) -> str | None:
+    """`unmet`, for something that is not in use and need not be owned."""
+    short = [(key, least) for key, least in spec.requires.items() if sheet.steady(key) < least]
     if not short:
         return None
     key, least = short[0]
-    return f"{thing.label} needs {sheet.rules.label(key)} {least}, and {sheet.name} has {sheet.steady(key)}."
+    return f"{label} needs {sheet.rules.label(key)} {least}, and {sheet.name} has {sheet.steady(key)}."
 
 
 def rivals(sheet: Sheet, kind: str, spec: ItemSpec) -> list[Owned]:
@@ -40,6 +47,42 @@ def put_on(sheet: Sheet, thing: Owned) -> list[Owned]:
         raise Refusal(reason)
     thing.item.equipped = True
     return displaced
+
+
+def spare_weapons(sheet: Sheet) -> list[Owned]:
+    """One of each kind that is carried and could be equipped, unless a copy is in hand."""
+    return [each for each in _spares(sheet) if each.spec.weapon]
+
+
+def emptied(sheet: Sheet) -> list[Owned]:
+    """The weapons in hand that have no rounds left."""
+    return [
+        each
+        for each in equipped(sheet)
+        if (weapon := each.spec.weapon) and weapon.capacity and each.item.shots_fired >= weapon.capacity
+    ]
+
+
+def overlooked(sheet: Sheet) -> list[Owned]:
+    """Spare weapons where none is in hand, and spare armour whose place is free."""
+    armed = any(each.spec.weapon for each in equipped(sheet))
+    return [
+        each
+        for each in _spares(sheet)
+        if (each.spec.weapon and not armed)
+        or (each.spec.armour and not rivals(sheet, each.item.kind, each.spec))
+    ]
+
+
+def _spares(sheet: Sheet) -> list[Owned]:
+    seen, found = {each.item.kind for each in equipped(sheet)}, []
+    for each in owned(sheet):
+        if each.item.kind in seen or each.spec.augments or fittings.under_way(each.item):
+            continue
+        if not unmet(sheet, each):
+            seen.add(each.item.kind)
+            found.append(each)
+    return found
 
 
 def boosts(sheet: Sheet) -> dict[str, Condition]:

@@ -3,6 +3,7 @@
 from hudserver.rules.wording import Phrase
 
 BOUGHT = Phrase("item_bought", "{name} buys {item} for {price}")
+LEFT = Phrase("money_left", "{amounts} left")
 EQUIPPED = Phrase("item_equipped", "{name} equips {item}")
 UNEQUIPPED = Phrase("item_unequipped", "{name} puts away {item}")
 DISCARDED = Phrase("item_discarded", "{name} discards {item}")

@@ -5,10 +5,14 @@ from hudserver.commands.awardees import CHECKLIST, FOR, read_awardees
 from hudserver.commands.call import Ask, Call, Choice
 from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import command
+from hudserver.errors import Refusal
 from hudserver.rules.mechanics.awards import Awards
+from hudserver.rules.mechanics.gear import Gear
+from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
+from hudserver.services.economy import shop
 from hudserver.services.game import Game
 from hudserver.services.refereeing import allowances, awards
 from hudserver.services.sheets import roster
@@ -146,7 +150,23 @@ def _read_award(call: Call, sheets: list[Sheet], most: int | None) -> tuple[int,
         if rule.checklist and ask.menu.options:
             ask.menu.options.append(call.option("Checklist…", CHECKLIST))
         raise
+    _refuse_other_goods(call, rule)
     return amount, call.text(f"{amount:,} {balance} for {names}: why?", rule.every_reason())
+
+
+def _refuse_other_goods(call: Call, rule: Awards) -> None:
+    """In a typed “give ann 50 credits”, the last word would otherwise pass for the reason."""
+    rules, gear = call.game.rules, call.game.rules.find(Gear)
+    if not (gear and call.step.typed and call.words):
+        return
+    word = fold(call.words.text)
+    key = rules.value_key(word)
+    if (key in gear.tradeable and key != rule.balance) or word in shop.item_names(rules):
+        instead = "“grant” hands out" if call.game.role >= Role.GM else "“pay” and “trade” hand over"
+        raise Refusal(
+            f"This gives {rules.label(rule.balance)}; {instead} money and items. "
+            f"If “{word}” is the reason, put it in quotes."
+        )
 
 
 def _read_checklist(call: Call, rule: Awards, subject: str) -> tuple[int, str]:

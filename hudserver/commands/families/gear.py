@@ -20,6 +20,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
+from hudserver.rules import equipment
 from hudserver.rules.inventory import Owned, item_label
 from hudserver.rules.item_text import effects, several
 from hudserver.rules.mechanics.gear import Gear
@@ -57,10 +58,21 @@ def buy_item(call: Call) -> None:
     if count is None:
         count = leading_count(call)
     call.done()
-    event = shop.buy(game, sheet, kind, 1 if count is None else count)
+    count, before = 1 if count is None else count, purse(sheet)
+    spec, label = sheet.rules.spec.items[kind], item_label(sheet.rules, kind)
+    warning = _warning(sheet, kind)
+    event = shop.buy(game, sheet, kind, count)
+    if call.step.typed:
+        _same_prices(call)
+        call.confirm(
+            f"Buy {several(label, count)} for {sheet.rules.amounts(spec.price or {}, count)}?",
+            before,
+            warning,
+        )
     call.reply.announce(event)
-    if sheet.rules.spec.items[kind].equippable:
-        label = item_label(sheet.rules, kind)
+    if warning:
+        call.reply.tell(warning)
+    elif spec.equippable:
         if call.step.clicked:
             options = [Option("Equip it", f"equip {exact(event.facts['slot'])}"), Option("Shop", "shop")]
             call.show(f"{label} does nothing until it is equipped.", options, "shop")
@@ -206,6 +218,8 @@ def reload(call: Call) -> None:
     thing = read_owned(call, sheet, "Reload what?", _fired, "to reload")
     call.done()
     _announce(call, gear.reload(call.game, sheet, thing.slot))
+    if call.step.typed and thing.spec.weapon:
+        call.confirm(f"Reload {thing.label} for {sheet.rules.amounts(thing.spec.weapon.ammo_price)}?")
 
 
 @command(
@@ -257,6 +271,12 @@ def _same_prices(call: Call) -> None:
     call.unchanged(f"prices {call.game.community.revision.number}", "The catalogue has changed. Look again.")
 
 
+def _warning(sheet: Sheet, kind: str) -> str:
+    """The shop buys nothing back, so a buyer hears first of a requirement that they do not meet."""
+    reason = equipment.shortfall(sheet, item_label(sheet.rules, kind), sheet.rules.spec.items[kind])
+    return f"{sheet.name} cannot use this yet: {reason}" if reason else ""
+
+
 def _show_item(call: Call, sheet: Sheet, kind: str) -> None:
     rules = sheet.rules
     spec, label = rules.spec.items[kind], item_label(rules, kind)
@@ -271,4 +291,4 @@ def _show_item(call: Call, sheet: Sheet, kind: str) -> None:
         Option("Buy" if count == 1 else f"Buy {count}", f"shop buy {count} {kind}", confirms=True)
         for count in ((1,) if spec.equippable else _STACK_SIZES)
     ]
-    call.ask([*lines, purse(sheet)], options)
+    call.ask([*lines, purse(sheet), _warning(sheet, kind)], options)

@@ -8,7 +8,7 @@ from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item, take_item
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.item_text import holding, several
-from hudserver.rules.names import did_you_mean, fold
+from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
@@ -76,7 +76,8 @@ def buy(game: Game, sheet: Sheet, kind: str, count: int = 1) -> Event:
     text = rules.say(
         gear_wording.BOUGHT, name=sheet.name, item=several(label, count), price=rules.amounts(price, count)
     )
-    text = ". ".join([text, *map(sheet.reading, price)])
+    if left := listed(rules.amount(key, sheet.value(key)) for key in price):
+        text = f"{text}. {rules.say(gear_wording.LEFT, amounts=left)}"
     facts = {"item": kind, "count": count, "slot": slot}
     return game.record("purchase", text, about=[sheet], visibility="private", facts=facts)
 
