@@ -3,13 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from hudserver.commands.call import Call
+from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import offered
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import turns
 from hudserver.services.combat.scenes import scene_of
 from hudserver.services.game import Game
+from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 from hudserver.text import counted
 
@@ -79,6 +80,25 @@ def may_act(call: Call, sheet: Sheet) -> bool:
         announce(call, events)
         return False
     turns.require_turn(call.game, sheet)
+    return True
+
+
+def skip_filler(call: Call, weapons: Iterable[Choice]) -> bool:
+    """Takes the small words of “shoot at the guard with my pistol”, where they are no part of a name."""
+    unread = call.words.text
+    if call.flag("with", "using"):
+        unread = call.words.text
+        if call.match(weapons):
+            call.words.text = unread
+        else:
+            call.flag("my", "the", "a", "an", "his", "her", "their")
+        return True
+    word, _, rest = unread.partition(" ")
+    if word.lower() not in ("at", "the") or not rest:
+        return False
+    if roster.find_who(call.game, f"{word} {rest.partition(' ')[0]}"):
+        return False
+    call.words.text = rest
     return True
 
 

@@ -83,6 +83,7 @@ class FightRules(Mechanic, kw_only=True):
     has_sides: ClassVar[bool] = True
     # Whether players start fights with the common commands. If not, the game has its own.
     common_start: ClassVar[bool] = True
+    how_to_start: ClassVar[str] = "Scene > Challenge starts one, once the other player accepts."
     # Whether a character who `runs_amok` starts a fight with the whole scene, unasked.
     has_outbreaks: ClassVar[bool] = False
 

@@ -3,6 +3,7 @@
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
 from hudserver.commands.turn_menu import turn_action
+from hudserver.errors import Refusal
 from hudserver.rules.mechanics.action_turns import ActionTurns
 
 
@@ -20,6 +21,14 @@ def combat(call: Call) -> None:
     call.reply.tell(
         "For turns, gather in a scene, each choose Join fight, then Start fight. On your turn a test, a power "
         "or an item uses one action. Plain dice are free, and a test out of turn is marked as such."
+    )
+
+
+@command("attack", needs=ActionTurns)
+def attack(call: Call) -> None:
+    raise Refusal(
+        f"{call.game.rules.name} has no “attack” command. Roll a skill, agree on what happens, and whoever "
+        "is hurt chooses Health > Take damage. “combat” explains turns."
     )
 
 

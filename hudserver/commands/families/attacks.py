@@ -4,9 +4,10 @@ from collections import Counter
 
 from hudserver.commands.arguments import Terms, read_terms
 from hudserver.commands.call import OTHER, Call, Choice
+from hudserver.commands.families.readiness import readying_options
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce, may_act, readings, turn_action
+from hudserver.commands.turn_menu import announce, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
 from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned
@@ -81,7 +82,7 @@ def _read_attack(call: Call, sheet: Sheet, opponents: list[Sheet]) -> tuple[Shee
             target = call.game.sheet(found)
         elif not slot and (found := call.match(_weapons(sheet))):
             slot = found.removeprefix(_SLOT_MARK)
-        elif call.flag("with"):
+        elif skip_filler(call, _weapons(sheet)):
             continue
         elif words.text[0] in "+-−–" or words.peek().isdigit() or key_of(words.peek()) in steps:
             before, more = words.text, read_terms(call, sheet.rules)
@@ -120,11 +121,12 @@ def _weapons(sheet: Sheet) -> list[Choice]:
 def _choose_weapon(call: Call, sheet: Sheet, target: Sheet) -> str:
     *held, hands = arms(sheet)
     loaded = [each for each in held if each.rounds_left != 0]
-    if not held:
+    readying = [] if loaded else readying_options(sheet)
+    if not held and not readying:
         return hands.slot
     if len(loaded) != 1 or call.step.clicked:
         options = [call.option(each.label, _key(each.slot), _detail(each)) for each in (*loaded, hands)]
-        call.ask(f"Attack {target.name} with what?", options)
+        call.ask(f"Attack {target.name} with what?", [*options, *readying])
     return loaded[0].slot
 
 

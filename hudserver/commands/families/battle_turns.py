@@ -1,9 +1,12 @@
 """The actions of a battle or spar, and transforming."""
 
-from hudserver.commands.call import Call, Choice
+from hudserver.commands.call import Ask, Call, Choice
+from hudserver.commands.families.readiness import readying_options
+from hudserver.commands.item_arguments import named_owned
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import allows, announce, may_act, readings, turn_action
+from hudserver.commands.turn_menu import allows, announce, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
+from hudserver.rules import equipment
 from hudserver.rules.mechanics.abilities import Abilities, Move
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation
@@ -59,7 +62,11 @@ def attack(call: Call) -> None:
             for key, move in moves.items()
             if not abilities.why_not(sheet, move)
         ]
-        chosen = call.choose(f"Attack {target.name} with what?", ready, "attack")
+        try:
+            chosen = call.choose(f"Attack {target.name} with what?", ready, "attack")
+        except Ask as ask:
+            ask.menu.options += readying_options(sheet)
+            raise
     announce(call, battle_actions.attack(game, sheet, target, moves[chosen], comment))
 
 
@@ -134,8 +141,9 @@ def _read_attack(call: Call, sheet: Sheet, moves: list[Choice]) -> tuple[Sheet |
     while words:
         if chosen is None and (chosen := call.match(moves)):
             continue
-        if call.flag("with"):
+        if skip_filler(call, moves):
             continue
+        _refuse_spare_weapon(call, sheet)
         if target is None and (words.text[0] not in '"“' or roster.find_who(call.game, _next(call))):
             target = call.who("Attack whom?")
         elif not comment and (text := words.quoted()) is not None:
@@ -144,6 +152,14 @@ def _read_attack(call: Call, sheet: Sheet, moves: list[Choice]) -> tuple[Sheet |
             typed = words.peek().removeprefix(_MOVE_MARK)[:40]
             raise Refusal(f"{sheet.name} has no attack “{typed}”. A comment goes in quotes.")
     return target, chosen, comment
+
+
+def _refuse_spare_weapon(call: Call, sheet: Sheet) -> None:
+    unread, spare = call.words.text, {each.slot: each.label for each in equipment.spare_weapons(sheet)}
+    slot = named_owned(call, sheet)
+    call.words.text = unread
+    if slot in spare and not roster.find_who(call.game, _next(call)):
+        raise Refusal(f"{spare[slot]} is not equipped. Equipping it takes this turn.")
 
 
 def _next(call: Call) -> str:

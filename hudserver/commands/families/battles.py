@@ -4,6 +4,7 @@ import re
 
 from hudserver.commands.call import Call
 from hudserver.commands.families.offers import on_accept
+from hudserver.commands.families.readiness import remind, reminder
 from hudserver.commands.families.scenes import my_scene, read_scene
 from hudserver.commands.families.trades import ask_for_more, read_goods
 from hudserver.commands.item_arguments import purse
@@ -21,6 +22,7 @@ from hudserver.services.combat.battles import Terms
 from hudserver.services.combat.scenes import need_scene
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
+from hudserver.services.sheets import roster
 
 _WAGER, _NO_FLEEING, _SEND = ("wager", "bet"), "noflee", "send"
 _LOOKS_LIKE_TERMS = re.compile(r"\b(?:(?:wager|bet) (?:\$?\d|.* (?:for|against) )|noflee\b)", re.IGNORECASE)
@@ -71,7 +73,18 @@ def spar(call: Call) -> None:
     _agree_terms(call, sheet, rival, terms)
 
 
-@on_accept(battles.CHALLENGE)
+@command("fight WHO", "Asks whether you mean a spar or a battle.", needs=Battles)
+def either(call: Call) -> None:
+    rival = call.who("Fight whom?")
+    call.done()
+    options = [
+        Option(kind.title(), f"{kind} {roster.reference(rival)}", battles.how_it_ends(call.game.rules, kind))
+        for kind in (SPAR, BATTLE)
+    ]
+    call.ask(f"What kind of fight with {rival.name}?", options)
+
+
+@on_accept(battles.CHALLENGE, reminder)
 def accept(call: Call, offer: Offer) -> None:
     call.done()
     announce(call, battles.accept(call.game, offer))
@@ -93,6 +106,7 @@ def ally(call: Call) -> None:
     leader = call.who("Fight beside whom?", [each for each in others if each.id != sheet.id])
     call.done()
     call.reply.announce(battles.ally(game, sheet, leader))
+    remind(call, sheet)
 
 
 @command(
@@ -147,5 +161,6 @@ def _read_wager(call: Call, sheet: Sheet, rival: Sheet, terms: Terms, send: Opti
 def _send(call: Call, sheet: Sheet, rival: Sheet, terms: Terms) -> None:
     offer = battles.challenge(call.game, sheet, rival, terms)
     call.reply.tell(f"Waiting for an answer: {offer.text}")
+    remind(call, sheet)
     if call.step.typed:
         call.confirm("Send this challenge?", offer.text)

@@ -2,6 +2,7 @@
 
 from hudserver.commands.call import Call, Stale
 from hudserver.commands.families.offers import on_accept
+from hudserver.commands.families.readiness import remind, reminder
 from hudserver.commands.families.scenes import my_scene, read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
@@ -73,9 +74,10 @@ def challenge(call: Call) -> None:
     call.done()
     fights.challenge(call.game, sheet, rival)
     call.reply.tell(f"{rival.name} has been challenged. The fight starts if they accept.")
+    remind(call, sheet)
 
 
-@on_accept(fights.CHALLENGE)
+@on_accept(fights.CHALLENGE, reminder)
 def accept_challenge(call: Call, offer: Offer) -> None:
     call.done()
     announce(call, fights.accept_challenge(call.game, offer))
@@ -104,6 +106,8 @@ def join(call: Call) -> None:
         side = call.words.rest()
     call.done()
     announce(call, fights.take_side(call.game, sheet, side))
+    if not in_fight(call.game, sheet):
+        remind(call, sheet)
 
 
 @command(
@@ -153,7 +157,9 @@ def stop(call: Call) -> None:
 def turn(call: Call) -> None:
     game = call.game
     sheet = game.own_sheet()
-    scene = need_scene(game, sheet)
+    scene = scene_of(game, sheet)
+    if scene is None:
+        raise turns.not_fighting(sheet)
     if events := turns.settle(game, scene):
         return announce(call, events)
     arena = turns.arena_of(game, scene)
@@ -166,7 +172,8 @@ def turn(call: Call) -> None:
         lines.append(f"{name}{side}: {fighter.out or readings(arena.sheets[each])}")
     options = [Option("Skip them", "skip")]
     if in_fight(game, sheet):
-        options += [Option(move.title(), move) for move in ("truce", "yield") if allows(move)(game, sheet)]
+        moves = ("truce", "yield") if arena.mechanic.has_sides else ("yield",)
+        options += [Option(move.title(), move) for move in moves if allows(move)(game, sheet)]
     call.guard = turns.turn_state(game, sheet)
     return call.show(lines, options, "turn")
 

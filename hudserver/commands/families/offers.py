@@ -6,6 +6,7 @@ from hudserver.commands.call import Call, Stale
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.names import label_of
+from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
 from hudserver.services.offers import Offer
 from hudserver.services.refereeing import npcs
@@ -13,10 +14,16 @@ from hudserver.services.refereeing import npcs
 Acceptance = Callable[[Call, Offer], None]
 
 _acceptances: dict[str, Acceptance] = {}
+_advice: dict[str, Callable[[Sheet], str]] = {}
 
 
-def on_accept(kind: str) -> Callable[[Acceptance], Acceptance]:
-    """The handler may read further arguments. The offer is used up in the same commit as what it does."""
+def on_accept(kind: str, advice: Callable[[Sheet], str] | None = None) -> Callable[[Acceptance], Acceptance]:
+    """The handler may read further arguments. The offer is used up in the same commit as what it does.
+
+    `advice` gives a line to show under the offer, for the character who is to answer it.
+    """
+    if advice:
+        _advice[kind] = advice
     return lambda handler: _acceptances.setdefault(kind, handler)
 
 
@@ -30,7 +37,10 @@ def on_accept(kind: str) -> Callable[[Acceptance], Acceptance]:
 )
 def show(call: Call) -> None:
     offer = _read_offer(call, "offer", offers.received(call.game))
-    call.ask(offer.text, [Option("Accept", f"accept {offer.id}"), Option("Decline", f"decline {offer.id}")])
+    lines = [offer.text]
+    if (advise := _advice.get(offer.kind)) and offer.recipient_character:
+        lines.append(advise(call.game.sheet(offer.recipient_character)))
+    call.ask(lines, [Option("Accept", f"accept {offer.id}"), Option("Decline", f"decline {offer.id}")])
 
 
 @command("offered ID")

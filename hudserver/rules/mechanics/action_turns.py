@@ -18,6 +18,9 @@ class ActionTurns(FightRules, kw_only=True):
 
     key: ClassVar[str] = "action_turns"
     has_sides: ClassVar[bool] = False
+    how_to_start: ClassVar[str] = (
+        "To take turns, gather in a scene, each choose Join fight, then Start fight."
+    )
 
     first: Formula
     per_turn: Formula

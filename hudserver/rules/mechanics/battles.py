@@ -77,6 +77,7 @@ class Battles(FightRules, kw_only=True):
     key: ClassVar[str] = "battles"
     passing: ClassVar[tuple[str, ...]] = (FIGHTING,)
     common_start: ClassVar[bool] = False
+    how_to_start: ClassVar[str] = "Scene > Spar or Battle starts one, once the other player accepts."
     has_outbreaks: ClassVar[bool] = True
 
     health: PoolKey

@@ -27,7 +27,7 @@ def attack(
         raise Refusal(f"An attacker can claim a bonus of at most +{most}.")
     arm = next((each for each in attacks.arms(sheet) if each.slot == slot), None)
     if arm is None:
-        raise Refusal(f"{sheet.name} does not have that weapon equipped.")
+        raise Refusal(f"{sheet.name} does not have that weapon equipped. Equipping it takes this turn.")
     outcome = attacks.attack(sheet, target, arm, game.moment, difficulty, modifiers, aside(comment))
     event = game.record(
         "attack",

@@ -6,9 +6,11 @@ from hudserver.errors import Refusal
 from hudserver.rules import goods, stakes
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
+from hudserver.rules.mechanics.knockout import Knockout
 from hudserver.rules.mechanics.qualities import Qualities
 from hudserver.rules.mechanics.transformation import in_frenzy
 from hudserver.rules.names import listed
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import offers
@@ -64,7 +66,6 @@ def check(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> tuple[Scene |
 
 def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> Offer:
     game.require_control(sheet)
-    rule = game.rules.need(Battles)
     terms.reason = checked(terms.reason, "reason", required=terms.kind == BATTLE)
     scene, teams = check(game, sheet, rival, terms)
     terms.revision, terms.scene = game.community.revision.number, scene.id if scene else None
@@ -78,10 +79,19 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> Offer:
         mine, theirs = terms.mine.text(game.rules), terms.theirs.text(game.rules)
         said.append(f"{sheet.name} stakes {mine}, and {rival.name} stakes {theirs}.")
     said += ["Nobody can flee."] if terms.no_fleeing else []
-    health = game.rules.label(rule.health)
-    ending = f"{rule.spar.ends_at_percent}% of {health}" if terms.kind == SPAR else f"0 {health}"
-    said.append(f"It goes on to {ending}.")
+    said.append(how_it_ends(game.rules, terms.kind))
     return offers.propose(game, CHALLENGE, " ".join(said), sheet, rival, msgspec.to_builtins(terms))
+
+
+def how_it_ends(rules: Ruleset, kind: str) -> str:
+    """What is at risk, for one who is asked to agree."""
+    rule = rules.need(Battles)
+    health = rules.label(rule.health)
+    if kind == SPAR:
+        return f"A fighter is out at {rule.spar.ends_at_percent}% of their {health}."
+    knockout = rules.find(Knockout)
+    after = ", and unconscious until next week" if knockout and knockout.pool == rule.health else ""
+    return f"A fighter is out at 0 {health}{after}."
 
 
 def accept(game: Game, offer: Offer) -> list[Event]:

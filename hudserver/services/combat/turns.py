@@ -36,8 +36,15 @@ def require_fighting(game: Game, sheet: Sheet) -> tuple[Scene, Arena]:
     game.require_control(sheet)
     scene = scene_of(game, sheet)
     if scene is None or not in_fight(game, sheet):
-        raise Refusal(f"{sheet.name} is not in a fight.")
+        raise not_fighting(sheet, scene)
     return scene, arena_of(game, scene)
+
+
+def not_fighting(sheet: Sheet, scene: Scene | None = None) -> Refusal:
+    """Says how to start a fight, unless the scene already has one."""
+    mechanic = sheet.rules.find(FightRules)
+    hint = f" {mechanic.how_to_start}" if mechanic and not (scene and scene.fight) else ""
+    return Refusal(f"{sheet.name} is not in a fight.{hint}")
 
 
 def require_turn(game: Game, sheet: Sheet) -> Arena:
