@@ -209,7 +209,10 @@ COMMANDS = {
         (ANYONE, "scene | scene start | scene join Cy | scene leave | scene invite Cy | scene setup"),
         (ANYONE, "scene end | scene facility yes | scene lock yes | scene name Bar"),
         (ANYONE, "scene style | fight Cy | fight join | fight start | fight stop | yield | truce | turn"),
-        (ANYONE, "attack | modified attack | onturn pass | prompt {mojo} x | escape | pass | skip"),
+        (
+            ANYONE,
+            "attack | readying pistol | modified attack | onturn pass | prompt {mojo} x | escape | pass | skip",
+        ),
         (ANYONE, "team hacking | team ask | team cancel | team roll | team status | give Cy 1 thanks"),
         (ANYONE, "prices | prefer pool | mission list | mission claim | perk request Rich | perk cancel"),
         (ANYONE, "faction | faction join | faction leave"),
@@ -242,7 +245,10 @@ COMMANDS = {
             ANYONE,
             "abilities | ability design | ability use | learn | learn stop | profile | profile add Older",
         ),
-        (ANYONE, "ally Cy | battle Cy revenge | spar Cy | attack | flee | invoke | transform | revert"),
+        (
+            ANYONE,
+            "fight Cy | ally Cy | battle Cy revenge | spar Cy | attack | flee | invoke | transform | revert",
+        ),
         (ANYONE, "modifications | modify | buy"),
         (GMS | OWNER, "profile Ann"),
         (GMS, "ability review Ann | ability approve Ann | ability reject Ann no"),
@@ -253,7 +259,10 @@ COMMANDS = {
         (GMS, "trait give Ann flaw Vain | trait remove Ann Brave | trait effect Ann Brave"),
     ],
     "cyno": [
-        (ANYONE, "allocate evenly | cast | clock | combat | mend 1 | powers | profession | train | treat Cy"),
+        (
+            ANYONE,
+            "allocate evenly | cast | clock | combat | attack | mend 1 | powers | profession | train | treat Cy",
+        ),
         (GMS, "alter Ann luck 3 | clock advance 1 hours | object 20 Door | reroll Dee | stabilise Cy"),
     ],
 }
