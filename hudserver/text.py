@@ -84,6 +84,10 @@ def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
+def ago(seconds: int) -> str:
+    return f"{duration(seconds)} ago" if seconds > 0 else "just now"
+
+
 def duration(seconds: int) -> str:
     """A wait in its two largest units, rounded up to the minute once it passes one."""
     if seconds < 60:

@@ -131,7 +131,7 @@ def find_command(words: Words, game: Game) -> Command:
                 if each.needs is FightRules and _follow_a_fight(game):
                     words.text = left
                     return each
-    return take_command(words, game.rules)
+    return take_command(words, game.rules, lambda: game.role)
 
 
 def _follow_a_fight(game: Game) -> bool:
@@ -141,20 +141,21 @@ def _follow_a_fight(game: Game) -> bool:
     return begun_under is not None
 
 
-def take_command(words: Words, rules: Ruleset) -> Command:
-    """Reads a command's name off the front of the words."""
+def take_command(words: Words, rules: Ruleset, role: Callable[[], Role] = lambda: Role.OPERATOR) -> Command:
+    """Reads a command's name off the front of the words. A guess at a mistyped one keeps within the role."""
     for name, left in words.phrases(2):
         if found := _named(name.lower(), rules):
             words.text = left
             return found
     typed = words.peek().lower()[:40]
-    names = [each.name for each in every_command() if each.help and each.exists_in(rules)]
-    if family := [name for name in names if name.startswith(f"{typed} ")]:
+    listed = [each for each in every_command() if each.help and each.exists_in(rules)]
+    if family := [each.name for each in listed if each.name.startswith(f"{typed} ")]:
         raise Refusal(f"Say which: {', '.join(family)}.")
     if typed in _by_name():
         raise Refusal(f"{rules.name} has no “{typed}” command.")
     if (key := rules.value_key(typed)) and rules.values[key].test:
         raise Refusal(f"To roll {rules.label(key)}, say “roll {typed}”.")
+    names = [each.name for each in listed if each.role <= role()]
     raise Refusal(f"There is no command “{typed}”.{did_you_mean(typed, names) or ' Try “help”.'}")
 
 

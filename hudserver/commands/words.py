@@ -7,7 +7,7 @@ from collections.abc import Iterator
 # Marks a text-box answer as one piece. It is a control character, so players' text never contains it.
 _LITERAL = "\x02"
 _QUOTED = re.compile(r"""(?:\x02([^\x02]*)\x02|"(.*?)"|[“„](.*?)[”“]|'(.*?)'|‘(.*?)’)[,:]?(?: |$)""")
-_NUMBER = re.compile(r"([+-]?)([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)[,:]?")
+_NUMBER = re.compile(r"([+-]?)\$?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)[,:]?")
 _MOST_DIGITS = 12
 
 
@@ -20,7 +20,7 @@ def as_shown(command: str) -> str:
 
 
 def number_in(word: str) -> int | None:
-    """“10”, “+10”, “−10” or “1,500”. An absurdly long number is capped, which leaves it past every limit."""
+    """“10”, “+10”, “−10”, “$10” or “1,500”. An absurdly long number is capped, which leaves it past every limit."""
     found = _NUMBER.fullmatch(unicodedata.normalize("NFKC", word).replace("−", "-").replace("–", "-"))
     if not found:
         return None

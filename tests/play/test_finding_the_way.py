@@ -120,3 +120,16 @@ def test_money_or_an_item_is_not_taken_for_the_reason_of_a_typed_gift(table, goo
 def test_a_main_menu_of_twelve_fits_one_dialog(table):
     labels = table.gm(character="Gale").ok("menu").labels
     assert (len(labels), "Next ▸" in labels) == (12, False)
+
+
+def test_a_guess_at_a_mistyped_command_keeps_within_the_role(table):
+    assert "seller" not in table.player("Ann").do("sell pistol").refused
+    assert "seller" in table.gm().do("sell pistol").refused
+
+
+def test_amounts_are_read_and_written_as_money_is(table):
+    ann, bob = table.player("Ann", credits=50), table.player("Bob", credits=0)
+    ann.ok("pay Bob $20")
+    assert bob.value("credits") == 20
+    assert "3,000 Prestige" in table.gm().ok("award Ann 3000 bravo").said
+    assert "Just now: " in ann.ok("history").told

@@ -14,7 +14,7 @@ from hudserver.services.actor import Role
 from hudserver.services.records import history
 from hudserver.services.refereeing import adjustments, undo
 from hudserver.services.sheets import roster
-from hudserver.text import duration, shortened
+from hudserver.text import ago, shortened
 
 _MOST_OFFERED = 9
 _MOST_NAME_WORDS = 6
@@ -42,7 +42,7 @@ def undo_event(call: Call) -> None:
             call.option(
                 f"{number}. {label_of(event.kind)}",
                 event.receipt,
-                f"{duration(game.now - event.time)} ago, {shortened(event.text, _DETAIL_BYTES)}",
+                f"{ago(game.now - event.time)}, {shortened(event.text, _DETAIL_BYTES)}",
             )
             for number, event in enumerate(undo.recent(game, _MOST_OFFERED), 1)
         ]

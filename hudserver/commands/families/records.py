@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
 from hudserver.services.records import history
-from hudserver.text import counted, duration
+from hudserver.text import ago, counted
 
 RECENT = 8
 
@@ -16,7 +16,7 @@ def verify(call: Call) -> None:
     found = history.verify(game, call.text("Type the receipt: the code after # at the end of the result."))
     event = found.event
     when = f"{datetime.fromtimestamp(event.time, UTC):%Y-%m-%d %H:%M:%S} UTC"
-    call.reply.tell(f"Recorded {when}, {duration(game.now - event.time)} ago: {event.text}", event.receipt)
+    call.reply.tell(f"Recorded {when}, {ago(game.now - event.time)}: {event.text}", event.receipt)
     if found.undone_by:
         call.reply.tell("A GM has since undone it.", found.undone_by)
     if event.actor:
@@ -30,6 +30,6 @@ def verify(call: Call) -> None:
 def recent(call: Call) -> None:
     events = history.recent(call.game, RECENT)
     for event in reversed(events):
-        call.reply.tell(f"{duration(call.game.now - event.time)} ago: {event.text}", event.receipt)
+        call.reply.tell(f"{ago(call.game.now - event.time).capitalize()}: {event.text}", event.receipt)
     if not events:
         call.reply.tell("Nothing has been recorded for you yet.")

@@ -96,4 +96,4 @@ def _credit(game: Game, sheets: Sequence[Sheet], amount: int, into: str | None =
     words = game.rules.label(balance) + (" each" if len(sheets) > 1 else "")
     if pooled:
         words += ", into the pool" + (f" for {pooled} of them" if pooled < len(sheets) else "")
-    return {"names": names_of(sheets), "amount": amount, "balance": words}
+    return {"names": names_of(sheets), "amount": f"{amount:,}", "balance": words}
