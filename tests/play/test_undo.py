@@ -165,6 +165,70 @@ def test_an_attack_gives_back_health_and_armour_but_not_the_shot(table):
     assert ann.sheet.character.items["pistol"].shots_fired == 1
 
 
+@pytest.fixture
+def battle(server):
+    table = Table(server, "fsrpg")
+    ann, bo = (table.player(name, agl=agl, con=4, wil=4) for name, agl in (("Ann", 4), ("Bo", 3)))
+    ann.ok("battle Bo revenge")
+    bo.ok("accept")
+    return ann, bo, table.gm()
+
+
+@pytest.mark.parametrize("left", [17, 1])
+@pytest.mark.parametrize("die", [10, 1], ids=["hit", "backfire"])
+def test_a_blow_in_a_battle_is_taken_back_from_whoever_it_hurt_and_its_cost_stands(battle, die, left):
+    ann, bo, gm = battle
+    victim = ann if die == 1 else bo
+    if left == 1:
+        gm.ok(f"hurt {victim.name} 16")
+    receipt = ann.ok("attack bo punch", f"d20:{die} d20:2 d3:2").receipt
+    drained = ann.value("cp")
+    assert ("result stands" in gm.ok(f"undo {receipt}").said) == (left == 1)
+    assert (victim.value("hp"), victim.sheet.barred("fight"), ann.value("cp")) == (left, None, drained)
+    assert "refill" in ann.sheet.character.conditions
+
+
+def test_a_blow_that_is_part_of_another_event_says_what_to_do_instead(battle):
+    ann, _, gm = battle
+    gm.ok("shift bo -120 rage")
+    assert "“adjust” instead" in gm.do(f"undo {ann.ok('pass').receipt}").refused
+
+
+def test_shifts_and_revivals_are_undone_exactly(server):
+    table = Table(server, "fsrpg")
+    ann, gm = table.player("Ann"), table.gm()
+    for command in ("shift ann -5 fright", "shift ann -30 rage"):
+        undone_exactly(gm, [ann], lambda command=command: gm.ok(command))
+    gm.ok("hurt ann 50")
+    undone_exactly(gm, [ann], lambda: gm.ok("revive ann"))
+
+
+def test_a_used_item_comes_back_and_its_healing_goes(table):
+    ann, bo, gm = table.player("Ann"), table.player("Bo"), table.gm()
+    for command in ("hurt ann 10", "hurt bo 35"):
+        gm.ok(command)
+    for command in ("use medkit", "use medkit bo"):
+        gm.ok("grant ann medkit loot")
+        assert "+1 Medkit" in undone_exactly(gm, [ann, bo], lambda command=command: ann.ok(command)).said
+
+
+def test_implants_and_perks_are_undone_exactly_and_named(table):
+    ann, doc = table.player("Ann", credits=9000, nano_packs=9, prestige=800), table.player("Doc")
+    gm = table.gm()
+    gm.ok("seller approve doc all")
+
+    def fit(implant):
+        doc.ok(f"install ann {implant} 50")
+        return ann.ok("accept")
+
+    fit("myomer_arms")
+    assert "Myomer Arms equipped again" in undone_exactly(gm, [ann, doc], lambda: fit("arm_blades")).text
+    ann.ok("uninstall myomer_arms")
+    assert "Arms no longer equipped" in undone_exactly(gm, [ann, doc], lambda: fit("myomer_arms")).text
+    ann.ok("buy perk Rich")
+    assert "without “Rich”" in undone_exactly(gm, [ann], lambda: gm.ok("perk approve ann")).text
+
+
 def test_a_gm_cannot_undo_in_their_own_favour_or_fight(table):
     bo, gm = table.player("Bo"), table.gm(character="Vex", prestige=100)
     for command in ("damage 5", "buy health"):

@@ -17,6 +17,7 @@ from hudserver.rules.mechanics.wounds import Wounds
 from hudserver.rules.sheet import Sheet
 from hudserver.services.differences import IDENTITY, snapshot
 from hudserver.store.events import Edit, Event
+from hudserver.text import quoted
 
 
 def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[str]:
@@ -106,12 +107,16 @@ def _reverse_entry(sheet: Sheet, edit: Edit) -> list[str]:
         del table[edit.key]
     else:
         table[edit.key] = msgspec.convert(edit.before, Trait if edit.part == "traits" else str)
-    return []
+    if edit.part != "traits":
+        return [f"{edit.key} as before"]
+    name = quoted((edit.before or edit.after)["name"])
+    return [f"{name} as before" if edit.before else f"without {name}"]
 
 
 def _reverse_items(sheet: Sheet, edits: Sequence[Edit], harm: bool) -> list[str]:
     """All is taken before anything is returned, so that slots and places on the body are free again."""
     items = sheet.character.items
+    was_equipped = {slot: item.equipped for slot, item in items.items()}
     moved: Counter[str] = Counter()
     returned: list[tuple[str, Item]] = []
     worn: list[str] = []
@@ -143,7 +148,12 @@ def _reverse_items(sheet: Sheet, edits: Sequence[Edit], harm: bool) -> list[str]
     for slot in worn:
         spec = sheet.rules.spec.items.get(items[slot].kind)
         items[slot].equipped |= spec is None or not rivals(sheet, items[slot].kind, spec)
-    return [f"{count:+,} {item_label(sheet.rules, kind)}" for kind, count in moved.items() if count]
+    said = [f"{count:+,} {item_label(sheet.rules, kind)}" for kind, count in moved.items() if count]
+    return said + [
+        f"{item_label(sheet.rules, item.kind)} {'equipped again' if item.equipped else 'no longer equipped'}"
+        for slot, item in items.items()
+        if item.equipped != was_equipped.get(slot, item.equipped)
+    ]
 
 
 def _take(sheet: Sheet, slot: str, wanted: Item) -> None:

@@ -1,7 +1,11 @@
 """Undoing an event: once, whole or not at all, as a new event. The record itself is never rewritten."""
 
+from msgspec.structs import replace
+
 from hudserver.errors import Forbidden, Refusal
+from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.sheet import Sheet
+from hudserver.rules.strikes import BACKFIRE
 from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
 from hudserver.services.combat.fair_play import require_neutral
@@ -33,10 +37,13 @@ UNDOABLE = {
     "damage": "damage",
     "attack": "the damage of attack",
     "heal": "healing",
+    "use": "item use",
+    "revive": "revival",
+    "shift": "shift",
 }
-_HARM = ("damage", "attack", "heal")
+_HARM = ("damage", "attack", "heal", "use", "revive", "shift")
 # Undoing one of these only takes away, so it favours nobody whom it touches.
-_WINDFALLS = ("award", "mission", "grant", "heal")
+_WINDFALLS = ("award", "mission", "grant", "heal", "revive")
 _MOST_DETAILED = 3
 
 
@@ -89,11 +96,8 @@ def _obstacle(game: Game, event: Event) -> Refusal | None:
     if event.kind == "undo":
         return Refusal("An undo cannot be undone. Do the thing again instead.", field="receipt")
     if event.kind not in UNDOABLE:
-        return Refusal(
-            "That cannot be undone. Only an award, gift, mission claim, purchase, transfer, grant, "
-            "confiscation, adjustment, damage or healing can.",
-            field="receipt",
-        )
+        instead = " Correct the sheet with “heal”, “hurt” or “adjust” instead." if event.changes else ""
+        return Refusal(f"That kind of event cannot be undone.{instead}", field="receipt")
     affected = _affected(event)
     if not affected:
         nothing = "That attack did no damage" if event.kind == "attack" else "That changed no character"
@@ -109,11 +113,15 @@ def _obstacle(game: Game, event: Event) -> Refusal | None:
 
 
 def _affected(event: Event) -> list[str]:
-    """An attack was rolled, and the roll stands with what it cost: only the defender is put back."""
+    """An attack was rolled, and the roll stands with what it cost: only whoever it hurt is put back."""
     changed = {each.character for each in event.changes} | {each.character for each in event.edits}
     if event.kind == "attack":
-        changed &= {event.facts.get("defender")}
+        changed &= {event.characters[0] if _backfired(event) else event.facts.get("defender")}
     return [each for each in event.characters if each in changed]
+
+
+def _backfired(event: Event) -> bool:
+    return event.kind == "attack" and event.facts.get("outcome") == BACKFIRE
 
 
 def _reverse(game: Game, sheet: Sheet, event: Event) -> str:
@@ -124,6 +132,9 @@ def _reverse(game: Game, sheet: Sheet, event: Event) -> str:
     )
     if harm and status != "active" and not fatal:
         raise Refusal(f"{sheet.name} is {sheet.states()[0]} now, so this cannot be undone.")
+    if _backfired(event):
+        health = sheet.rules.need(Battles).health
+        event = replace(event, changes=[each for each in event.changes if each.field == health])
     said = reverse(sheet, event, game.moment, harm=harm)
     if fatal and sheet.avatar:
         owner = game.avatar(sheet.avatar)
@@ -133,6 +144,9 @@ def _reverse(game: Game, sheet: Sheet, event: Event) -> str:
         elif playing.id != sheet.id:
             said.append("its player can switch back")
     scene = scene_of(game, sheet) if harm else None
-    if scene and scene.fight and (fighter := scene.fight.fighters.get(sheet.id)) and fighter.out:
+    fighter = scene.fight.fighters.get(sheet.id) if scene and scene.fight else None
+    if fighter and fighter.out:
         said.append("still out of this fight")
+    elif fighter is None and event.kind == "attack":
+        said.append("but the fight's result stands")
     return f"{sheet.name} {', '.join(said) or 'is as before'}"
