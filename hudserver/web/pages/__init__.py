@@ -5,7 +5,7 @@ import pkgutil
 from datetime import UTC, datetime
 from http import HTTPStatus
 
-from flask import Flask, Response, request
+from flask import Flask, Response, request, url_for
 
 from hudserver.rules.names import label_of
 from hudserver.text import counted, duration
@@ -27,8 +27,14 @@ def answer_failure(failure: Failure) -> Response:
     heading = HTTPStatus(failure.status).phrase
     place = (request.view_args or {}).get("community", "")
     signed_in = failure.status == HTTPStatus.FORBIDDEN and browser.actor_in(place).avatar is not None
+    home = url_for("community_home_pages.home", community=place) if place else "/"
     response = page(
-        "error.html", heading=heading, message=failure.message, status=failure.status, signed_in=signed_in
+        "error.html",
+        heading=heading,
+        message=failure.message,
+        status=failure.status,
+        signed_in=signed_in,
+        home="/" if home == request.path else home,
     )
     response.status_code = failure.status
     response.headers.update(failure.headers)
