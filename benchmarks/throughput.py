@@ -10,7 +10,8 @@ from pathlib import Path
 from benchmarks.rig import AVATARS, Players, empty_route, playing
 
 CONNECTIONS = 16
-SECONDS = 3
+# Many short rounds, because a shared machine's speed drifts within seconds.
+SECONDS = 1
 _REQUESTS = 12_000 * SECONDS
 MEASURES = [("roll hacking", "everysec"), ("damage 1", "always")]
 
@@ -47,9 +48,10 @@ def main(rounds: int) -> None:
             _warm_up, *measured = [one_round(players, empty_url, command) for _ in range(rounds + 1)]
             memory = max(resident_megabytes(pid) for pid in players.service.worker_pids())
         ratios = [ours / empty for empty, ours in measured]
+        low, ratio, high = statistics.quantiles(ratios)
         empty, ours = (statistics.median(each) for each in zip(*measured, strict=True))
         print(
-            f"{command}, {fsync}: ratio {statistics.median(ratios):.2f} ({min(ratios):.2f}-{max(ratios):.2f}), "
+            f"{command}, {fsync}: ratio {ratio:.2f} (quartiles {low:.2f}-{high:.2f}), "
             f"{ours:,.0f} against {empty:,.0f} requests/s, largest worker {memory:.0f} MB"
         )
 
@@ -59,4 +61,4 @@ def resident_megabytes(pid: int) -> float:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 7)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 60)
