@@ -176,6 +176,9 @@ ROUTES = [
     (ADMINS, f"GET {C}/secret"),
     (ADMINS, f"POST {C}/secret", {"grace_days": "7"}),
     (ADMINS, f"POST {C}/secret/end-grace"),
+    (ADMINS, f"GET {C}/avatars?who=ann"),
+    (ADMINS | {"player"}, f"GET {C}/avatars/{{bob}}/data.json"),
+    (ADMINS, f"POST {C}/avatars/{{bob}}/erase"),
     (AVATARS, f"GET {C}/data"),
     (AVATARS, f"GET {C}/data.json"),
     # These exist in the demo alone.

@@ -283,6 +283,16 @@ def test_a_player_downloads_their_own_data_and_no_keys_or_hidden_events(table):
             use_case(table.server, "main", Actor(ann.key, lambda _: True), bob.key)
 
 
+def test_an_admin_looks_an_avatar_up_downloads_it_and_erases_it(table, redis_client):
+    quillon, admin = table.player("Quillon", "Xanthe"), Visitor(table, table.gm(role="admin"))
+    assert "holds nothing" in admin.get("/c/main/avatars", who="nobody").text
+    page = admin.get("/c/main/avatars", who=" Quillon Resident").text
+    assert "Xanthe" in page
+    assert admin.get(re.search('href="([^"]+data.json)"', page)[1]).json["avatar"]["key"] == quillon.key
+    assert "with 1 character" in admin.post(re.search('action="([^"]+/erase)"', page)[1]).text
+    assert holding(redis_client, quillon.key, "quillon", "xanthe") == []
+
+
 def test_the_api_audits_exports_and_erases(table):
     ann, path = table.player("Ann"), "/api/v1/communities/main"
     assert table.client.get(f"{path}/audit", headers=API).json == {
