@@ -4,6 +4,7 @@ from io import BytesIO
 
 import pytest
 
+from hudserver.rules.loading import build
 from hudserver.services.economy import catalogue
 from hudserver.services.house_rules import revisions
 from hudserver.services.settings import Settings
@@ -40,11 +41,13 @@ def test_typing_in_what_the_form_shows_makes_the_same_item(server, game):
         "tags": ["old", "rare"],
     }
     rules = table.run(lambda game: game.rules)
+    typed_in = {}
     for kind, item in rules.data["items"].items():
         shown = item_form.texts(rules, item)
         assert item_form.changes(rules, item, shown) == {}
-        typed_in = catalogue.patched({}, item_form.changes(rules, {}, shown))
-        assert catalogue.preview(rules, kind, typed_in) == catalogue.preview(rules, kind, item)
+        house = {"house": item.get("house", False)}
+        typed_in[kind] = catalogue.patched(house, item_form.changes(rules, {}, shown))
+    assert build(rules.data | {"items": typed_in}).spec.items == rules.spec.items
 
 
 @pytest.mark.parametrize(

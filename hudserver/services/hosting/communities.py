@@ -114,8 +114,12 @@ def change_settings(game: Game, changes: Mapping[str, Any]) -> Settings:
                 partial(retime_rolls, game.tx.store, game.tx.keys, game.now, oldest, seconds)
             )
         game.community.settings = settings
-        summary = ", ".join(
-            f"{name} = {'default' if value is None else value}" for name, value in changes.items()
-        )
+        summary = ", ".join(f"{name} = {_in_words(value)}" for name, value in changes.items())
         game.record("settings", f"{game.actor_name} changes settings: {summary}", visibility="staff")
     return settings
+
+
+def _in_words(value: object) -> object:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "default" if value is None else value

@@ -85,14 +85,14 @@ class Purchases(Step, kw_only=True):
         for key, amount in bought:
             price, label = prices[key], rules.label(key)
             if amount % price.gain:
-                progress.note("lots", f"{label} is bought {price.gain:,} at a time.", key)
+                progress.note("lots", f"Points buy {label} {price.gain:,} at a time.", key)
             if amount < price.opening and not sheet.permanent(key):
                 progress.note("opening", f"{label} is new to you, so it starts at {price.opening}.", key)
             spent += price.cost * -(-amount // price.gain)
             sheet.character.values[key] = sheet.stored(key) + amount
         for key, _ in bought:
             if (total := sheet.permanent(key)) > (most := min(prices[key].max, rules.values[key].max)):
-                message = f"{rules.label(key)} would be {total:,}. A new character has at most {most:,}."
+                message = f"{rules.label(key)} would be {total:,}. A new character has at most {most:,}, before gear."
                 progress.note("cap", message, key)
         if (left := progress.spend(budget, spent)) > 0:
             message = f"{progress.label}: {counted(left, 'point')} left, which will be lost."
