@@ -34,7 +34,7 @@ class Store:
     def __init__(self, client: redis.Redis | redis.RedisCluster) -> None:
         self.client = client
         # A cluster's client has to choose the node for each command, so it holds no connection for us.
-        self._scripts = HeldConnections(client.connection_pool) if isinstance(client, redis.Redis) else client
+        self._held = HeldConnections(client.connection_pool) if isinstance(client, redis.Redis) else client
         self._wait_replicas = (
             client.wait_replicas if isinstance(client, ClusterClient | SentinelClient) else 0
         )
@@ -45,7 +45,7 @@ class Store:
         return _executed(self.client.execute_command, *command)
 
     def run(self, script: Script, names: Sequence[str], arguments: Sequence[Argument]) -> Any:
-        execute: Callable[..., Any] = self._scripts.execute_command
+        execute: Callable[..., Any] = self._held.execute_command
         if self._wait_replicas and script.commits:
             execute = partial(self._replicated, names[0])
         try:
@@ -57,7 +57,7 @@ class Store:
         """A document as last seen, or empty where there was none."""
         stored = self._copies.get(key)
         if stored is None:
-            stored = self.call("GET", key) or b""
+            stored = _executed(self._held.execute_command, "GET", key) or b""
             self.remember(key, stored)
         return stored
 
@@ -67,6 +67,9 @@ class Store:
             self._copies = {}
             self._copied_bytes = 0
         self._copies[key] = stored
+
+    def forget(self, key: str) -> None:
+        self._copies.pop(key, None)
 
     def ping(self) -> None:
         # Not PING, which a cluster's node answers even while the cluster is down.

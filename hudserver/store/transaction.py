@@ -163,8 +163,10 @@ class Transaction:
             for key, stored in zip(details[::2], details[1::2], strict=True):
                 self.store.remember(key.decode(), stored)
             raise Conflict
-        for key, stored in saved.items():
-            self.store.remember(key, stored)
+        # What has just changed may change next in another process. Reading it afresh costs less than
+        # running an action twice.
+        for key in saved:
+            self.store.forget(key)
 
     def _changed(self) -> list[tuple[str, Kind[Any], Any, bytes]]:
         changed = []
@@ -185,11 +187,12 @@ class Transaction:
             arguments += [log, encode_event(event), len(topics)]
             names += [self.keys.topic(log, topic) for topic in topics]
 
-    def _pack_writes(self, names: list[str], arguments: list[Argument]) -> dict[str, bytes]:
+    def _pack_writes(self, names: list[str], arguments: list[Argument]) -> list[str]:
         writes = list(self._writes)
-        saved = {}
+        saved = []
         for key, kind, document, body in self._changed():
-            stored = saved[key] = versioned(body) if body else b""
+            saved.append(key)
+            stored = versioned(body) if body else b""
             if not stored:
                 writes.append(("drop", key, ()))
             elif kind.ttl_seconds:

@@ -15,6 +15,7 @@ DAY = 86_400
 def test_a_second_process_never_acts_on_its_old_copy(table, redis_client):
     ann = table.player("Ann")
     ann.do("damage 1")
+    ann.do("sheet")
     other = Server(Store(redis_client), table.server.dice, table.server.clock)
     first, table.server.store = table.server.store, other.store
     ann.do("damage 2")
