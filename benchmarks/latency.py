@@ -16,10 +16,10 @@ WARM_UP_SECONDS = 3
 MIX = {"roll hacking": 35, "roll 2d10+5": 15, "sync": 20, "menu": 10, "sheet": 5, "damage 1": 10, "award": 5}
 
 
-def mixed_play(players: Players, count: int) -> list[bytes]:
-    chance = random.Random(1)
+def mixed_play(players: Players, commands: list[str]) -> list[bytes]:
+    chance = random.Random(2)
     requests = []
-    for command in chance.choices(list(MIX), list(MIX.values()), k=count):
+    for command in commands:
         avatar = chance.choice(AVATARS[1:])
         sent = (players.gm, f"award {avatar} 10 good play") if command == "award" else (avatar, command)
         requests.append(on_the_wire(*players.request(*sent)))
@@ -50,15 +50,20 @@ async def reply_times(port: int, requests: list[bytes]) -> list[float]:
 
 
 def main(seconds: int) -> None:
+    warm_up = WARM_UP_SECONDS * PER_SECOND
+    commands = random.Random(1).choices(list(MIX), list(MIX.values()), k=warm_up + seconds * PER_SECOND)
     for fsync in ("always", "everysec"):
         with playing(fsync) as players:
-            requests = mixed_play(players, (WARM_UP_SECONDS + seconds) * PER_SECOND)
-            times = asyncio.run(reply_times(players.service.port, requests))[WARM_UP_SECONDS * PER_SECOND :]
+            requests = mixed_play(players, commands)
+            times = asyncio.run(reply_times(players.service.port, requests))[warm_up:]
         median, p99 = statistics.median(times), statistics.quantiles(times, n=100)[98]
         print(
             f"{fsync}: p99 {p99 * 1000:.1f} ms is {p99 / median:.1f} times the median, {median * 1000:.1f} ms"
         )
+        for command in MIX:
+            own = [each for each, sent in zip(times, commands[warm_up:], strict=True) if sent == command]
+            print(f"  {command}: median {statistics.median(own) * 1000:.1f} ms")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if len(sys.argv) > 1 else 30)
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 60)
