@@ -1,6 +1,6 @@
 """One action's reads and writes, committed together or not at all."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -101,6 +101,13 @@ class Transaction:
         end = b"(" + prefix.encode() + b"\xff"
         found = self.store.call("ZRANGEBYLEX", self.keys.index(index), start, end, "LIMIT", 0, limit)
         return [member.decode() for member in found]
+
+    def member_pages(self, index: str, *, prefix: str = "", size: int = 200) -> Iterator[list[str]]:
+        """All of an index's members, a page at a time."""
+        after = ""
+        while members := self.members(index, prefix=prefix, after=after, limit=size):
+            yield members
+            after = members[-1]
 
     def count(self, index: str) -> int:
         return int(self.store.call("ZCARD", self.keys.index(index)))

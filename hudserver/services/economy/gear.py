@@ -16,6 +16,7 @@ from hudserver.services.combat.scenes import in_fight
 from hudserver.services.combat.turns import require_turn, spend_action
 from hudserver.services.economy.shop import require_free
 from hudserver.services.game import Game
+from hudserver.services.sheets import roster
 from hudserver.store.events import Event, Visibility
 from hudserver.text import duration
 
@@ -148,12 +149,7 @@ def _seen(game: Game, sheet: Sheet) -> Visibility:
 
 def _require_within_reach(game: Game, sheet: Sheet, target: Sheet, thing: Owned) -> None:
     target.require_able("use")
-    if target.avatar and target.avatar == sheet.avatar:
-        raise Refusal("Nothing can pass between two characters of one avatar.")
-    if sheet.avatar is None:
-        game.require_impartial(target)
-    if target.avatar and target.avatar not in game.near:
-        raise Refusal(f"{target.name} is not in chat range.")
+    roster.require_helpable(game, sheet, target)
     fights = {each.character.scene if in_fight(game, each) else None for each in (sheet, target)}
     if len(fights) > 1:
         raise Refusal(f"{sheet.name} and {target.name} are not in the same fight.")

@@ -8,6 +8,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.game import Game
 from hudserver.services.growth.qualities import require_gm_over
+from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
@@ -93,11 +94,6 @@ def _require_within_reach(game: Game, sheet: Sheet, move: Move, target: Sheet) -
     if move.boost and any(amount < 0 for amount in move.boost.modifiers.values()):
         raise Refusal(f"{move.label} has drawbacks, so it can be used on others only in a fight.")
     target.require_able("fight")
-    if target.avatar and target.avatar == sheet.avatar:
-        raise Refusal("Nothing can pass between two characters of one avatar.")
-    if sheet.avatar is None:
-        game.require_impartial(target)
-    if target.avatar and target.avatar not in game.near:
-        raise Refusal(f"{target.name} is not in chat range.")
+    roster.require_helpable(game, sheet, target)
     if in_fight(game, target):
         raise Refusal(f"{target.name} is in a fight.")

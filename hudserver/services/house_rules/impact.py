@@ -97,10 +97,8 @@ def survey(game: Game, comparison: Comparison, openings: Sequence[Opening], list
 
 
 def _every_character(game: Game) -> Iterator[Character]:
-    after = ""
-    while members := game.tx.members(ROSTER, after=after, limit=_BATCH):
+    for members in game.tx.member_pages(ROSTER, size=_BATCH):
         yield from game.tx.browse(CHARACTER, [member_id(member) for member in members])
-        after = members[-1]
 
 
 def _unworkable(whose: str, fault: BadFormula) -> Refusal:

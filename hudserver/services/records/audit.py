@@ -47,10 +47,8 @@ class Audit:
         """From the sheets, the ledgers and the roster, so that any one of them shows up the loss of the others."""
         for prefix in (self.keys.document(CHARACTER.name, ""), self.keys.topic(LEDGER, character_topic(""))):
             yield from names_under(self.store, prefix)
-        tx, after = Transaction(self.store, self.keys.community), ""
-        while members := tx.members(ROSTER, after=after):
+        for members in Transaction(self.store, self.keys.community).member_pages(ROSTER):
             yield from map(member_id, members)
-            after = members[-1]
 
     def _check(self, character_id: str) -> Iterator[Mismatch]:
         stored, entries = with_ledger(self.store, self.keys, CHARACTER.name, character_id)

@@ -78,7 +78,5 @@ def _other_names(game: Game, avatar: Avatar) -> Iterator[str]:
 
 
 def _every(game: Game, kind: Kind[T], index: str) -> Iterator[T]:
-    after = ""
-    while members := game.tx.members(index, after=after):
+    for members in game.tx.member_pages(index):
         yield from game.tx.browse(kind, [member_id(member) for member in members])
-        after = members[-1]

@@ -179,10 +179,8 @@ def _free_names(game: Game, stem: str, *, plain: bool) -> Iterator[str]:
 
 
 def _is_taken(game: Game, name: str) -> bool:
-    after = ""
-    while members := game.tx.members(ROSTER, prefix=f"{fold(name)}\t", after=after):
+    for members in game.tx.member_pages(ROSTER, prefix=f"{fold(name)}\t"):
         namesakes = roster.browse(game, [member_id(each) for each in members])
         if any(each.character.status in ("active", "pending") for each in namesakes):
             return True
-        after = members[-1]
     return False

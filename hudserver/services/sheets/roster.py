@@ -136,3 +136,13 @@ def _told_apart(game: Game, sheet: Sheet, among: list[Sheet]) -> str:
     owner = game.tx.get(AVATAR, sheet.avatar) if sheet.avatar else None
     twins = [other for other in among if (other.name, other.avatar) == (sheet.name, sheet.avatar)]
     return f"{sheet.name} ({owner.label if owner and len(twins) == 1 else reference(sheet)})"
+
+
+def require_helpable(game: Game, sheet: Sheet, target: Sheet) -> None:
+    """For using an item or ability on someone else."""
+    if target.avatar and target.avatar == sheet.avatar:
+        raise Refusal("Nothing can pass between two characters of one avatar.")
+    if sheet.avatar is None:
+        game.require_impartial(target)
+    if target.avatar and target.avatar not in game.near:
+        raise Refusal(f"{target.name} is not in chat range.")
