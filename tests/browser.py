@@ -16,12 +16,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 from werkzeug.serving import make_server
 
 SIZES = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1280, "height": 800}}
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _MAC_CHROMIUM = "/Applications/Chromium.app/Contents/MacOS/Chromium"
+_PATIENCE_MILLISECONDS = 30_000
+
+expect.set_options(timeout=_PATIENCE_MILLISECONDS)
 
 
 def chromium_path():
@@ -51,7 +54,7 @@ def served(app):
 def open_tab(launched, url, admin_token=None):
     context = launched.new_context(base_url=url, viewport=SIZES["desktop"])
     page, faults = context.new_page(), []
-    page.set_default_timeout(15_000)
+    page.set_default_timeout(_PATIENCE_MILLISECONDS)
     page.on("pageerror", lambda error: faults.append(str(error)))
     page.on("console", lambda line: "Content Security Policy" in line.text and faults.append(line.text))
     page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
@@ -74,7 +77,17 @@ def open_tab(launched, url, admin_token=None):
             if folder := os.environ.get("SCREENSHOTS"):
                 page.screenshot(path=Path(folder, f"{name}-{size}.png"), full_page=True)
 
-    page.sign_in, page.check = sign_in, check
+    @contextmanager
+    def waiting_for(script):
+        """As on a slow line, the page is there to use while its script is still on the way."""
+        pattern, held = f"**/static/{script}", []
+        page.route(pattern, lambda route: held.append(route))
+        yield
+        for route in held:
+            route.continue_()
+        page.unroute(pattern)
+
+    page.sign_in, page.check, page.waiting_for = sign_in, check, waiting_for
     yield page
     context.close()
     assert not faults

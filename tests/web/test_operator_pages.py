@@ -36,13 +36,13 @@ def test_from_nothing_to_the_first_paired_gm(table, tab):
         return tab.request.post(copied["SERVER_URL"], data=body, headers=headers).text()
 
     wear("sync")
-    expect(tab.get_by_text("A HUD has connected: Bo Lee")).to_be_visible(timeout=15_000)
+    expect(tab.get_by_text("A HUD has connected: Bo Lee")).to_be_visible()
     tab.check("setup")
     tab.get_by_role("button", name="Give the role").click()
     code = tab.locator("#pairing-code").inner_text()
     assert code not in tab.url + str(tab.context.cookies())
     assert "key\t" in wear(f"pair {code}")
-    expect(tab.get_by_text("paired", exact=True)).to_be_visible(timeout=15_000)
+    expect(tab.get_by_text("paired", exact=True)).to_be_visible()
 
     tab.goto("/c/neon-docks/tokens")
     tab.get_by_label("What it is for").fill("Discord bot")

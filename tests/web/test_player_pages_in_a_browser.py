@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 from hudserver.rules.inventory import equip_new
 from tests.table import Table
 
-expect.set_options(timeout=15_000)
+LEAVING_IS_QUESTIONED = "!dispatchEvent(new Event('beforeunload', {cancelable: true}))"
 
 
 def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, tab):
@@ -47,6 +47,18 @@ def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, t
     tab.get_by_role("link", name=f"#{receipt}").click()
     expect(tab.get_by_role("heading", level=1)).to_contain_text(receipt)
     tab.check("receipt")
+
+
+def test_the_builder_counts_what_was_typed_before_its_script_arrived(table, tab):
+    tab.sign_in(table.avatar("Ann"))
+    tab.goto("/c/main/build")
+    assert not tab.evaluate(LEAVING_IS_QUESTIONED)
+    with tab.waiting_for("builder.js"):
+        tab.reload(wait_until="commit")
+        tab.get_by_role("textbox", name="Name", exact=True).fill("Mojo Jojo")
+        expect(tab.locator("#so-far h2")).to_have_text("New character")
+    expect(tab.locator("#so-far h2")).to_have_text("Mojo Jojo")
+    assert tab.evaluate(LEAVING_IS_QUESTIONED)
 
 
 def test_enter_saves_and_only_the_button_rolls(table, tab):

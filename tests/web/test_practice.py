@@ -75,7 +75,7 @@ def test_a_roll_a_fight_and_an_award_in_the_browser(demo, chromium):
         chat, dialog, hover = tab.get_by_role("log"), tab.get_by_role("dialog"), tab.locator("#hover")
 
         def settled():
-            expect(tab.locator("#viewer")).to_have_attribute("aria-busy", "false", timeout=15_000)
+            expect(tab.locator("#viewer")).to_have_attribute("aria-busy", "false")
 
         def click(label, within=tab):
             within.get_by_role("button", name=label, exact=True).click()
@@ -114,3 +114,18 @@ def test_a_roll_a_fight_and_an_award_in_the_browser(demo, chromium):
         dialog.get_by_role("button", name="Attack", exact=True).press("Enter")
         click("Pistol", dialog)
         expect(chat).to_contain_text("attacks")
+
+
+def test_nothing_is_lost_to_a_practice_hud_whose_script_is_still_on_the_way(demo, chromium):
+    with browser.served(demo.app) as url, browser.open_tab(chromium, url) as tab:
+        typed, hint = tab.get_by_label("Type a command"), tab.locator("[data-steps]").first
+        with tab.waiting_for("practice.js"):
+            tab.goto("/c/main/practice", wait_until="commit")
+            tab.get_by_role("radio", name="Brick").check()
+            typed.fill("private 1d6")
+            typed.press("Enter")
+            expect(hint).to_be_disabled()
+            expect(tab.locator("#root")).to_be_disabled()
+        expect(hint).to_be_enabled()
+        typed.press("Enter")
+        expect(tab.get_by_role("log")).to_contain_text("Brick types: private 1d6")

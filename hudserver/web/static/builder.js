@@ -2,6 +2,14 @@
 "use strict";
 
 const PAUSE_MILLISECONDS = 200;
+const CHOICE = "[aria-describedby]";
+
+function differsFromServed(form) {
+  const served = form.cloneNode(true);
+  served.reset();
+  const choices = (of) => JSON.stringify([...of.querySelectorAll(CHOICE)].map((each) => [each.value, each.checked]));
+  return choices(form) !== choices(served);
+}
 
 function watch(form) {
   const state = document.getElementById("preview-state");
@@ -15,7 +23,7 @@ function watch(form) {
       // Leaving what is the same keeps a screen reader from saying it again.
       if (fresh && !fresh.isEqualNode(part)) part.replaceChildren(...fresh.childNodes);
     }
-    for (const input of form.querySelectorAll("[aria-describedby]")) {
+    for (const input of form.querySelectorAll(CHOICE)) {
       if (page.getElementById(input.id)?.hasAttribute("aria-invalid")) input.setAttribute("aria-invalid", "true");
       else input.removeAttribute("aria-invalid");
     }
@@ -36,13 +44,16 @@ function watch(form) {
     state.textContent = page ? "Not saved yet." : "The totals could not be brought up to date. Save to see why.";
   }
 
-  form.addEventListener("input", (event) => {
-    if (!event.target.hasAttribute("aria-describedby")) return;
+  function edited() {
     edits += 1;
     unsaved = true;
     clearTimeout(timer);
     timer = setTimeout(preview, PAUSE_MILLISECONDS);
-  });
+  }
+
+  form.addEventListener("input", (event) => event.target.matches(CHOICE) && edited());
+  // What was typed before this script arrived, or put back by the browser, raised no event here.
+  window.addEventListener("pageshow", () => differsFromServed(form) && edited());
   form.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
   form.addEventListener("submit", () => {
     unsaved = false;

@@ -176,4 +176,6 @@ for (const hint of document.querySelectorAll("[data-steps]")) {
     }
   };
 }
+// They are served disabled, so that no click or line is lost while this script is on its way.
+for (const button of document.querySelectorAll("main button:disabled")) button.disabled = false;
 [worn, ...huds].forEach(sync);
