@@ -16,6 +16,7 @@ from hudserver.runtime.opening import open_server
 from hudserver.services.actor import OPERATOR
 from hudserver.services.game import Game
 from hudserver.services.hosting import communities
+from hudserver.services.hosting.survey import RecordLost, Standing, survey
 from hudserver.services.server import NoSuchCommunity, Server
 
 T = TypeVar("T")
@@ -52,6 +53,8 @@ def run_in(community: str, use_case: Callable[[Game], T]) -> T:
         try:
             return server.run(community, OPERATOR, use_case)
         except NoSuchCommunity:
+            if survey(server.store).get(community) is Standing.LOST:
+                raise RecordLost(community) from None
             known = sorted({FIRST_COMMUNITY, *(each.id for each in communities.every(server))})
             raise NotFound(
                 f"There is no community called {community}. Choose {listed(known, 'or')}."

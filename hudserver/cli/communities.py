@@ -17,6 +17,7 @@ from hudserver.cli.common import (
 )
 from hudserver.rules.names import key_of
 from hudserver.services.hosting import communities
+from hudserver.services.hosting.survey import Standing, survey
 from hudserver.services.settings import Settings
 
 _SETTING_TYPES = {field.name: field.type for field in msgspec.structs.fields(Settings)}
@@ -54,6 +55,9 @@ def create(new_id: str, ruleset: str | None, file: BinaryIO | None, assignments:
 def list_communities() -> None:
     """List the communities."""
     with open_store() as server:
+        for each, standing in survey(server.store).items():
+            if standing in (Standing.LOST, Standing.UNLISTED):
+                click.echo(standing.told(each), err=True)
         found = communities.every(server)
     if found:
         print_table([("ID", "RULESET"), *((each.id, each.revision.ruleset) for each in found)])

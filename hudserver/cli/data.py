@@ -8,7 +8,7 @@ from hudserver.cli.common import command_line, community_id, community_option, o
 from hudserver.cli.files import save
 from hudserver.services.access import hud_secrets
 from hudserver.services.actor import OPERATOR
-from hudserver.services.hosting import communities
+from hudserver.services.hosting.survey import Standing, survey, way_back
 from hudserver.services.records import audit as audits
 from hudserver.services.records import avatar_export, erasure
 from hudserver.text import counted
@@ -20,11 +20,18 @@ _who = click.argument("who", nargs=-1, required=True, metavar="AVATAR", callback
 @click.command()
 @click.option("--community", "-c", type=community_id, metavar="ID", help="Check this one alone.")
 def audit(community: str | None) -> None:
-    """Check every character against its events. Exits with 1 on any mismatch."""
-    mismatches = 0
+    """Check every character against its events. Exits with 1 on any mismatch, or if one cannot be checked."""
+    failed = False
     with open_store() as server:
-        chosen = [community] if community else [each.id for each in communities.every(server)]
+        standings = survey(server.store)
+        chosen = [community] if community else list(standings)
         for each in chosen:
+            standing = standings.get(each, Standing.SOUND)
+            if standing is not Standing.SOUND:
+                click.echo(standing.told(each) + (f" {way_back(each)}" if standing is Standing.LOST else ""))
+            if not standing.playable:
+                failed |= standing is not Standing.EMPTY or each == community
+                continue
             checking, found = audits.begin(server, each, OPERATOR), 0
             for mismatch in checking:
                 click.echo(
@@ -37,10 +44,10 @@ def audit(community: str | None) -> None:
                 counted(found, "mismatch", "mismatches"),
             )
             click.echo(f"{each}: {', '.join(counts)}.")
-            mismatches += found
+            failed |= found > 0
     if not chosen:
         click.echo("There are no communities to check.")
-    if mismatches:
+    if failed:
         raise click.exceptions.Exit(1)
 
 

@@ -14,6 +14,7 @@ from hudserver.services.access import operator
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import communities
 from hudserver.services.hosting.hud_script import address_warning, hud_script
+from hudserver.services.hosting.survey import RecordLost
 from hudserver.services.server import Server
 from hudserver.store.transaction import BeingRestored
 
@@ -45,7 +46,7 @@ def _prepare(server: Server) -> None:
     try:
         if found_first_community(server):
             click.echo(f"Made the community {FIRST_COMMUNITY}, on the {FIRST_RULESET} rules.")
-    except BeingRestored as closed:
+    except (BeingRestored, RecordLost) as closed:
         # Stopping would shut the other communities too, and take the private Redis from the next restore.
         click.echo(f"Warning: {closed}")
     # Shown at once, because the rest of the start can still fail and only a digest is kept.

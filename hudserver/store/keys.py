@@ -4,6 +4,7 @@ COMMUNITIES = "hud:communities"
 OPERATOR_TOKEN = "hud:operator-token"
 LAST_BACKUP = "hud:last-backup"
 PROBE = "hud:probe:"
+COMMUNITY_START = "hud:{"
 
 
 class Keys:
@@ -11,7 +12,7 @@ class Keys:
 
     def __init__(self, community: str) -> None:
         self.community = community
-        self.prefix = f"hud:{{{community}}}:"
+        self.prefix = f"{COMMUNITY_START}{community}}}:"
 
     def document(self, kind: str, document_id: str) -> str:
         return f"{self.prefix}doc:{kind}:{document_id}"

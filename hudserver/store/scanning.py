@@ -1,9 +1,9 @@
-"""A community's keys, in batches that one script can take."""
+"""Which communities have keys, and one's keys in batches that one script can take."""
 
 from collections.abc import Callable, Iterator
 from itertools import islice
 
-from hudserver.store.keys import Keys
+from hudserver.store.keys import COMMUNITY_START, Keys
 from hudserver.store.store import Store
 from hudserver.store.walking import names_under
 
@@ -16,3 +16,7 @@ def key_batches(store: Store, keys: Keys, wanted: Callable[[str], bool]) -> Iter
     chosen = (key for key in found if key != keys.watch())
     while batch := list(islice(chosen, _BATCH)):
         yield batch
+
+
+def ids_with_keys(store: Store) -> set[str]:
+    return {name.partition("}")[0] for name in names_under(store, COMMUNITY_START)}

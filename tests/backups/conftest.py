@@ -1,5 +1,7 @@
 import pytest
+from click.testing import CliRunner
 
+from hudserver.cli import main
 from hudserver.services.server import Server
 from hudserver.store.store import Store
 from tests.processes import ThrowawayRedis
@@ -18,3 +20,10 @@ def elsewhere(second_redis, server):
     with second_redis.client() as client:
         client.flushall()
         yield Server(Store(client), TableDice(), server.clock, rate_limit=0)
+
+
+@pytest.fixture
+def cli(shared_redis, table, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    settings = {"HUDSERVER_REDIS_URL": shared_redis.url, "HUDSERVER_DATA_DIR": str(tmp_path)}
+    return lambda line: CliRunner().invoke(main, line, env=settings)

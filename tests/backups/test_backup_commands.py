@@ -7,9 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from click.testing import CliRunner
 
-from hudserver.cli import main, running
+from hudserver.cli import running
 from hudserver.services.actor import OPERATOR
 from tests.backups.stores import restore, stored_and_summed
 from tests.processes import Service, wait_until
@@ -60,13 +59,6 @@ def test_a_backup_among_concurrent_transfers_conserves_every_point(tmp_path, els
     assert stored == summed
     assert pools + given == POOL * len(AVATARS)
     assert before <= given == sum(each["values"]["prestige"] for each in sheets) < len(answered)
-
-
-@pytest.fixture
-def cli(shared_redis, table, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    settings = {"HUDSERVER_REDIS_URL": shared_redis.url, "HUDSERVER_DATA_DIR": str(tmp_path)}
-    return lambda line: CliRunner().invoke(main, line, env=settings)
 
 
 def test_a_backup_is_private_and_noted_and_a_failed_one_leaves_the_last(cli, tmp_path, redis_client):

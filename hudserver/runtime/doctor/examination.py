@@ -14,6 +14,7 @@ from hudserver.runtime.doctor.redis_checks import check_redis
 from hudserver.runtime.opening import open_server
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import monitoring
+from hudserver.services.hosting.survey import Standing, survey, way_back
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.text import counted, duration
 
@@ -43,7 +44,9 @@ def examine(config: Config, *, offline: bool) -> Iterator[Finding]:
                 )
             try:
                 yield check_backup(server)
-                yield from check_rules(server)
+                standings = survey(server.store)
+                yield from check_communities(standings)
+                yield from check_rules(server, [each for each in standings if standings[each].playable])
             except StoreAway as away:
                 yield Finding("problem", f"Not all could be checked. {away}", "Mend the store and try again.")
         yield check_disk(config.data_dir)
@@ -73,9 +76,27 @@ def check_backup(server: Server) -> Finding:
     return Finding("problem", text, fix) if age_seconds > OLD_BACKUP_SECONDS else Finding("ok", text)
 
 
-def check_rules(server: Server) -> Iterator[Finding]:
+def check_communities(standings: dict[str, Standing]) -> Iterator[Finding]:
+    for community, standing in standings.items():
+        text = standing.told(community)
+        match standing:
+            case Standing.LOST:
+                yield Finding("problem", text, way_back(community))
+            case Standing.CLOSED:
+                yield Finding("problem", text, "Nobody can play there until it has finished.")
+            case Standing.UNLISTED:
+                fix = (
+                    f"While nobody plays, run `hudserver community export FILE --community {community}` "
+                    "and then `hudserver community import FILE --replace`."
+                )
+                yield Finding("problem", text, fix)
+            case Standing.EMPTY:
+                yield Finding("note", text, f"If anyone played there: {way_back(community)}")
+
+
+def check_rules(server: Server, community_ids: list[str]) -> Iterator[Finding]:
     loaded = 0
-    for community in server.store.community_ids():
+    for community in community_ids:
         try:
             server.run(community, OPERATOR, lambda game: game.current_rules)
             loaded += 1

@@ -11,12 +11,14 @@ from hudserver.services.actor import OPERATOR, Actor, Role
 from hudserver.services.codes import new_secret
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Community, Revision, RevisionRef
 from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.hosting.survey import RecordLost
 from hudserver.services.house_rules import revisions
 from hudserver.services.house_rules.impact import require_playable
 from hudserver.services.rulebooks import file_data, with_rulings
 from hudserver.services.server import COMMUNITY_NAME, NoSuchCommunity, Server
 from hudserver.services.settings import Settings, changed
 from hudserver.store.retention import retime_rolls
+from hudserver.store.scanning import key_batches
 
 
 def create(
@@ -72,6 +74,8 @@ def _found(
         game.require(Role.OPERATOR)
         if game.tx.get(COMMUNITY, COMMUNITY_ID):
             raise AlreadyExists(f"There is already a community called {community_id}.", field="id")
+        if any(key_batches(server.store, game.tx.keys, lambda _: True)):
+            raise RecordLost(community_id)
         chosen = changed(Settings(), settings or {})
         community = Community(community_id, new_secret(), game.now, RevisionRef(0, ""), chosen)
         game.tx.put(COMMUNITY, COMMUNITY_ID, community)

@@ -1,32 +1,33 @@
 """Copying a whole server, or one community, into a backup file."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 
 from hudserver.errors import Refusal, StoreAway
 from hudserver.services.actor import Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
 from hudserver.services.hosting import communities
+from hudserver.services.hosting.survey import RecordLost, Standing, survey
 from hudserver.services.server import Server
 from hudserver.store import archive, keys
-from hudserver.store.keys import Keys
-from hudserver.store.records import FORMAT, MAGIC, Header, Record, Section
-from hudserver.store.refill import is_closed
+from hudserver.store.records import FORMAT, MAGIC, Document, Header, Record, Section
 from hudserver.store.snapshot import Snapshot
 
 # Where the pages' sessions are kept. It is copied like a community.
 SITE = "~site"
+OWN_RECORD = f"doc:{COMMUNITY.name}:{COMMUNITY_ID}"
 
 # Is shown every record as it passes.
 Watcher = Callable[[Record], None]
 
 
-def whole_server(server: Server, watcher: Watcher) -> Iterator[bytes]:
+def whole_server(server: Server, watcher: Watcher, without: Collection[str] = ()) -> Iterator[bytes]:
+    """Fails on a community that has lost its record, unless it is one to go `without`."""
     store = server.store
     founded = [
         each
-        for each in store.community_ids()
-        if store.call("EXISTS", Keys(each).document(COMMUNITY.name, COMMUNITY_ID)) or is_closed(store, each)
+        for each, standing in survey(store).items()
+        if standing is not Standing.EMPTY and each not in without
     ]
     if not founded:
         # A server always has one, so this is the wrong store, and its copy must not take a good one's place.
@@ -62,4 +63,11 @@ def watched(records: Iterable[Record], watcher: Watcher) -> Iterator[Record]:
 def _records(server: Server, community_ids: list[str]) -> Iterator[Record]:
     for community in community_ids:
         yield Section(community)
-        yield from Snapshot(server.store, community, server.clock).records()
+        founded = community == SITE
+        for record in Snapshot(server.store, community, server.clock).records():
+            if record.name == OWN_RECORD:
+                founded = isinstance(record, Document)
+            yield record
+        # No restore would take the file.
+        if not founded:
+            raise RecordLost(community)

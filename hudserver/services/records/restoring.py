@@ -13,8 +13,9 @@ from hudserver.errors import AlreadyExists, NotFound, Refusal
 from hudserver.rules.names import listed
 from hudserver.services.access.api_tokens import TOKENS
 from hudserver.services.codes import new_secret
-from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, REVISION_ENTRY
-from hudserver.services.records.backups import SITE, Watcher, watched
+from hudserver.services.documents import COMMUNITY, REVISION, REVISION_ENTRY
+from hudserver.services.hosting.survey import survey
+from hudserver.services.records.backups import OWN_RECORD, SITE, Watcher, watched
 from hudserver.services.server import COMMUNITY_NAME, Server
 from hudserver.store import archive, events, keys
 from hudserver.store.archive import Damaged
@@ -24,9 +25,8 @@ from hudserver.store.records import Content, Document, Events, Header, Section
 from hudserver.store.refill import Refill, is_closed, stored_form
 from hudserver.store.scanning import key_batches
 
-_ITSELF = f"doc:{COMMUNITY.name}:{COMMUNITY_ID}"
 # All that a community holds until somebody does something in it.
-_FOUNDING = {_ITSELF, f"doc:{REVISION.name}:1", f"doc:{REVISION_ENTRY.name}:1"}
+_FOUNDING = {OWN_RECORD, f"doc:{REVISION.name}:1", f"doc:{REVISION_ENTRY.name}:1"}
 
 
 class HoldsData(AlreadyExists):
@@ -66,7 +66,7 @@ def checked(file: BinaryIO, watcher: Watcher) -> Backup:
             raise Damaged("a record is out of place")
         else:
             newer = newer or _too_new(record, kinds)
-            founded[community] |= isinstance(record, Document) and record.name == _ITSELF
+            founded[community] |= isinstance(record, Document) and record.name == OWN_RECORD
     # Only now is it certain that a high format number is not just damage.
     if newer:
         raise newer
@@ -90,7 +90,7 @@ def whole_server(server: Server, backup: Backup, watcher: Watcher, *, replace: b
     if not backup.header.whole:
         raise Refusal("This is one community's export, not a whole backup. Use `community import` for it.")
     store, kept = server.store, [*backup.communities, SITE]
-    dropped = [each for each in store.community_ids() if each not in kept]
+    dropped = [each for each in survey(store) if each not in kept]
     refills = _taken(server, [*kept, *dropped], replace, first)
     _fill(backup, {each: refills[each] for each in kept}, watcher)
     if backup.header.operator_digest:
@@ -169,7 +169,7 @@ def _fill(backup: Backup, refills: Mapping[str, Refill], watcher: Watcher, new_i
 
 def _renamed(record: Content, new_id: str) -> Iterator[Content]:
     """An API token names its community. A shared HUD secret would let one's requests be replayed at the other."""
-    if isinstance(record, Document) and record.name == _ITSELF:
+    if isinstance(record, Document) and record.name == OWN_RECORD:
         community = COMMUNITY.decode(stored_form(record))
         community.id, community.hud_secret, community.old_secrets = new_id, new_secret(), []
         yield Document(COMMUNITY.format, msgspec.Raw(msgspec.json.encode(community)), name=record.name)
