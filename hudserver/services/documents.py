@@ -71,6 +71,13 @@ class OldSecret(msgspec.Struct):
     until: int
 
 
+class Retiming(msgspec.Struct):
+    """Stored rolls are still to be brought under `roll_days`. Those from before `oldest` have expired."""
+
+    oldest: int
+    due: int = 0
+
+
 class Community(msgspec.Struct, omit_defaults=True):
     id: str
     hud_secret: str
@@ -80,6 +87,7 @@ class Community(msgspec.Struct, omit_defaults=True):
     game_hours: int = 0
     # Newest first.
     old_secrets: list[OldSecret] = []
+    retiming: Retiming | None = None
 
 
 class Suspension(msgspec.Struct, omit_defaults=True):

@@ -1,7 +1,7 @@
 """One action in one community: who acts, under which rules, and what has been loaded and recorded."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -83,8 +83,6 @@ class Game:
         self.handles_suspension = False
         # For a request that was signed with an old HUD secret.
         self.old_secret: OldSecret | None = None
-        # Upkeep that is too big for the commit, and must not happen without it.
-        self.afterwards: list[Callable[[], None]] = []
         self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}
         self._rules: Ruleset | None = None
         self._played_under: RevisionRef | None = None
@@ -300,7 +298,6 @@ class Game:
         self._sheets.clear()
         self.dice.rolled.clear()
         self.nudged.clear()
-        self.afterwards.clear()
         self.play_under(None)
 
     def commit(self) -> None:
@@ -308,8 +305,6 @@ class Game:
             if any(differences(character_id, before, snapshot(sheet.character))):
                 raise RuntimeError(f"Character {character_id} was changed without an event.")
         self.tx.commit()
-        for upkeep in self.afterwards:
-            upkeep()
 
     def _adapt(self, sheet: Sheet, revision: RevisionRef) -> None:
         """Brings a character under a revision. Whatever that stores is an event, like any other change."""

@@ -5,11 +5,13 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar
 
 from hudserver.dice.source import Dice
 from hudserver.errors import NotFound, StoreAway
-from hudserver.services.actor import Actor
+from hudserver.services import retiming
+from hudserver.services.actor import VISITOR, Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
 from hudserver.services.game import Game
 from hudserver.store.store import Store
@@ -47,10 +49,14 @@ class Server:
                 Transaction(self.store, community), actor, int(self.clock()), self.dice, self.public_url
             )
             try:
-                return _attempt(game, use_case, founding)
+                result = _attempt(game, use_case, founding)
             except Conflict:
                 if tries >= _TRIES_BEFORE_WAITING:
                     time.sleep(random.uniform(0, min(0.002 * tries, 0.05)))
+                continue
+            if retiming.is_due(game):
+                retiming.carry_out(partial(self.run, community, VISITOR))
+            return result
         raise StoreAway("Too many actions are changing the same thing at once.")
 
 

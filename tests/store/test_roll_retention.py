@@ -1,5 +1,8 @@
 import pytest
 
+from hudserver.errors import StoreAway
+from hudserver.store import retention
+
 DAY = 86_400
 ROLLS = "hud:{main}:rolls"
 
@@ -43,3 +46,37 @@ def test_lengthening_keeps_living_rolls_longer_and_brings_none_back(table, redis
     lives = [redis_client.ttl(key) for key in redis_client.scan_iter(f"{ROLLS}*")]
     assert len(lives) > 2
     assert lives == pytest.approx([345 * DAY] * len(lives), abs=60)
+
+
+@pytest.mark.parametrize("days", [365, 30])
+def test_a_change_that_redis_cut_short_is_finished_by_a_later_request(table, redis_client, monkeypatch, days):
+    def cut_short(store, prefix):
+        yield next(names_under(store, prefix))
+        raise StoreAway("Gone.")
+
+    ann, names_under = table.player("Ann"), retention.names_under
+    ann.ok("roll 1d6")
+    table.wait(80 * DAY)
+    recent = ann.ok("roll 1d6").receipt
+    table.wait(20 * DAY)
+    with monkeypatch.context() as patched:
+        patched.setattr(retention, "names_under", cut_short)
+        table.set(roll_days=days)
+    table.wait(61)
+    ann.sync()
+    lives = [redis_client.ttl(key) for key in redis_client.scan_iter(f"{ROLLS}*")]
+    assert lives == pytest.approx([(days - 20) * DAY] * len(lives), abs=120)
+    assert redis_client.hkeys(ROLLS) == [recent.encode()]
+    assert table.run(lambda game: game.community.retiming) is None
+
+
+def test_a_change_made_while_another_is_being_applied_has_the_last_word(table, redis_client, monkeypatch):
+    def overtaken(store, prefix):
+        monkeypatch.undo()
+        table.set(roll_days=365)
+        return retention.names_under(store, prefix)
+
+    table.player("Ann").ok("roll 1d6")
+    monkeypatch.setattr(retention, "names_under", overtaken)
+    table.set(roll_days=5)
+    assert redis_client.ttl(ROLLS) == pytest.approx(365 * DAY, abs=60)

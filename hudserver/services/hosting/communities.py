@@ -2,22 +2,21 @@
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from functools import partial
 from typing import Any
 
 from hudserver.errors import AlreadyExists, Refusal
 from hudserver.rules.loading import shipped_data
+from hudserver.services import retiming
 from hudserver.services.actor import OPERATOR, Actor, Role
 from hudserver.services.codes import new_secret
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Community, Revision, RevisionRef
-from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.game import Game
 from hudserver.services.hosting.survey import RecordLost
 from hudserver.services.house_rules import revisions
 from hudserver.services.house_rules.impact import require_playable
 from hudserver.services.rulebooks import file_data, with_rulings
 from hudserver.services.server import COMMUNITY_NAME, NoSuchCommunity, Server
 from hudserver.services.settings import Settings, changed
-from hudserver.store.retention import retime_rolls
 from hudserver.store.scanning import key_batches
 
 
@@ -111,12 +110,7 @@ def change_settings(game: Game, changes: Mapping[str, Any]) -> Settings:
     settings = changed(game.settings, changes)
     if settings != game.settings:
         if settings.roll_days != game.settings.roll_days:
-            # Rolls that had expired under a shorter time do not come back under a longer one.
-            oldest = game.now - min(settings.roll_days, game.settings.roll_days) * DAY_SECONDS
-            seconds = settings.roll_days * DAY_SECONDS
-            game.afterwards.append(
-                partial(retime_rolls, game.tx.store, game.tx.keys, game.now, oldest, seconds)
-            )
+            retiming.note(game, settings.roll_days)
         game.community.settings = settings
         summary = ", ".join(f"{name} = {_in_words(value)}" for name, value in changes.items())
         game.record("settings", f"{game.actor_name} changes settings: {summary}", visibility="staff")
