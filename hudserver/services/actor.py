@@ -26,7 +26,7 @@ GRANTABLE = {"admin": Role.ADMIN, "gm": Role.GM, "inspired": Role.INSPIRED}
 class Actor:
     """An avatar's role counts only if `holds_key` accepts its personal key. A token just has a `role`.
 
-    A community's API token works `only_in` that community, and may be `read_only`.
+    A community's API token has a `token_id`, works `only_in` that community, and may be `read_only`.
     """
 
     avatar: str | None = None
@@ -35,6 +35,7 @@ class Actor:
     name: str = "A visitor"
     only_in: str | None = None
     read_only: bool = False
+    token_id: str | None = None
 
 
 OPERATOR = Actor(role=Role.OPERATOR, name="The operator")

@@ -13,8 +13,10 @@ from hudserver.store.documents import IndexEntry, Kind
 from hudserver.text import duration, quoted
 
 COMMUNITY_ID = "self"
-# A reply that is stored for a HUD begins with a digest of its request, of this length.
+# A reply that is stored for a HUD or an API call begins with a digest of its request, of this length.
 FINGERPRINT_BYTES = 12
+# How the sender of a stored reply begins, where it is not an avatar.
+API_SENDER, PAGE_SENDER = "api-", "web-"
 
 # Indexes. A member of ROSTER or PENDING is a folded name, a tab and the character's id.
 ROSTER = "roster"

@@ -88,7 +88,13 @@ def actor_for(server: Server, secret: str) -> Actor | None:
         if game.now - (token.last_used or 0) >= _USED_GRAIN_SECONDS:
             token.last_used = game.now
         name = f"API token {quoted(token.name)}"
-        return Actor(role=ACCESS[token.access], name=name, only_in=community, read_only=token.access != FULL)
+        return Actor(
+            role=ACCESS[token.access],
+            name=name,
+            only_in=community,
+            read_only=token.access != FULL,
+            token_id=token.id,
+        )
 
     try:
         return server.run(community, VISITOR, find) if prefix == _PREFIX else None

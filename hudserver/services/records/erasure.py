@@ -13,11 +13,13 @@ from hudserver.services.actor import Actor, Role
 from hudserver.services.combat import scene_keeping, turns
 from hudserver.services.combat.scenes import SCENE
 from hudserver.services.documents import (
+    API_SENDER,
     AVATAR,
     CHARACTER,
     FIGHT_REVISION,
     FINGERPRINT_BYTES,
     NPC_PLAYER,
+    PAGE_SENDER,
     REVISION_ENTRY,
     USERNAME,
     Suspension,
@@ -168,10 +170,12 @@ def _message(log: EventLog, redactor: Redactor, stored: bytes) -> bytes:
 
 
 def _reply(redactor: Redactor, sender: str, stored: bytes) -> bytes:
-    from_a_page = sender.startswith("web-")
+    from_a_page = sender.startswith(PAGE_SENDER)
     start = 0 if from_a_page else FINGERPRINT_BYTES
     if not redactor.shows(stored[start:].decode()):
         return stored
+    if sender.startswith(API_SENDER):
+        return stored[:start]
     return _DONE_ALREADY if from_a_page else b"%btell\t%b\nend" % (stored[:start], _DONE_ALREADY)
 
 

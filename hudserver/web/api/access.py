@@ -11,6 +11,7 @@ from hudserver.errors import Forbidden
 from hudserver.services.access import api_tokens, operator
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.game import Game
+from hudserver.web.api.idempotency import keyed
 from hudserver.web.context import current_server
 
 T = TypeVar("T")
@@ -41,7 +42,7 @@ def admit() -> None:
 
 
 def run(community: str, use_case: Callable[[Game], T]) -> T:
-    return current_server().run(community, caller(), use_case)
+    return current_server().run(community, caller(), keyed(use_case, caller()))
 
 
 def _unauthorised(message: str) -> Unauthorized:

@@ -5,6 +5,7 @@ from typing import Any
 import flask_smorest
 from flask import Flask, Response, current_app, jsonify
 
+from hudserver.web.api import idempotency
 from hudserver.web.api.errors import ErrorSchema
 from hudserver.web.api.parsing import BODY_BYTES
 from hudserver.web.api.resource import PREFIX
@@ -16,7 +17,8 @@ _ERRORS = {
     401: ("UNAUTHORIZED", "The token is missing or wrong."),
     403: ("FORBIDDEN", "The token does not allow this."),
     404: ("NOT_FOUND", "Something that the address names does not exist."),
-    409: ("CONFLICT", "What the request would create is already there."),
+    409: ("CONFLICT", "What the request would create is already there, or its key was used for another."),
+    410: ("GONE", "The request was carried out before under this key, and its answer is not kept."),
     413: ("TOO_LARGE", f"The body is over {BODY_BYTES // 1024} KB."),
     422: ("INVALID", "An input is not valid, or the rules refuse it."),
     503: ("STORE_AWAY", "The store did not answer."),
@@ -76,5 +78,8 @@ def _complete(app: Flask, path: str, method: str, operation: dict[str, Any]) -> 
     statuses += [404] if "{" in path else []
     statuses += [400, 413] if "requestBody" in operation else []
     statuses += [status for status in (409, 422) if str(status) in operation["responses"]]
+    if method == "post" and "{community}" in path:
+        operation.setdefault("parameters", []).append(idempotency.PARAMETER)
+        statuses += [409, 410, 413, 422]
     errors = {str(status): {"$ref": f"#/components/responses/{_ERRORS[status][0]}"} for status in statuses}
     operation["responses"] = dict(sorted((operation["responses"] | errors).items()))

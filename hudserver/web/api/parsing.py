@@ -33,12 +33,8 @@ class Parser(FlaskParser):
 
     def load_json(self, req: Request, schema: Schema) -> Any:
         """The body is JSON whatever its Content-Type says, since `curl -d` calls it a form."""
-        # A chunked body is silently cut at the limit, so one byte more is read to tell that it was longer.
-        req.max_content_length = BODY_BYTES + 1
-        if (req.content_length or 0) > BODY_BYTES or len(data := req.get_data()) > BODY_BYTES:
-            raise RequestEntityTooLarge(f"The body can be at most {BODY_BYTES // 1024} KB.")
         try:
-            body = msgspec.json.decode(data.decode("utf-8-sig").strip() or "{}")
+            body = msgspec.json.decode(body_of(req).decode("utf-8-sig").strip() or "{}")
         except (msgspec.DecodeError, UnicodeError) as error:
             raise BadRequest(f"The body is not valid JSON in UTF-8: {error}") from None
         except RecursionError:
@@ -55,6 +51,14 @@ class Parser(FlaskParser):
     def handle_error(self, error: ValidationError, req: Request, schema: Schema, **_: Any) -> NoReturn:
         (by_field,) = error.messages_dict.values()
         raise Invalid(dict(list(_flattened(by_field))[:MOST_FIELDS_REPORTED]))
+
+
+def body_of(req: Request) -> bytes:
+    # A chunked body is silently cut at the limit, so one byte more is read to tell that it was longer.
+    req.max_content_length = BODY_BYTES + 1
+    if (req.content_length or 0) > BODY_BYTES or len(data := req.get_data()) > BODY_BYTES:
+        raise RequestEntityTooLarge(f"The body can be at most {BODY_BYTES // 1024} KB.")
+    return data
 
 
 def _check_nesting(body: Any) -> None:

@@ -7,6 +7,7 @@ import flask
 import flask_smorest
 
 from hudserver.web.api.access import admit
+from hudserver.web.api.idempotency import repeatable
 from hudserver.web.api.parsing import Parser
 
 PREFIX = "/api/v1"
@@ -34,6 +35,10 @@ class Resource(_Blueprint):
         super().__init__(name, __name__, url_prefix=PREFIX + path, description=description)
         self.before_request(admit)
         self.after_request(_keep_private)
+
+    def response(self, status: int, schema: object = None, **options: object) -> _Decorator:
+        answering = super().response(status, schema, **options)
+        return lambda view: answering(repeatable(view, status, schema))
 
 
 def _keep_private(response: flask.Response) -> flask.Response:

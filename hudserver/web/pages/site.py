@@ -10,10 +10,12 @@ from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
 from hudserver.services.actor import Role
+from hudserver.services.documents import PAGE_SENDER
 from hudserver.services.game import Game
-from hudserver.store.transaction import Resent, StoredReply
+from hudserver.store.transaction import Resent
 from hudserver.web.context import current_server
 from hudserver.web.failures import failure_of
+from hudserver.web.once import once
 from hudserver.web.pages import browser
 from hudserver.web.pages.rendering import page
 
@@ -81,19 +83,11 @@ def submit(
     A refusal shows `again` with the reason, and the form's fields as they were typed.
     """
     form_id = request.form.get("once", "")
-
-    def once(game: Game) -> str:
-        if not _FORM_ID.fullmatch(form_id):
-            return use_case(game)
-        sender = f"web-{browser.form_token()[:16]}"
-        if earlier := game.tx.earlier_reply(sender, form_id):
-            raise Resent(earlier)
-        note = use_case(game)
-        game.tx.reply = StoredReply(sender, form_id, f" {note}".encode(), rate_limit=0)
-        return note
-
+    if _FORM_ID.fullmatch(form_id):
+        sender = PAGE_SENDER + browser.form_token()[:16]
+        use_case = once(use_case, sender, form_id, lambda note: f" {note}".encode())
     try:
-        browser.leave_note(run(community, once))
+        browser.leave_note(run(community, use_case))
     except Resent as resent:
         browser.leave_note(resent.stored.decode().strip())
     except Refusal as refusal:

@@ -50,7 +50,7 @@ def list_missions(query: dict[str, Any], community: str) -> dict[str, Any]:
 @blueprint.response(201, MissionSchema)
 def create_mission(body: dict[str, Any], community: str) -> Mission:
     """Open a mission"""
-    return run(community, lambda game: missions.create(game, **body))[0]
+    return run(community, lambda game: missions.create(game, **body)[0])
 
 
 @blueprint.delete("/<mission>")
