@@ -28,7 +28,8 @@ def reset() -> None:
 @token.command()
 @_name
 @click.option(
-    "--full/--read-only", help="A full token can do all that an admin can. Read-only is the default."
+    "--full/--read-only",
+    help="A full token can do all that an admin can, except make tokens. Read-only is the default.",
 )
 @community_option
 def create(name: str, full: bool, community: str) -> None:

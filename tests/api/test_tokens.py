@@ -41,6 +41,13 @@ def test_a_full_token_acts_under_its_name_until_it_is_revoked(api):
     assert fault(api.delete(f"{C}/tokens/{bot.made['id']}")) == (404, "token")
 
 
+@pytest.mark.parametrize("access", api_tokens.ACCESS)
+def test_a_token_cannot_make_one_that_would_outlive_it(api, access):
+    bot = holder(api, "full")
+    assert fault(bot.post(f"{C}/tokens", json={"name": "Spare", "access": access})) == (403, None)
+    assert [each["name"] for each in bot.get(f"{C}/tokens").json["items"]] == ["Bot"]
+
+
 def test_a_read_only_token_is_refused_by_every_route_that_writes(api):
     bot = holder(api, "read-only")
     writes = [(method, path) for method, path in calls(api, "club") if method != "GET"]

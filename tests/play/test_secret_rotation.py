@@ -92,8 +92,11 @@ def test_admins_alone_rotate_from_the_page(table):
     gm, admin = Visitor(table, table.gm()), Visitor(table, table.gm("Ada", role="admin"))
     assert gm.get("/c/main/secret").status_code == 403
     assert gm.post("/c/main/secret", grace_days="1").status_code == 403
-    assert "from 0 to 90 days" in admin.post("/c/main/secret", grace_days="soon").text
-    assert "work for another 2 days" in admin.post("/c/main/secret", grace_days="2").text
+    assert "from 0 to 90 days" in admin.post("/c/main/secret", grace_days="soon", sure="yes").text
+    unticked = admin.post("/c/main/secret", grace_days="2")
+    assert (unticked.status_code, "Tick the box" in unticked.text) == (422, True)
+    assert table.run(lambda game: game.community.hud_secret) == table.secret
+    assert "work for another 2 days" in admin.post("/c/main/secret", grace_days="2", sure="yes").text
     assert gm.post("/c/main/secret/end-grace").status_code == 403
     assert "work for another" not in admin.post("/c/main/secret/end-grace").text
 

@@ -2,7 +2,7 @@
 
 import msgspec
 
-from hudserver.errors import AlreadyExists, NotFound, Refusal
+from hudserver.errors import AlreadyExists, Forbidden, NotFound, Refusal
 from hudserver.rules.names import fold
 from hudserver.services.actor import VISITOR, Actor, Role
 from hudserver.services.codes import digest, new_id, new_secret, same
@@ -51,6 +51,9 @@ def every(game: Game) -> list[ApiToken]:
 
 def create(game: Game, name: str, access: str) -> Issued:
     tokens = every(game)
+    if game.actor.token_id:
+        # What a leaked token made would outlive its revoking.
+        raise Forbidden("A community's token cannot make tokens. Use the Tokens page or the admin token.")
     name, access = checked(name, "name", NAME_LENGTH), access.strip().lower()
     if access not in ACCESS:
         raise Refusal(f"Access is {READ_ONLY} or {FULL}.", field="access")

@@ -53,7 +53,10 @@ def list_tokens(query: dict[str, Any], community: str) -> dict[str, Any]:
 @blueprint.response(201, IssuedTokenSchema)
 @blueprint.alt_response(409, "CONFLICT")
 def create_token(body: dict[str, Any], community: str) -> dict[str, Any]:
-    """Make a token"""
+    """Make a token
+
+    Needs the admin token.
+    """
     issued = run(community, lambda game: api_tokens.create(game, body["name"], body["access"]))
     return msgspec.structs.asdict(issued.token) | {"token": issued.secret}
 

@@ -5,11 +5,13 @@ from collections.abc import Callable
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hudserver.errors import Refusal
 from hudserver.services.access import hud_secrets
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.text import duration
 from hudserver.web.pages.site import Pages, show, submit, tab
+from hudserver.web.pages.staff_forms import typed
 
 blueprint = Pages("hud_secret")
 tab(47, "Secret", "hud_secret_pages.show_secret", Role.ADMIN)
@@ -28,6 +30,9 @@ def show_secret(community: str) -> Response:
 @blueprint.post("/c/<community>/secret")
 def rotate(community: str) -> ResponseReturnValue:
     def replace(game: Game) -> str:
+        game.require(Role.ADMIN)
+        if not typed("sure"):
+            raise Refusal("Tick the box to say that you are ready to hand out a new HUD.", field="sure")
         hud_secrets.rotate(game, request.form.get("grace_days", -1, type=int))
         return "The secret is replaced. Make the new HUD from the script on the Set-up page."
 
