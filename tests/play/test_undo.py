@@ -156,44 +156,6 @@ def test_an_undo_never_kills(server):
     assert ann.sheet.character.status == "active"
 
 
-def test_an_attack_gives_back_health_and_armour_but_not_the_shot(table):
-    ann, bo = table.player("Ann", items=["pistol"]), table.player("Bo", items=["armoured_vest"])
-    gm = table.gm()
-    ann.ok("fight Bo")
-    bo.ok("accept", "d100:80 d100:20")
-    undone_exactly(gm, [bo], lambda: ann.ok("attack bo pistol", "d100:30 d100:90"))
-    assert ann.sheet.character.items["pistol"].shots_fired == 1
-
-
-@pytest.fixture
-def battle(server):
-    table = Table(server, "fsrpg")
-    ann, bo = (table.player(name, agl=agl, con=4, wil=4) for name, agl in (("Ann", 4), ("Bo", 3)))
-    ann.ok("battle Bo revenge")
-    bo.ok("accept")
-    return ann, bo, table.gm()
-
-
-@pytest.mark.parametrize("left", [17, 1])
-@pytest.mark.parametrize("die", [10, 1], ids=["hit", "backfire"])
-def test_a_blow_in_a_battle_is_taken_back_from_whoever_it_hurt_and_its_cost_stands(battle, die, left):
-    ann, bo, gm = battle
-    victim = ann if die == 1 else bo
-    if left == 1:
-        gm.ok(f"hurt {victim.name} 16")
-    receipt = ann.ok("attack bo punch", f"d20:{die} d20:2 d3:2").receipt
-    drained = ann.value("cp")
-    assert ("result stands" in gm.ok(f"undo {receipt}").said) == (left == 1)
-    assert (victim.value("hp"), victim.sheet.barred("fight"), ann.value("cp")) == (left, None, drained)
-    assert "refill" in ann.sheet.character.conditions
-
-
-def test_a_blow_that_is_part_of_another_event_says_what_to_do_instead(battle):
-    ann, _, gm = battle
-    gm.ok("shift bo -120 rage")
-    assert "“adjust” instead" in gm.do(f"undo {ann.ok('pass').receipt}").refused
-
-
 def test_shifts_and_revivals_are_undone_exactly(server):
     table = Table(server, "fsrpg")
     ann, gm = table.player("Ann"), table.gm()

@@ -35,7 +35,7 @@ FADES = Phrase("ability_fades", "{ability} wears off for {name}")
 
 # The conditions in which a character counts as transformed.
 FORMS = ("form", "flipside")
-_BOOST = "ability_boost:"
+BOOST = "ability_boost:"
 
 
 class Custom(Spec):
@@ -124,20 +124,26 @@ class Abilities(Mechanic, kw_only=True):
             sheet.character.items[move.slot].shots_fired += 1
         return [sheet.reading(pool) for pool in price]
 
-    def apply(self, move: Move, user: Sheet, target: Sheet, moment: Moment) -> list[str]:
-        """What a move does other than damage. One that cannot be used on others falls on its user."""
+    def apply(
+        self, move: Move, user: Sheet, target: Sheet, moment: Moment
+    ) -> tuple[list[str], dict[str, object]]:
+        """What a move does other than damage, in words and as an event's facts.
+
+        One that cannot be used on others falls on its user.
+        """
         rules, target = user.rules, target if move.on_others else user
         # Otherwise any healer could undo a knockout.
         target.require_able("fight")
-        notes = []
+        notes, restored = [], {}
         for pool, dice in move.restores.items():
             effect = harm.heal(target, pool, max(0, dice.roll(moment.dice).total))
+            restored[pool] = effect.amount
             notes.append(rules.say(RESTORED, amount=effect.amount, pool=effect.text))
         if boost := move.boost:
             lasting = Condition(moment.now, moment.now + boost.seconds, dict(boost.modifiers))
-            target.character.conditions[_BOOST + move.key] = lasting
+            target.character.conditions[BOOST + move.key] = lasting
             notes.append(boost_text(rules, boost))
-        return notes or [rules.say(NO_EFFECT)]
+        return notes or [rules.say(NO_EFFECT)], {"recipient": target.id, "restored": restored}
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         for key, ability in self.catalogue.items():
@@ -154,7 +160,7 @@ class Abilities(Mechanic, kw_only=True):
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
         for key, boost in _boosts(sheet).items():
             if boost.until <= moment.now:
-                del sheet.character.conditions[_BOOST + key]
+                del sheet.character.conditions[BOOST + key]
                 yield sheet.rules.say(FADES, ability=self.label(key), name=sheet.name)
 
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
@@ -209,7 +215,7 @@ class Abilities(Mechanic, kw_only=True):
 
 def _boosts(sheet: Sheet) -> dict[str, Condition]:
     conditions = sheet.character.conditions
-    return {key.removeprefix(_BOOST): each for key, each in conditions.items() if key.startswith(_BOOST)}
+    return {key.removeprefix(BOOST): each for key, each in conditions.items() if key.startswith(BOOST)}
 
 
 def _capacity(sheet: Sheet, slot: str) -> int:

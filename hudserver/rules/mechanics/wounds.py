@@ -31,7 +31,7 @@ SURGERY_FLATLINE = Phrase("surgery_flatline", "{patient} flatlines and is dying"
 
 _DAY_SECONDS = 86_400
 # Keys in a character's conditions. The last two are followed by a pool's key.
-_FLATLINE, _TREATED, _RECOVERY = "flatline", "treated:", "recovery:"
+_FLATLINE, _TREATED, RECOVERY = "flatline", "treated:", "recovery:"
 _NOT_WHILE_DEFEATED = ("fight", "help", "operate")
 
 IntervalSeconds = Annotated[int, Bounds(0, 365 * _DAY_SECONDS)]
@@ -159,7 +159,7 @@ class Wounds(Mechanic, kw_only=True):
         if reason or self.recovery is None:
             raise Refusal(reason or "")
         claims = [time for time in _claims(sheet, pool) if time > now - _DAY_SECONDS]
-        sheet.character.conditions[_RECOVERY + pool] = Condition(now, details={"claims": [*claims, now]})
+        sheet.character.conditions[RECOVERY + pool] = Condition(now, details={"claims": [*claims, now]})
         return self.recovery.of(sheet).dice
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
@@ -184,11 +184,16 @@ class Wounds(Mechanic, kw_only=True):
         if track is None or not sheet.value(track.value):
             return 0, ()
         taken = -sheet.add_clamped(track.value, -amount)
-        if not sheet.value(track.value):
-            sheet.character.conditions.pop(_TREATED + pool, None)
+        self.forget_closed(sheet)
+        return taken, [sheet.reading(track.value)]
+
+    def forget_closed(self, sheet: Sheet) -> None:
+        """What surgery made of wounds that are gone must not carry over to the next ones."""
+        for pool, track in self.tracks.items():
+            if not sheet.value(track.value):
+                sheet.character.conditions.pop(_TREATED + pool, None)
         if not self.untreated(sheet):
             sheet.character.conditions.pop(_FLATLINE, None)
-        return taken, [sheet.reading(track.value)]
 
     def bars(self, sheet: Sheet, action: str) -> str | None:
         if action in _NOT_WHILE_DEFEATED and self.defeated(sheet):
@@ -218,5 +223,5 @@ class Wounds(Mechanic, kw_only=True):
 
 def _claims(sheet: Sheet, pool: str) -> list[int]:
     """When the pool last recovered, oldest first."""
-    times = sheet.character.conditions.get(_RECOVERY + pool, Condition()).details.get("claims")
+    times = sheet.character.conditions.get(RECOVERY + pool, Condition()).details.get("claims")
     return times if isinstance(times, list) else []

@@ -51,15 +51,16 @@ def invoke(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "
         raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
     abilities = arena.rules.need(Abilities)
     paid = abilities.pay(sheet, move)
+    effects, facts = abilities.apply(move, sheet, target, game.moment)
     text = arena.rules.say(
         USED if target.id == sheet.id else USED_ON,
         name=sheet.name,
         ability=move.label,
         target=target.name,
         comment=aside(comment),
-        effects=". ".join([*abilities.apply(move, sheet, target, game.moment), *paid]),
+        effects=". ".join([*effects, *paid]),
     )
-    return _act(game, "ability", [text], [sheet, target], comment, {"ability": move.key})
+    return _act(game, "ability", [text], [sheet, target], comment, {"ability": move.key, **facts})
 
 
 def flee(game: Game, sheet: Sheet, comment: str = "") -> list[Event]:

@@ -26,13 +26,14 @@ def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") 
         raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
     abilities = rules.need(Abilities)
     paid = abilities.pay(sheet, move)
-    facts: dict[str, int | str] = {"ability": move.key}
+    facts: dict[str, object] = {"ability": move.key}
     if move.damage:
         rolled, added = move.damage.roll(game.dice).total, sheet.value(move.attribute)
         facts["total"] = rolled + added
         effects = [rules.say(FORCE, dice=rolled, added=added, total=rolled + added)]
     else:
-        effects = abilities.apply(move, sheet, target, game.moment)
+        effects, done = abilities.apply(move, sheet, target, game.moment)
+        facts |= done
     text = rules.say(
         USED if target.id == sheet.id else USED_ON,
         name=sheet.name,

@@ -36,6 +36,8 @@ def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[s
     numbers = _shift_numbers(sheet, {key: n for key, n in deltas.items() if n and key not in rules.pools})
     # Pools come last, because everything else can move their maxima.
     pools = [_shift_pool(sheet, key, deltas[key]) for key in rules.pools if key in deltas]
+    if wounds:
+        wounds.forget_closed(sheet)
     return [*numbers, *said, *pools, *closed]
 
 

@@ -1,11 +1,8 @@
 """Undoing an event: once, whole or not at all, as a new event. The record itself is never rewritten."""
 
-from msgspec.structs import replace
-
 from hudserver.errors import Forbidden, Refusal
-from hudserver.rules.mechanics.battles import Battles
+from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.strikes import BACKFIRE
 from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
 from hudserver.services.combat.fair_play import require_neutral
@@ -17,6 +14,7 @@ from hudserver.services.records.history import UNDONE
 from hudserver.services.records.history import undone_by as undone_by
 from hudserver.services.refereeing import allowances
 from hudserver.services.refereeing.awards import names_of
+from hudserver.services.refereeing.effects import ROLLED, effect_of
 from hudserver.services.refereeing.reversal import reverse
 from hudserver.store.events import LEDGER, Event
 from hudserver.store.log import EventFilter
@@ -36,14 +34,18 @@ UNDOABLE = {
     "adjust": "adjustment",
     "damage": "damage",
     "attack": "the damage of attack",
+    "fight": "the damage of",
     "heal": "healing",
+    "recover": "the healing of recovery",
+    "surgery": "the outcome of surgery",
+    "ability": "the effect of ability",
     "use": "item use",
     "revive": "revival",
     "shift": "shift",
 }
-_HARM = ("damage", "attack", "heal", "use", "revive", "shift")
+_HARM = ("damage", "heal", "use", "revive", "shift", *ROLLED)
 # Undoing one of these only takes away, so it favours nobody whom it touches.
-_WINDFALLS = ("award", "mission", "grant", "heal", "revive")
+_WINDFALLS = ("award", "mission", "grant", "heal", "recover", "revive")
 _MOST_DETAILED = 3
 
 
@@ -52,12 +54,13 @@ def undo(game: Game, receipt: str, reason: str = "") -> Event:
     event, reason = history.find(game, receipt), checked(reason, "reason", required=False)
     if obstacle := _obstacle(game, event):
         raise obstacle
-    sheets = [game.sheet(each) for each in _affected(event)]
+    effect = effect_of(event, game.rules)
+    sheets = [game.sheet(each) for each in _affected(effect)]
     living = [sheet for sheet in sheets if sheet.character.status != "dead"]
     for sheet in sheets:
         if (event.kind, event.actor) != ("award", game.actor.avatar):
             require_neutral(game, sheet)
-    outcomes = [_reverse(game, sheet, event) for sheet in sheets]
+    outcomes = [_reverse(game, sheet, effect) for sheet in sheets]
     outcome = "; ".join(outcomes) if len(sheets) <= _MOST_DETAILED else f"taken back from {names_of(sheets)}"
     allowances.refund(game, event)
     words = {"giver": game.actor_name, "what": UNDOABLE[event.kind], "receipt": event.receipt}
@@ -95,13 +98,13 @@ def _obstacle(game: Game, event: Event) -> Refusal | None:
         return Refusal("A roll cannot be undone.", field="receipt")
     if event.kind == "undo":
         return Refusal("An undo cannot be undone. Do the thing again instead.", field="receipt")
+    instead = " Correct a sheet with “heal”, “hurt” or “adjust” instead." if event.changes else ""
     if event.kind not in UNDOABLE:
-        instead = " Correct the sheet with “heal”, “hurt” or “adjust” instead." if event.changes else ""
         return Refusal(f"That kind of event cannot be undone.{instead}", field="receipt")
-    affected = _affected(event)
+    affected = _affected(effect_of(event, game.rules))
     if not affected:
-        nothing = "That attack did no damage" if event.kind == "attack" else "That changed no character"
-        return Refusal(f"{nothing}, so there is nothing to undo.", field="receipt")
+        nothing = "hurt and healed nobody" if event.kind in ROLLED else "changed no character"
+        return Refusal(f"That {nothing}, so there is nothing to undo.{instead}", field="receipt")
     if earlier := undone_by(game, event.receipt):
         return Refusal(f"That has already been undone, under receipt {earlier}.", field="receipt")
     if game.actor.avatar and not game.settings.staff_favour_self and event.kind not in _WINDFALLS:
@@ -113,15 +116,8 @@ def _obstacle(game: Game, event: Event) -> Refusal | None:
 
 
 def _affected(event: Event) -> list[str]:
-    """An attack was rolled, and the roll stands with what it cost: only whoever it hurt is put back."""
     changed = {each.character for each in event.changes} | {each.character for each in event.edits}
-    if event.kind == "attack":
-        changed &= {event.characters[0] if _backfired(event) else event.facts.get("defender")}
     return [each for each in event.characters if each in changed]
-
-
-def _backfired(event: Event) -> bool:
-    return event.kind == "attack" and event.facts.get("outcome") == BACKFIRE
 
 
 def _reverse(game: Game, sheet: Sheet, event: Event) -> str:
@@ -132,10 +128,9 @@ def _reverse(game: Game, sheet: Sheet, event: Event) -> str:
     )
     if harm and status != "active" and not fatal:
         raise Refusal(f"{sheet.name} is {sheet.states()[0]} now, so this cannot be undone.")
-    if _backfired(event):
-        health = sheet.rules.need(Battles).health
-        event = replace(event, changes=[each for each in event.changes if each.field == health])
     said = reverse(sheet, event, game.moment, harm=harm)
+    if not said and (states := sheet.states()):
+        said = [f"is {listed(states)}"]
     if fatal and sheet.avatar:
         owner = game.avatar(sheet.avatar)
         playing = game.sheet_of(owner.key)
@@ -147,6 +142,6 @@ def _reverse(game: Game, sheet: Sheet, event: Event) -> str:
     fighter = scene.fight.fighters.get(sheet.id) if scene and scene.fight else None
     if fighter and fighter.out:
         said.append("still out of this fight")
-    elif fighter is None and event.kind == "attack":
+    elif fighter is None and event.kind in ("attack", "fight"):
         said.append("but the fight's result stands")
     return f"{sheet.name} {', '.join(said) or 'is as before'}"
