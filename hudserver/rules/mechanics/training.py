@@ -1,6 +1,6 @@
 """Budgets that buy a group's values one point for one, in creation or later."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from typing import Annotated, ClassVar
 
@@ -53,11 +53,15 @@ class Training(Mechanic, kw_only=True):
 
 
 @contextmanager
-def budgets_held(sheet: Sheet) -> Iterator[None]:
-    """A budget's formula is for a new character: later changes to what it reads give and take nothing."""
+def budgets_held(sheet: Sheet, but: str | None = None) -> Iterator[Collection[str]]:
+    """A budget's formula is for a new character: later changes to what it reads give and take nothing.
+
+    Gives the budgets that are held. `but` is the value being changed, which may itself be one.
+    """
     training = sheet.rules.find(Training)
-    before = {key: sheet.permanent(key) for key in training.budgets.values()} if training else {}
-    yield
+    budgets = training.budgets.values() if training else ()
+    before = {key: sheet.permanent(key) for key in budgets if key != but}
+    yield before
     for key, points in before.items():
         if drift := sheet.permanent(key) - points:
             sheet.character.values[key] = sheet.stored(key) - drift

@@ -1,6 +1,7 @@
 """A GM's corrections to a sheet. Each has a reason, is told to the player and can be undone."""
 
 from hudserver.errors import Refusal
+from hudserver.rules.mechanics.training import budgets_held
 from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
@@ -27,7 +28,8 @@ def adjust(game: Game, sheet: Sheet, key: str, delta: int, reason: str) -> Event
         raise Refusal(f"That would leave {sheet.name}'s {rules.label(key)} at {before:,}.", field="amount")
     facts = allowances.spend(game, delta) if delta > 0 and allowances.is_capped(game, key) else {}
     try:
-        sheet.add(key, delta)
+        with budgets_held(sheet, but=key):
+            sheet.add(key, delta)
     except Refusal as refusal:
         raise Refusal(str(refusal), field="amount") from None
     text = rules.say(

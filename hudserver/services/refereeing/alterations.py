@@ -29,7 +29,7 @@ def alter(game: Game, sheets: Sequence[Sheet], key: str, number: int, reason: st
     if all(sheet.permanent(key) == number for sheet in sheets):
         raise Refusal(f"{rules.label(key)} is {number:,} already.")
     for sheet in sheets:
-        with budgets_held(sheet):
+        with budgets_held(sheet, but=key):
             sheet.add(key, number - sheet.permanent(key))
     fields = {"names": names_of(sheets), "value": rules.label(key), "number": f"{number:,}"}
     text = rules.say(ALTERS, actor=game.actor_name, reason=aside(reason), **fields)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import nullcontext
 from typing import Any
 
 import msgspec
@@ -13,6 +14,7 @@ from hudserver.rules.equipment import rivals
 from hudserver.rules.inventory import item_label, put_item, take_item
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.coma import COMA
+from hudserver.rules.mechanics.training import budgets_held
 from hudserver.rules.mechanics.wounds import Wounds
 from hudserver.rules.sheet import Sheet
 from hudserver.services.differences import IDENTITY, snapshot
@@ -33,7 +35,11 @@ def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[s
             _reverse_condition(sheet, edit, moment)
         elif edit.part != "items":
             said += _reverse_entry(sheet, edit)
-    numbers = _shift_numbers(sheet, {key: n for key, n in deltas.items() if n and key not in rules.pools})
+    # What an adjustment stored to hold a budget still is worked out anew: the formula may read more by now.
+    holding = budgets_held(sheet, but=event.facts.get("value")) if event.kind == "adjust" else nullcontext(())
+    with holding as held:
+        left_out = {*rules.pools, *held}
+        numbers = _shift_numbers(sheet, {key: n for key, n in deltas.items() if n and key not in left_out})
     # Pools come last, because everything else can move their maxima.
     pools = [_shift_pool(sheet, key, deltas[key]) for key in rules.pools if key in deltas]
     if wounds:
