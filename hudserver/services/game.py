@@ -263,7 +263,9 @@ class Game:
         if self.npc:
             event.facts["npc"] = self.npc
             name = re.escape(self.sheet(self.npc).name)
-            event.text = re.sub(rf"(?<!\w){name}(?!\w| [A-Z]+\b)", r"\g<0> (NPC)", text, count=1)
+            # Marking one name in a list of fighters would make the other NPCs read as players.
+            place = "^" if kind == "fight" else r"(?<!\w)"
+            event.text = re.sub(rf"{place}{name}(?!\w| [A-Z]+\b)", r"\g<0> (NPC)", text, count=1)
         if test:
             attempt = test.attempt
             event.test = TestRecord(

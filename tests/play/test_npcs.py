@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from hudserver.rules.mechanics.powers import Powers
 from hudserver.services.refereeing import npcs
 from hudserver.services.sheets import roster
 from tests.table import Table
@@ -24,6 +25,8 @@ def test_every_template_makes_an_npc_that_can_roll(server, game):
         sheet = npc(table, f"One {key}")
         assert {each: sheet.value(each) for each in template.values} == template.values
         assert all(sheet.value(pool) == sheet.maximum(pool) > 0 for pool in sheet.rules.pools)
+        if powers := sheet.rules.find(Powers):
+            assert not [reason for each in powers.known(sheet) if (reason := powers.unmet(sheet, each))]
         skill = next(rule.key for rule in sheet.rules.values.values() if rule.test)
         assert gm.ok(f'as "One {key}" roll {skill}').said.startswith(f"One {key} (NPC)")
 
@@ -88,7 +91,7 @@ def test_a_player_finds_an_npc_in_the_scene_and_its_gm_answers_as_it(table):
     assert ann.ok("fight").labels[:2] == ["Zed", "Guard"]
     ann.pick("Guard")
     assert "challenges Guard" in gm.sync().prompt
-    assert "A fight begins: Ann against Guard (NPC)" in gm.pick("Accept").said
+    assert "A fight begins: Ann against Guard." in gm.pick("Accept").said
 
 
 def test_offers_follow_an_npc_to_the_gm_who_takes_it_over(table):
@@ -177,3 +180,31 @@ def test_an_npc_speaks_under_its_own_name(table):
     spoken = repr(gm.ok("as guard say Halt"))
     assert "Guard" in spoken
     assert "Halt" in spoken
+
+
+def test_an_npc_from_a_preset_has_its_ability(server):
+    gm = Table(server, "fsrpg").gm()
+    for template, ability in (("healer", "Mend"), ("adept", "Energy Bolt")):
+        gm.ok(f"npc new {template}")
+        assert ability in gm.ok(f"as {template} sheet").told
+
+
+@pytest.mark.parametrize(
+    ("side", "rival", "teams"),
+    [
+        ("NPCs", "ann", "Guard A and Guard B against Ann"),
+        ("NPCs", "guard c", "Guard A and Guard B against Guard C"),
+        ("Ann", "ann", "Guard A against Ann and Guard B"),
+    ],
+)
+def test_npcs_readied_on_one_side_fight_a_battle_together(server, side, rival, teams):
+    table = Table(server, "fsrpg")
+    ann, gm = table.player("Ann", agl=9, con=4), table.gm()
+    ann.ok("scene start Gate")
+    gm.ok("npc new guard 3")
+    gm.ok("npc join all ann")
+    for name in ("guard a", "guard b"):
+        assert "Spar or Battle" in gm.ok(f"npc fight {name} {side}").told
+    assert "begins with a challenge" in gm.do("fight start ann").refused
+    gm.ok(f"as guard a battle {rival} trespass")
+    assert teams in (ann.ok("accept") if rival == "ann" else gm.ok("as guard c accept")).said

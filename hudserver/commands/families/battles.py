@@ -84,6 +84,11 @@ def either(call: Call) -> None:
     call.ask(f"What kind of fight with {rival.name}?", options)
 
 
+@command("fight start", needs=Battles)
+def start(call: Call) -> None:
+    raise Refusal(f"In {call.game.rules.name} a fight begins with a challenge. {Battles.how_to_start}")
+
+
 @on_accept(battles.CHALLENGE, reminder)
 def accept(call: Call, offer: Offer) -> None:
     call.done()

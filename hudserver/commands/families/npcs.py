@@ -128,7 +128,10 @@ def fight(call: Call) -> None:
             call.ask("On which side?", [*options, Option("New side…", call.step.text, asks="Name the side.")])
         side = call.words.rest() or USUAL_SIDE
     call.done()
+    running = need_scene(game, sheets[0]).fight is not None
     announce(call, npcs.join_fight(game, sheets, side))
+    if not running and not (mechanic := fight_rules(game.rules)).common_start:
+        call.reply.tell(f"They will fight together when one of them does. {mechanic.how_to_start}")
 
 
 def _read_npcs(call: Call, prompt: str, suits: Callable[[Sheet], bool]) -> list[Sheet]:

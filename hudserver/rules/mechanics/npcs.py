@@ -9,6 +9,7 @@ from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref
+from hudserver.rules.spec import Preset
 
 PLAIN = "extra"
 
@@ -31,6 +32,7 @@ class Template(Spec):
     # Not checked against the catalogue, which GMs must stay free to prune.
     items: Annotated[list[Key], Bounds(maximum=20)] = []
     abilities: Annotated[list[Key], Bounds(maximum=20)] = []
+    professions: Annotated[list[Annotated[str, Ref("professions.list")]], Bounds(maximum=20)] = []
     traits: Annotated[list[TemplateTrait], Bounds(maximum=20)] = []
 
 
@@ -53,10 +55,18 @@ def templates_of(rules: Ruleset) -> dict[str, Template]:
     found = dict(mechanic.templates) if mechanic else {}
     for key, preset in rules.spec.presets.items():
         if preset.values:
-            made = Template(label=preset.label, text=preset.text, race=preset.race, values=preset.values)
-            found.setdefault(key, made)
+            found.setdefault(key, _from_preset(rules, preset))
     found.setdefault(PLAIN, Template(text="Ordinary in every way."))
     return found
+
+
+def _from_preset(rules: Ruleset, preset: Preset) -> Template:
+    abilities = rules.find(Abilities)
+    chosen = [str(answers["ability"]) for answers in preset.choices.values() if "ability" in answers]
+    known = [key for name in chosen if abilities and (key := abilities.named(name))]
+    return Template(
+        label=preset.label, text=preset.text, race=preset.race, values=preset.values, abilities=known
+    )
 
 
 def template_label(key: str, template: Template) -> str:

@@ -47,7 +47,7 @@ class Terms(msgspec.Struct):
 def check(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> tuple[Scene | None, list[list[Sheet]]]:
     """Where they would fight, and the two teams. The rival's balances are not looked at."""
     scene = fights.meeting_place(game, sheet, rival)
-    teams = [[leader, *_allies(game, scene, leader, (sheet.id, rival.id))] for leader in (sheet, rival)]
+    teams = [[one, *_allies(game, scene, one, other)] for one, other in ((sheet, rival), (rival, sheet))]
     everyone = [*teams[0], *teams[1]]
     require_apart(game, everyone)
     for each in everyone:
@@ -161,11 +161,16 @@ def _is_running(scene: Scene | None, fight_id: str) -> bool:
     return scene is not None and scene.fight is not None and scene.fight.id == fight_id
 
 
-def _allies(game: Game, scene: Scene | None, leader: Sheet, leaders: tuple[str, str]) -> list[Sheet]:
+def _allies(game: Game, scene: Scene | None, leader: Sheet, rival: Sheet) -> list[Sheet]:
+    """Those who chose this leader and, for an NPC, the other NPCs that a GM readied on its side."""
     if scene is None or leader.id not in scene.members:
         return []
-    side = side_name(game, scene, leader)
-    ready = [game.sheet(e) for e, member in scene.members.items() if member.side == side and e not in leaders]
+    sides = {each: member.side for each, member in scene.members.items()}
+    led, shared = side_name(game, scene, leader), None if leader.avatar else sides[leader.id]
+    if rival.id in sides and shared in (sides[rival.id], side_name(game, scene, rival)):
+        shared = None
+    others = [game.sheet(each) for each, side in sides.items() if side and each not in (leader.id, rival.id)]
+    ready = [each for each in others if sides[each.id] in ((led,) if each.avatar else (led, shared))]
     return [each for each in ready if not each.barred("fight")]
 
 

@@ -10,6 +10,7 @@ from hudserver.rules.fights import ABSENT
 from hudserver.rules.inventory import equip_new
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.npcs import Template, template_label, templates_of
+from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -165,6 +166,8 @@ def _built(rules: Ruleset, template: Template, name: str) -> Sheet:
             equip_new(sheet, kind)
     for key in template.abilities:
         rules.need(Abilities).teach(sheet, key)
+    for key in template.professions:
+        rules.need(Professions).grant(sheet, key)
     for each in template.traits:
         trait = Trait(each.kind, each.name, each.text, dict(each.modifiers))
         sheet.character.traits[trait_key(each.kind, each.name)] = trait
