@@ -72,7 +72,8 @@ def unpacked(file: BinaryIO) -> tuple[Header, Iterator[Record]]:
         label = None
     if label is None or label.file != MAGIC:
         raise Refusal(
-            "This is not a hudserver backup. Give the file as it was written, without unpacking it."
+            "This is not a hudserver backup. Give the file as it was written: "
+            "not unpacked, edited or inside another archive."
         )
     if label.format > FORMAT:
         raise NewerFormat("backup", label.format, FORMAT)

@@ -35,7 +35,7 @@ BAD_FILES = {
     "empty": (lambda _: b"", "not a hudserver backup"),
     "text": (lambda _: b"name,prestige\n", "not a hudserver backup"),
     "other gzip": (lambda _: gzip.compress(b'{"file": "x", "format": 1}\n'), "not a hudserver backup"),
-    "unpacked": (gzip.decompress, "without unpacking"),
+    "unpacked": (gzip.decompress, "not unpacked"),
     "halved": (lambda content: content[: len(content) // 2], "cut short"),
     "last byte lost": (lambda content: content[:-1], "cut short"),
     "last line lost": (with_lines(lambda lines: lines[:-1]), "cut short"),

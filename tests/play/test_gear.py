@@ -226,3 +226,10 @@ def test_an_implant_is_sold_by_menus_and_the_approval_is_checked_again(table):
     ann.ok("accept")
     assert (ann.value("health"), ann.value("health_max"), ann.value("credits")) == (40, 50, 450)
     assert doc.value("credits") == 1550
+
+
+def test_an_amount_with_a_currency_sign_is_the_games_money(table):
+    ann, gm = table.player("Ann", credits=0, items=["pistol"]), table.gm()
+    for command in ("grant ann $500 job", "grant ann $20 credits tip", "take ann $100 pistol licence"):
+        gm.ok(command)
+    assert (ann.value("credits"), list(ann.sheet.character.items)) == (420, ["pistol"])

@@ -192,3 +192,40 @@ def test_an_imported_character_is_no_way_to_fresh_dice(server):
     table.run(lambda game: imports.submit_for(game, ann.key, "Name: Ada\nRace: Human\nStrength: 18"))
     gm.ok("character reject Ada too strong")
     assert "came from a notecard" in ann.do("draft revise").refused
+
+
+def test_an_adjustment_and_its_undo_give_and_take_no_unspent_points(server):
+    table = Table(server, "cyno")
+    ann, gm = table.player("Ann", intelligence=10, power=10), table.gm()
+    unspent = [ann.value("skill_points"), ann.value("spell_points")]
+    changes = ("intelligence -5", "age +30", "power +3", "intelligence +2")
+    receipts = [gm.ok(f"adjust ann {each} fate").receipt for each in changes]
+    assert [ann.value("skill_points"), ann.value("spell_points")] == unspent
+    for receipt in receipts:
+        gm.ok(f"undo {receipt}")
+        assert [ann.value("skill_points"), ann.value("spell_points")] == unspent
+    receipt = gm.ok("adjust ann skill_points +4 schooling").receipt
+    assert ann.value("skill_points") == unspent[0] + 4
+    gm.ok(f"undo {receipt}")
+    assert ann.value("skill_points") == unspent[0]
+
+
+def test_damage_that_kills_takes_a_click_where_a_link_could_have_typed_it(server):
+    ann = Table(server, "cyno").player("Ann")
+    assert ann.ok("damage 1", via="chat").said
+    assert "and die?" in ann.do("damage 500", via="chat").prompt
+    assert ann.sheet.character.status == "active"
+    assert "Ann is dead" in ann.pick("Yes").said
+
+
+def test_the_turn_prompt_offers_no_attack_in_a_game_without_one(server):
+    table = Table(server, "cyno")
+    ann, bo = table.player("Ann", reflex=5), table.player("Bo", reflex=1)
+    ann.ok("scene start Gate")
+    ann.ok("scene invite bo")
+    bo.ok("accept")
+    for player, command in ((ann, "fight join"), (bo, "fight join"), (ann, "fight start")):
+        player.ok(command)
+    offered = {label for each in (ann, bo) for label in each.do("turn").labels}
+    assert "Roll" in offered
+    assert "Attack" not in offered

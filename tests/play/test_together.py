@@ -6,6 +6,7 @@ from hudserver.cases.runner import failure
 from hudserver.cases.spec import read_cases
 from hudserver.services.sheets import characters
 from hudserver.store.transaction import Transaction
+from tests.table import Table
 
 
 @pytest.fixture
@@ -219,3 +220,10 @@ def test_the_odds_of_a_test_are_private_and_roll_nothing(ann):
     assert not answer.said
     ann.do("menu")
     assert click(ann, "More…", "Odds", "Test", "Hacking", "Difficult").told == answer.told
+
+
+def test_a_called_roll_names_a_target_that_is_not_the_usual_one(server):
+    table = Table(server, "fsrpg")
+    ann, gm = table.player("Ann"), table.gm()
+    gm.ok("call ann str vs 18")
+    assert "against 18" in ann.sync().prompt

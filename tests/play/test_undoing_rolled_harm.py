@@ -72,7 +72,7 @@ def test_a_turn_that_hurt_nobody_has_nothing_to_undo(battle):
 @pytest.mark.parametrize(("ability", "dice"), [("mend", "d6:4"), ("empower", "")])
 def test_an_ability_is_taken_back_from_whoever_it_helped(server, ability, dice):
     table = Table(server, "fsrpg")
-    ann, bo, gm = table.player("Ann", int=4, wil=4), table.player("Bo"), table.gm()
+    ann, bo, gm = table.player("Ann", int=4, wil=4), table.player("Bo", agl=3, con=4, wil=4), table.gm()
     teach(gm, ann, ability)
     gm.ok("hurt bo 5")
     energy = ann.value("ep")

@@ -11,6 +11,7 @@ from hudserver.commands.turn_menu import announce, may_act, readings, skip_fille
 from hudserver.errors import Refusal
 from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned
+from hudserver.rules.mechanics.action_turns import ActionTurns
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.sheet import Sheet
@@ -139,6 +140,6 @@ def _detail(arm: Arm) -> str:
     return f"{arm.weapon.damage} damage{rounds}"
 
 
-turn_action("Attack", "attack", order=10)
+turn_action("Attack", "attack", order=10, when=lambda _, sheet: sheet.rules.find(ActionTurns) is None)
 turn_action("Attack ±", "modified", order=11)
 turn_action("Escape", "escape", order=70, when=lambda _, sheet: not sheet.barred("fight"))

@@ -8,6 +8,7 @@ from hudserver.commands.item_arguments import (
     category_choices,
     exact,
     leading_count,
+    named_balance,
     named_category,
     named_kind,
     named_owned,
@@ -16,6 +17,7 @@ from hudserver.commands.item_arguments import (
 )
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.commands.words import number_in
 from hudserver.rules import sellers
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
@@ -44,13 +46,14 @@ def grant(call: Call) -> None:
     game = call.game
     sheet = call.who("Grant to whom?")
     rules = sheet.rules
-    count, shelves = leading_count(call), categories(rules, rules.spec.items)
-    if not call.words:
+    money, count = _signed_currency(call, sheet), leading_count(call)
+    shelves = categories(rules, rules.spec.items)
+    if not call.words and not money:
         call.choose(
             f"Grant {sheet.name} what?", [*balance_choices(rules), *category_choices(shelves)], "thing"
         )
-    kind = call.lookup(shop.item_names(rules).get)
-    if kind is None and (key := call.lookup(rules.value_key)):
+    kind = None if money else call.lookup(shop.item_names(rules).get)
+    if kind is None and (key := _balance(call, sheet, money)):
         amount = _amount(call, sheet, key, count)
         event = shop.grant_balance(game, sheet, key, amount, call.text("Why?", _GRANT_REASONS))
     else:
@@ -72,20 +75,30 @@ def grant(call: Call) -> None:
 def take(call: Call) -> None:
     game = call.game
     sheet = call.who("Take from whom?")
-    count = leading_count(call)
-    if not call.words:
+    money, count = _signed_currency(call, sheet), leading_count(call)
+    if not call.words and not money:
         things = [Choice(exact(each.key), each.label, each.detail) for each in owned_choices(sheet, bool)]
         call.choose(f"Take what from {sheet.name}?", [*things, *balance_choices(sheet.rules)], "thing")
-    if slot := named_owned(call, sheet):
+    if not money and (slot := named_owned(call, sheet)):
         held = sheet.character.items[slot].count
         count = _count(call, count, [1, held] if held > 1 else [])
         event = shop.confiscate_item(game, sheet, slot, count, call.text("Why?", _TAKE_REASONS))
-    elif key := call.lookup(sheet.rules.value_key):
+    elif key := _balance(call, sheet, money):
         amount = _amount(call, sheet, key, count)
         event = shop.confiscate_balance(game, sheet, key, amount, call.text("Why?", _TAKE_REASONS))
     else:
         raise not_owned(call, sheet)
     call.reply.announce(event)
+
+
+def _signed_currency(call: Call, sheet: Sheet) -> str | None:
+    """The game's money, where the next word is an amount such as $500."""
+    word = call.words.peek()
+    return sheet.rules.need(Gear).currency if "$" in word and number_in(word) is not None else None
+
+
+def _balance(call: Call, sheet: Sheet, money: str | None) -> str | None:
+    return (named_balance(call, sheet.rules) or money) if money else call.lookup(sheet.rules.value_key)
 
 
 def _amount(call: Call, sheet: Sheet, key: str, given: int | None) -> int:

@@ -33,10 +33,14 @@ def damage(call: Call) -> None:
     amount = call.number(f"How much damage does {sheet.name} take?", AMOUNTS)
     pool = read_pool(call, sheet.rules)
     call.done()
-    # Damage can be undone, but a fight that it loses cannot.
-    if call.step.typed and in_fight(call.game, sheet):
-        call.confirm(f"Does {sheet.name} take {amount:,} damage in this fight?")
+    fighting = in_fight(call.game, sheet)
     call.reply.announce(health.damage(call.game, sheet, pool, amount))
+    # Asking discards the damage.
+    if (call.step.typed or call.step.clicked) and sheet.character.status == "dead":
+        call.confirm(f"Does {sheet.name} take {amount:,} damage, and die?")
+    # Damage can be undone, but a fight that it loses cannot.
+    if call.step.typed and fighting:
+        call.confirm(f"Does {sheet.name} take {amount:,} damage in this fight?")
 
 
 @command("heal WHO N [POOL]", "Heals a character.", role=Role.GM, needs=has_pools, menu="GM/Heal", order=71)

@@ -28,7 +28,9 @@ def call_for(game: Game, sheets: Sequence[Sheet], wanted: Plan | Notation, comme
         game.require_impartial(sheet)
         sheet.require_able("roll")
         if isinstance(wanted, Plan):
-            title, terms = wanted.attempt(sheet).title, {"plan": msgspec.to_builtins(wanted)}
+            attempt, terms = wanted.attempt(sheet), {"plan": msgspec.to_builtins(wanted)}
+            unusual = attempt.bonus is not None and attempt.target != attempt.test.target
+            title = f"{attempt.title}, against {attempt.target}" if unusual else attempt.title
         else:
             title, terms = str(wanted), {"dice": str(wanted)}
         _make_room(game, game.player_of(sheet))
