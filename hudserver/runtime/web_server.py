@@ -14,6 +14,7 @@ from gunicorn.glogging import Logger
 from hudserver.app import build_server, connect
 from hudserver.config import load_config
 from hudserver.runtime.logs import start_logging
+from hudserver.runtime.worker import CarefulArbiter
 from hudserver.web.application import create_app
 from hudserver.web.counters import Counters
 from hudserver.web.observing import FaultCounter
@@ -59,6 +60,9 @@ class WebServer(BaseApplication):  # type: ignore[misc]
 
     def load(self) -> Flask:
         return self._app
+
+    def run(self) -> None:
+        CarefulArbiter(self).run()
 
 
 def counting(counters: Counters) -> dict[str, Any]:

@@ -4,16 +4,34 @@ The stock worker waits for ever for the rest of a request, and waits for a closi
 that accepts everybody else.
 """
 
+import signal
 import socket
 import time
 from contextlib import suppress
 from typing import Any
 
+from gunicorn.arbiter import Arbiter
 from gunicorn.workers.gthread import ThreadWorker
 
 REPLY_SECONDS = 600
 STOPPING_SECONDS = 1
 LINGER_SECONDS = 1
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
+
+
+class CarefulArbiter(Arbiter):  # type: ignore[misc]
+    """Holds stop signals back from a new worker until it has its own handlers.
+
+    The handlers that it inherits would swallow one, and it would keep the port until it was killed.
+    """
+
+    def spawn_worker(self) -> Any:
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOP_SIGNALS)
+        try:
+            return super().spawn_worker()
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 class BoundedWorker(ThreadWorker):  # type: ignore[misc]
@@ -23,6 +41,17 @@ class BoundedWorker(ThreadWorker):  # type: ignore[misc]
         super().__init__(*args, **kwargs)
         self._busy_since: dict[socket.socket, float] = {}
         self._next_sweep = 0.0
+        self._quitting = False
+
+    def init_signals(self) -> None:
+        super().init_signals()
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOP_SIGNALS)
+
+    def handle_quit(self, *signal_and_frame: Any) -> None:
+        """Ctrl-C on the demo comes twice, from the terminal and from gunicorn. The second would spoil the exit."""
+        if not self._quitting:
+            self._quitting = True
+            super().handle_quit(*signal_and_frame)
 
     def handle(self, conn: Any) -> Any:
         self._busy_since[conn.sock] = time.monotonic()

@@ -1,0 +1,149 @@
+"""The web server's own settings around a bare app. The test sets the order of events, and the worker's clock."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack, suppress
+
+import pytest
+
+from tests.processes import PATIENCE_SECONDS, ROOT, wait_until
+
+PROGRAM = """
+import atexit, os, sys, time, types, flask
+from gunicorn.workers import gthread
+from hudserver.runtime import worker
+from hudserver.runtime.web_server import WebServer
+
+os.chdir(sys.argv[2])
+clock = types.SimpleNamespace(monotonic=lambda: os.path.getsize("seconds"))
+
+def pause(name):
+    if os.path.exists(f"hold-{name}"):
+        with open("pid", "w") as note:
+            note.write(str(os.getpid()))
+        os.rename("pid", f"held-{name}")
+        while os.path.exists(f"held-{name}"):
+            time.sleep(0.01)
+
+def forked(_arbiter, _worker):
+    worker.time = gthread.time = clock
+    atexit.register(pause, "exit")
+    pause("start")
+
+app = flask.Flask("bare")
+app.post("/")(lambda: b"%d %b" % (os.getpid(), flask.request.get_data()))
+WebServer(app, int(sys.argv[1]), workers=1, post_fork=forked).run()
+"""
+HEAD = b"POST / HTTP/1.1\r\nHost: x\r\nConnection: close\r\nContent-Length: 5\r\n\r\n"
+
+
+class Bare(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self._folder = folder
+        (folder / "seconds").touch()
+
+    def start(self, hold=None):
+        """`hold` is where the worker waits to be released: at its "start" or its "exit"."""
+        self._held = self._folder / f"held-{hold}"
+        if hold:
+            (self._folder / f"hold-{hold}").touch()
+        listener = socket.create_server(("127.0.0.1", 0), backlog=256)
+        self._address, fd = listener.getsockname(), listener.fileno()
+        command = [sys.executable, "-c", PROGRAM, str(fd), self._folder]
+        with listener, (self._folder / "log").open("w") as log:
+            self._process = subprocess.Popen(
+                command, pass_fds=[fd], cwd=ROOT, stderr=log, start_new_session=True
+            )
+        self.callback(self._kill)
+
+    def held_worker(self):
+        wait_until(lambda: self._held.exists() or self._process.poll() is not None, "the worker to be held")
+        assert self._held.exists(), self.output
+        return int(self._held.read_text())
+
+    def release(self):
+        (self._folder / self._held.name.replace("held", "hold")).unlink()
+        self._held.unlink()
+
+    def pass_seconds(self, seconds):
+        with (self._folder / "seconds").open("ab") as clock:
+            clock.write(bytes(seconds))
+
+    def send(self, data):
+        client = self.enter_context(socket.create_connection(self._address, PATIENCE_SECONDS))
+        client.sendall(data)
+        return client
+
+    def answering_worker(self):
+        """This client takes its reply and then never closes."""
+        client = self.send(HEAD + b"hello")
+        *_, pid, echo = b"".join(iter(lambda: client.recv(4096), b"")).split()
+        assert echo == b"hello"
+        return int(pid)
+
+    @property
+    def output(self):
+        return (self._folder / "log").read_text()
+
+    def _kill(self):
+        os.killpg(self._process.pid, signal.SIGKILL)
+        self._process.wait()
+
+
+@pytest.fixture
+def bare(tmp_path):
+    with Bare(tmp_path) as server:
+        yield server
+
+
+def is_dropped(client):
+    client.setblocking(False)
+    with suppress(BlockingIOError):
+        while client.recv(4096):
+            pass
+        return True
+    return False
+
+
+def test_stalled_clients_hold_up_nobody_and_are_dropped_in_the_end(bare):
+    bare.start()
+    (worker,) = {bare.answering_worker() for _ in range(50)}
+    stalled = [bare.send(start) for start in (b"", HEAD[:20], HEAD + b"he") for _ in range(50)]
+
+    bare.pass_seconds(4)
+    assert bare.answering_worker() == worker
+    for client in stalled:
+        client.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            client.recv(1)
+
+    def all_dropped():
+        bare.pass_seconds(1)
+        return all(map(is_dropped, stalled))
+
+    wait_until(all_dropped, "the stalled clients to be dropped")
+    assert bare.answering_worker() == worker
+
+
+@pytest.mark.parametrize("signal_number", [signal.SIGTERM, signal.SIGQUIT])
+def test_a_worker_that_is_told_to_stop_as_it_starts_does_stop(bare, signal_number):
+    bare.start(hold="start")
+    first = bare.held_worker()
+    os.kill(first, signal_number)
+    bare.release()
+    assert bare.answering_worker() != first
+    assert "Traceback" not in bare.output
+
+
+def test_a_worker_that_is_told_twice_to_quit_goes_quietly(bare):
+    bare.start(hold="exit")
+    first = bare.answering_worker()
+    os.kill(first, signal.SIGINT)
+    os.kill(bare.held_worker(), signal.SIGQUIT)
+    bare.release()
+    assert bare.answering_worker() != first
+    assert "Traceback" not in bare.output
