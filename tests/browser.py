@@ -7,6 +7,9 @@ def test_something(table, tab):             # the `tab` fixture is a Playwright 
     tab.check("roster")                     # fits a desktop and a phone; with SCREENSHOTS=DIR, saves both
 
 A script error, a broken content security policy or a request to anywhere else fails the test.
+
+A click returns when the next page begins to arrive, and `expect` can pass before its styles have. Whatever
+depends on layout, `inner_text` included, needs `tab.wait_for_load_state()` first; `check` does that itself.
 """
 
 import os
@@ -43,11 +46,15 @@ def chromium():
 @contextmanager
 def served(app):
     server = make_server("127.0.0.1", 0, app, threaded=True)
-    threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+    # So that closing waits for a page's last requests, which would otherwise reach the next test's store.
+    server.daemon_threads = False
+    serving = threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True)
+    serving.start()
     try:
         yield f"http://127.0.0.1:{server.server_port}"
     finally:
         server.shutdown()
+        serving.join()
 
 
 @contextmanager
@@ -69,6 +76,7 @@ def open_tab(launched, url, admin_token=None):
         page.wait_for_load_state()
 
     def check(name):
+        page.wait_for_load_state()
         for size, viewport in SIZES.items():
             page.set_viewport_size(viewport)
             assert page.evaluate("document.documentElement.scrollWidth") <= viewport["width"], (
@@ -88,6 +96,8 @@ def open_tab(launched, url, admin_token=None):
         page.unroute(pattern)
 
     page.sign_in, page.check, page.waiting_for = sign_in, check, waiting_for
-    yield page
-    context.close()
+    try:
+        yield page
+    finally:
+        context.close()
     assert not faults

@@ -27,6 +27,7 @@ def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, t
     shown = tab.locator("#so-far .pools").inner_text()
     tab.get_by_role("button", name="Finish").click()
     expect(tab.get_by_role("status")).to_contain_text("Mojo Jojo is ready to play")
+    tab.wait_for_load_state()
     assert tab.locator(".pools").inner_text() == shown
     assert ann.sheet.stored("hacking") == points
 

@@ -84,6 +84,7 @@ def test_a_roll_a_fight_and_an_award_in_the_browser(demo, chromium):
         tab.goto("/")
         tab.check("front-demo")
         tab.get_by_role("link", name="Try Insilico").click()
+        settled()
         click("Tech")
         expect(chat).to_contain_text("Vesper Kade")
         assert tab.request.get(chat.get_by_role("link").evaluate("link => link.href")).ok
