@@ -10,6 +10,7 @@ with Service(tmp_path) as service:
 """
 
 import http.client
+import itertools
 import json
 import os
 import re
@@ -29,6 +30,9 @@ from redis.retry import Retry
 ROOT = Path(__file__).parent.parent
 HUDSERVER = (sys.executable, "-m", "hudserver")
 PATIENCE_SECONDS = 60
+# Below those that Linux and macOS choose from for port 0 and for outgoing connections.
+_PORTS = range(20_000, 32_000)
+_BLOCK_PORTS = 100
 
 
 def wait_until(condition, what="the condition"):
@@ -40,9 +44,31 @@ def wait_until(condition, what="the condition"):
     return value
 
 
+def _own_ports():
+    """Goes round a block of ports, which this process claims by holding the first for as long as it runs."""
+    for first in _PORTS[::_BLOCK_PORTS]:
+        if claim := _listener_on(first):
+            with claim:
+                yield from itertools.cycle(range(first + 1, first + _BLOCK_PORTS))
+
+
+def _listener_on(port):
+    try:
+        return socket.create_server(("127.0.0.1", port))
+    except OSError:
+        return None
+
+
+_ports = _own_ports()
+
+
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """A port that stays free until it is used: neither the system nor another test process hands it out."""
+    for port in itertools.islice(_ports, _BLOCK_PORTS):
+        if listener := _listener_on(port):
+            listener.close()
+            return port
+    raise AssertionError(f"No port is free in {_PORTS}.")
 
 
 def running_processes():

@@ -68,7 +68,7 @@ def problems(output):
 
 @contextmanager
 def serving(application):
-    with make_server("127.0.0.1", 0, application) as web:
+    with make_server("127.0.0.1", free_port(), application) as web:
         threading.Thread(target=web.serve_forever, args=[0.01]).start()
         try:
             yield f"http://127.0.0.1:{web.server_port}"
