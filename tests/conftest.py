@@ -1,8 +1,12 @@
 import gc
+import importlib
 import os
+import pkgutil
+import sys
 
 import pytest
 
+import hudserver
 from hudserver.services.server import Server
 from hudserver.store.store import Store
 from tests.applications import reused
@@ -12,7 +16,19 @@ from tests.table import Clock, Table, TableDice
 ADMIN_TOKEN = "test-admin-token"
 
 
+def load_every_module():
+    """Hypothesis draws on the constants of the modules that are loaded, even with `derandomize`.
+
+    Otherwise its examples would depend on which tests the process had run before.
+    """
+    for module in pkgutil.walk_packages(hudserver.__path__, "hudserver."):
+        if module.name != "hudserver.__main__":
+            importlib.import_module(module.name)
+
+
 def pytest_collection_finish():
+    if "hypothesis" in sys.modules:
+        load_every_module()
     # Otherwise every full collection walks all the modules and tests again.
     gc.freeze()
 

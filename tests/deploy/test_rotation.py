@@ -13,6 +13,8 @@ OLD = [f"daily-2020-01-{day:02}-110000.backup" for day in range(1, 21)]
 @pytest.fixture
 def folder(tmp_path):
     program("flock")
+    # The real month could end between two backups.
+    write_script(tmp_path / "bin/date", f'exec {program("date")} -d "2027-01-15 11:00" "$@"')
     (tmp_path / "backups").mkdir()
     return tmp_path / "backups"
 

@@ -14,7 +14,8 @@ from tests.faults.traffic import CLIENTS, Traffic
 from tests.processes import Service, wait_until, wait_until_gone
 
 # A fault can fall between two requests. It is then repeated, and the test fails if none ever hits.
-MOST_STRIKES = 20
+# Freezing Redis catches a commit in well under half of its strikes.
+MOST_STRIKES = 60
 PILING_UP_SECONDS = 0.3
 
 
