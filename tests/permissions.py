@@ -252,7 +252,7 @@ COMMANDS = {
             ANYONE,
             "fight Cy | ally Cy | battle Cy revenge | spar Cy | attack | flee | invoke | transform | revert",
         ),
-        (ANYONE, "modifications | modify | buy"),
+        (ANYONE, "fight start | modifications | modify | buy"),
         (GMS | OWNER, "profile Ann"),
         (GMS, "ability review Ann | ability approve Ann | ability reject Ann no"),
         (

@@ -65,6 +65,9 @@ class Play(RuleBasedStateMachine):
     @initialize(seed=SEEDS, in_a_fight=st.booleans())
     def gather(self, seed, in_a_fight):
         chance = random.Random(seed)
+        # Left to chance, these are reached too seldom for every game's run to have them.
+        for player, command in ((self.players[-1], "award ann"), (self.players[0], "pay bob")):
+            self.click_through(player, command, chance)
         if in_a_fight:
             for command in OPENINGS:
                 self.click_through(self.players[0], command, chance)
