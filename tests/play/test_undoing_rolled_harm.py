@@ -131,6 +131,36 @@ def test_undoing_an_operation_on_wounds_since_healed_leaves_no_flatline_for_the_
     operate(100)
     receipt = operate(47).receipt
     gm.ok("heal ann 13")
-    gm.ok(f"undo {receipt}")
+    assert "changed since" in gm.do(f"undo {receipt}").refused
     ann.ok("damage 2")
     assert ann.sheet.states() == ["defeated", "wounded", "critical"]
+
+
+def test_two_operations_are_undone_last_first(theatre):
+    ann, gm, operate = theatre
+    first, second = operate(100).receipt, operate(47).receipt
+    assert "later first" in gm.do(f"undo {first}").refused
+    assert "dying" in gm.ok(f"undo {second}").said
+    gm.ok(f"undo {first}")
+    assert ann.sheet.states() == ["defeated", "wounded", "critical"]
+
+
+@pytest.mark.parametrize("undone", ["heal ann 12", "hurt ann 1"])
+def test_an_undo_never_stretches_an_old_operation_over_later_wounds(theatre, undone):
+    ann, gm, operate = theatre
+    operate(47)
+    undone_exactly(gm, [ann], lambda: gm.ok(undone))
+    receipt = gm.ok(undone).receipt
+    ann.ok("damage 2")
+    gm.ok(f"undo {receipt}")
+    assert (ann.value("wounds"), ann.sheet.states()[-1]) == (14, "critical")
+
+
+def test_wounds_that_an_undo_reopens_need_no_second_operation(table, theatre):
+    ann, gm, operate = theatre
+    operate(47)
+    receipt = ann.ok("recover", "d10:9").receipt
+    table.wait(3600)
+    ann.ok("recover", "d10:5")
+    gm.ok(f"undo {receipt}")
+    assert (ann.value("wounds"), ann.sheet.states()[-1]) == (7, "stable")

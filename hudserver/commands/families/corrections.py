@@ -30,7 +30,7 @@ _GROUP = "group:"
 @command(
     "undo RECEIPT [REASON]",
     "Reverses an award, gift, mission claim, purchase, transfer, grant, confiscation, adjustment, "
-    "damage or healing.",
+    "item use, revival, shift, damage or healing, or what an attack, ability, rest or operation did.",
     role=Role.GM,
     menu="GM/Undo",
     order=70,

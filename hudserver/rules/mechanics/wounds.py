@@ -131,7 +131,8 @@ class Wounds(Mechanic, kw_only=True):
                 self.absorb_healing(patient, pool, patient.value(track.value))
             phrase = SURGERY_CURED
         else:
-            conditions.update({_TREATED + pool: Condition(since=now) for pool in self.untreated(patient)})
+            for pool, count in self.untreated(patient).items():
+                conditions[_TREATED + pool] = Condition(now, details={"wounds": count})
             conditions.pop(_FLATLINE, None)
             phrase = SURGERY_PASSED
         return patient.rules.say(phrase, patient=patient.name)
@@ -190,10 +191,22 @@ class Wounds(Mechanic, kw_only=True):
     def forget_closed(self, sheet: Sheet) -> None:
         """What surgery made of wounds that are gone must not carry over to the next ones."""
         for pool, track in self.tracks.items():
-            if not sheet.value(track.value):
+            if not (count := sheet.value(track.value)):
                 sheet.character.conditions.pop(_TREATED + pool, None)
+            elif treated := sheet.character.conditions.get(_TREATED + pool):
+                treated.details["wounds"] = count
         if not self.untreated(sheet):
             sheet.character.conditions.pop(_FLATLINE, None)
+
+    def treated_pool(self, condition: str) -> str | None:
+        """The pool whose wounds a condition marks as operated on."""
+        return next((pool for pool in self.tracks if condition == _TREATED + pool), None)
+
+    def treat_as_before(self, sheet: Sheet, pool: str, earlier: Condition, *, hurt_since: bool) -> None:
+        """For an undo. An operation covers the wounds that it was made on, and none that came later."""
+        covered = earlier.details.get("wounds")
+        if not hurt_since or (isinstance(covered, int) and sheet.value(self.tracks[pool].value) <= covered):
+            sheet.character.conditions.setdefault(_TREATED + pool, earlier)
 
     def bars(self, sheet: Sheet, action: str) -> str | None:
         if action in _NOT_WHILE_DEFEATED and self.defeated(sheet):

@@ -28,6 +28,13 @@ def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[s
     edits = [each for each in event.edits if each.character == sheet.id]
     rules = sheet.rules
     wounds = rules.find(Wounds)
+    untreated = wounds.untreated(sheet) if wounds else {}
+    treatments = {
+        pool: each
+        for each in edits
+        if wounds and each.part == "conditions" and each.before and (pool := wounds.treated_pool(each.key))
+    }
+    edits = [each for each in edits if each not in treatments.values()]
     closed = _balance_wounds(sheet, wounds, deltas) if harm and wounds else []
     said = _reverse_items(sheet, [each for each in edits if each.part == "items"], harm)
     for edit in edits:
@@ -43,6 +50,9 @@ def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[s
     # Pools come last, because everything else can move their maxima.
     pools = [_shift_pool(sheet, key, deltas[key]) for key in rules.pools if key in deltas]
     if wounds:
+        for pool, edit in treatments.items():
+            earlier = msgspec.convert(edit.before, Condition)
+            wounds.treat_as_before(sheet, pool, earlier, hurt_since=pool in untreated)
         wounds.forget_closed(sheet)
     return [*numbers, *said, *pools, *closed]
 

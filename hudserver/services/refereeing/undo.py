@@ -7,7 +7,7 @@ from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
 from hudserver.services.combat.fair_play import require_neutral
 from hudserver.services.combat.scenes import scene_of
-from hudserver.services.differences import IDENTITY
+from hudserver.services.differences import IDENTITY, snapshot
 from hudserver.services.game import Game
 from hudserver.services.records import history
 from hudserver.services.records.history import UNDONE
@@ -128,7 +128,10 @@ def _reverse(game: Game, sheet: Sheet, event: Event) -> str:
     )
     if harm and status != "active" and not fatal:
         raise Refusal(f"{sheet.name} is {sheet.states()[0]} now, so this cannot be undone.")
+    before = snapshot(sheet.character)
     said = reverse(sheet, event, game.moment, harm=harm)
+    if event.kind == "surgery" and snapshot(sheet.character) == before:
+        raise Refusal(f"{sheet.name}'s wounds have changed since. Undo what came later first.")
     if not said and (states := sheet.states()):
         said = [f"is {listed(states)}"]
     if fatal and sheet.avatar:
