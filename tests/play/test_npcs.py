@@ -194,7 +194,7 @@ def test_an_npc_from_a_preset_has_its_ability(server):
     [
         ("NPCs", "ann", "Guard A and Guard B against Ann"),
         ("NPCs", "guard c", "Guard A and Guard B against Guard C"),
-        ("Ann", "ann", "Guard A against Ann and Guard B"),
+        ("ANN", "ann", "Guard A against Ann and Guard B"),
     ],
 )
 def test_npcs_readied_on_one_side_fight_a_battle_together(server, side, rival, teams):
@@ -208,3 +208,15 @@ def test_npcs_readied_on_one_side_fight_a_battle_together(server, side, rival, t
     assert "begins with a challenge" in gm.do("fight start ann").refused
     gm.ok(f"as guard a battle {rival} trespass")
     assert teams in (ann.ok("accept") if rival == "ann" else gm.ok("as guard c accept")).said
+
+
+@pytest.mark.parametrize("name", ["Ann", "NPCs"])
+def test_npcs_stay_one_side_against_a_player_and_a_latecomer_joins_it(server, name):
+    table = Table(server, "fsrpg")
+    ann, gm = table.player("Ann", name, agl=9, con=4, wil=4), table.gm()
+    ann.ok("scene start Gate")
+    for command in ("npc new guard 3", "npc join all ann", "npc fight guard a", "npc fight guard b"):
+        gm.ok(command)
+    gm.ok("as guard a battle ann trespass")
+    assert f"Guard A and Guard B against {name}" in ann.ok("accept").said
+    assert "(side “Guard A”)" in gm.ok("npc fight guard c").said

@@ -18,7 +18,6 @@ from hudserver.services.game import Game
 from hudserver.services.refereeing import npcs
 from hudserver.services.sheets import roster
 
-USUAL_SIDE = "NPCs"
 _COUNTS = (1, 2, 3, 4, 5, 6)
 
 
@@ -122,11 +121,12 @@ def fight(call: Call) -> None:
     )
     side = ""
     if fight_rules(game.rules).has_sides:
+        usual = npcs.usual_side(game, sheets[0])
         if not call.words and call.step.clicked and not call.step.confirmed:
-            sides = dict.fromkeys([USUAL_SIDE, *fights.sides_of(need_scene(game, sheets[0]))])
+            sides = dict.fromkeys([usual, *fights.sides_of(need_scene(game, sheets[0]))])
             options = [call.option(each, literal(each)) for each in sides]
             call.ask("On which side?", [*options, Option("New side…", call.step.text, asks="Name the side.")])
-        side = call.words.rest() or USUAL_SIDE
+        side = call.words.rest() or usual
     call.done()
     running = need_scene(game, sheets[0]).fight is not None
     announce(call, npcs.join_fight(game, sheets, side))

@@ -9,7 +9,7 @@ from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
 from hudserver.rules.mechanics.knockout import Knockout
 from hudserver.rules.mechanics.qualities import Qualities
 from hudserver.rules.mechanics.transformation import in_frenzy
-from hudserver.rules.names import listed
+from hudserver.rules.names import fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
@@ -165,9 +165,9 @@ def _allies(game: Game, scene: Scene | None, leader: Sheet, rival: Sheet) -> lis
     """Those who chose this leader and, for an NPC, the other NPCs that a GM readied on its side."""
     if scene is None or leader.id not in scene.members:
         return []
-    sides = {each: member.side for each, member in scene.members.items()}
-    led, shared = side_name(game, scene, leader), None if leader.avatar else sides[leader.id]
-    if rival.id in sides and shared in (sides[rival.id], side_name(game, scene, rival)):
+    sides = {each: fold(member.side or "") for each, member in scene.members.items()}
+    led, shared = fold(side_name(game, scene, leader)), None if leader.avatar else sides[leader.id]
+    if rival.id in sides and shared in (sides[rival.id], fold(side_name(game, scene, rival))):
         shared = None
     others = [game.sheet(each) for each, side in sides.items() if side and each not in (leader.id, rival.id)]
     ready = [each for each in others if sides[each.id] in ((led,) if each.avatar else (led, shared))]

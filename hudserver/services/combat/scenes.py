@@ -6,12 +6,14 @@ import msgspec
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.fights import Fight, FightRules, drops_out
+from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.documents import FIGHT_REVISION
 from hudserver.services.game import Game
 from hudserver.store.documents import IndexEntry, Kind
 
+NPC_SIDE = "NPCs"
 MOST_MEMBERS = 100
 # The kind of a fight that two players agreed between them. Strangers cannot walk into it.
 DUEL = "duel"
@@ -88,7 +90,8 @@ def in_fight(game: Game, sheet: Sheet) -> bool:
 def side_name(game: Game, scene: Scene, leader: Sheet) -> str:
     """The name of the side that a member leads. Namesakes get different ones."""
     alike = [each for each in scene.members if game.sheet(each).name == leader.name]
-    return f"{leader.name} {position + 1}" if (position := alike.index(leader.id)) else leader.name
+    position = alike.index(leader.id) + (fold(leader.name) == fold(NPC_SIDE))
+    return f"{leader.name} {position + 1}" if position else leader.name
 
 
 def read_scene(game: Game, scene_id: str) -> Scene:

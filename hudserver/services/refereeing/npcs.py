@@ -19,7 +19,7 @@ from hudserver.services import offers
 from hudserver.services.actor import Role
 from hudserver.services.combat import fights, scene_keeping, turns
 from hudserver.services.combat.fair_play import require_neutral
-from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
+from hudserver.services.combat.scenes import NPC_SIDE, in_fight, need_scene, scene_of
 from hudserver.services.documents import NPC_PLAYER, NPCS, ROSTER, member_id
 from hudserver.services.game import Game
 from hudserver.services.house_rules import running_fights
@@ -122,6 +122,14 @@ def join_scene(game: Game, sheets: Sequence[Sheet], member: Sheet | None) -> lis
         events.append(scene_keeping.start(game, member, f"With {member.name}"[:NAME_LENGTH]))
     scene = need_scene(game, member)
     return events + [scene_keeping.bring_in(game, scene, sheet) for sheet in sheets]
+
+
+def usual_side(game: Game, sheet: Sheet) -> str:
+    """That of the NPCs who are already fighting in its scene, if they share one."""
+    scene = scene_of(game, sheet)
+    fighters = scene.fight.fighters if scene and scene.fight else {}
+    sides = {fighter.side for each, fighter in fighters.items() if game.sheet(each).avatar is None}
+    return sides.pop() if len(sides) == 1 else NPC_SIDE
 
 
 def join_fight(game: Game, sheets: Sequence[Sheet], side: str) -> list[Event]:
