@@ -114,9 +114,8 @@ class Game:
 
     @property
     def log(self) -> EventLog:
-        return EventLog(
-            self.tx.store, self.tx.keys, rolls_since=self.now - self.settings.roll_days * DAY_SECONDS
-        )
+        since, pending = self.now - self.settings.roll_days * DAY_SECONDS, self.community.retiming
+        return EventLog(self.tx.store, self.tx.keys, rolls_since=max(since, pending.oldest if pending else 0))
 
     def avatar(self, key: str) -> Avatar:
         """The avatar's record, which is made if this is the first that the community has heard of it."""

@@ -62,6 +62,7 @@ def test_a_change_that_redis_cut_short_is_finished_by_a_later_request(table, red
     with monkeypatch.context() as patched:
         patched.setattr(retention, "names_under", cut_short)
         table.set(roll_days=days)
+    assert kept(table) == [recent]
     table.wait(61)
     ann.sync()
     lives = [redis_client.ttl(key) for key in redis_client.scan_iter(f"{ROLLS}*")]
