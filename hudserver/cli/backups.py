@@ -9,11 +9,11 @@ import click
 
 from hudserver.cli import communities
 from hudserver.cli.common import FIRST_COMMUNITY, command_line, community_id, community_option, open_store
-from hudserver.cli.files import cause_of, save
+from hudserver.cli.files import cause_of, save, writable
 from hudserver.errors import Refusal
 from hudserver.rules.names import listed
 from hudserver.services.actor import OPERATOR
-from hudserver.services.hosting.survey import RecordLost, Standing, survey
+from hudserver.services.hosting.survey import survey
 from hudserver.services.records import backups, restoring
 from hudserver.store.records import Document, Events, Record, Section
 from hudserver.text import counted
@@ -62,18 +62,17 @@ def _progress(doing: str) -> Iterator[_Progress]:
 @_file
 def backup(file: str) -> None:
     """Copy everything into FILE, while play goes on. The file holds secrets, so keep it private."""
+    writable(file)
     with open_store() as server, _progress("Copying") as progress:
         standings = survey(server.store)
-        for each, standing in standings.items():
-            if standing is Standing.EMPTY:
-                click.echo(standing.told(each), err=True)
-        if lost := [each for each, standing in standings.items() if standing is Standing.LOST]:
+        if lost := [each for each, standing in standings.items() if standing.missing]:
             # FILE may be the last copy of what is lost. The others must not go without a backup meanwhile.
             outcome = f"{file} was not written."
             if any(each.playable for each in standings.values()):
                 save(f"{file}.incomplete", backups.whole_server(server, progress, without=lost))
                 outcome += f" The other communities are in {file}.incomplete."
-            raise Refusal("\n".join([*(str(RecordLost(each)) for each in lost), outcome]))
+            named = [f"{standings[each].told(each)} {standings[each].advice(each)}" for each in lost]
+            raise Refusal("\n".join([*named, outcome]))
         size = save(file, backups.whole_server(server, progress))
         backups.note_finished(server)
     click.echo(f"Backed up to {file} ({size:,} bytes).")

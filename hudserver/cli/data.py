@@ -8,7 +8,7 @@ from hudserver.cli.common import command_line, community_id, community_option, o
 from hudserver.cli.files import save
 from hudserver.services.access import hud_secrets
 from hudserver.services.actor import OPERATOR
-from hudserver.services.hosting.survey import Standing, survey, way_back
+from hudserver.services.hosting.survey import Standing, survey
 from hudserver.services.records import audit as audits
 from hudserver.services.records import avatar_export, erasure
 from hudserver.text import counted
@@ -28,9 +28,9 @@ def audit(community: str | None) -> None:
         for each in chosen:
             standing = standings.get(each, Standing.SOUND)
             if standing is not Standing.SOUND:
-                click.echo(standing.told(each) + (f" {way_back(each)}" if standing is Standing.LOST else ""))
+                click.echo(standing.told(each) + (f" {standing.advice(each)}" if standing.missing else ""))
             if not standing.playable:
-                failed |= standing is not Standing.EMPTY or each == community
+                failed = True
                 continue
             checking, found = audits.begin(server, each, OPERATOR), 0
             for mismatch in checking:

@@ -4,6 +4,7 @@ import os
 import pwd
 import tempfile
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from hudserver.errors import Refusal
@@ -20,12 +21,19 @@ def cause_of(error: OSError) -> str:
     )
 
 
-def save(name: str, pieces: Iterable[bytes]) -> int:
-    """The file appears whole or not at all, and only its owner can read it. Gives its size."""
-    try:
-        path = Path(os.path.realpath(name))
+def writable(name: str) -> Path:
+    path = Path(os.path.realpath(name))
+    # A folder that is out of reach is reported by the write.
+    with suppress(OSError):
         if name == "-" or name.endswith("/") or (path.exists() and not path.is_file()):
             raise Refusal(f"Name an ordinary file to write, not {name}")
+    return path
+
+
+def save(name: str, pieces: Iterable[bytes]) -> int:
+    """The file appears whole or not at all, and only its owner can read it. Gives its size."""
+    path = writable(name)
+    try:
         path.parent.mkdir(0o700, parents=True, exist_ok=True)
         _replace(path, pieces)
         return path.stat().st_size

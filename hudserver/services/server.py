@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+import msgspec
+
 from hudserver.dice.source import Dice
 from hudserver.errors import NotFound, StoreAway
 from hudserver.services import retiming
@@ -60,9 +62,17 @@ class Server:
         raise StoreAway("Too many actions are changing the same thing at once.")
 
 
+def has_record(game: Game) -> bool:
+    """A damaged record is as good as a missing one, and must not stop the other communities."""
+    try:
+        return game.tx.get(COMMUNITY, COMMUNITY_ID) is not None
+    except (msgspec.MsgspecError, ValueError):
+        return False
+
+
 def _attempt(game: Game, use_case: Callable[[Game], T], founding: bool) -> T:
     try:
-        if not founding and game.tx.get(COMMUNITY, COMMUNITY_ID) is None:
+        if not founding and not has_record(game):
             raise NoSuchCommunity
         result = use_case(game)
         if not game.handles_suspension:

@@ -15,6 +15,7 @@ from tests.backups.stores import backed_up, held
 from tests.table import Table
 
 RECORD = "hud:{docks}:doc:community:self"
+DAMAGED = "0123456789abcdef001{"
 LOST = "docks has lost its own record"
 
 
@@ -30,7 +31,7 @@ def about_docks(cli):
     return line.split(maxsplit=1)
 
 
-@pytest.mark.parametrize("left", [None, "0123456789abcdef001{"], ids=["missing", "damaged"])
+@pytest.mark.parametrize("left", [None, DAMAGED], ids=["missing", "damaged"])
 def test_a_lost_record_is_named_and_the_last_good_backup_brings_it_back(cli, tmp_path, redis_client, left):
     cli("backup last")
     good = (tmp_path / "last").read_bytes()
@@ -77,8 +78,12 @@ def test_a_record_lost_during_a_backup_fails_it(server, redis_client):
         backed_up(server, lambda record: record == Section("docks") and redis_client.delete(RECORD))
 
 
-def test_nothing_is_founded_on_what_remains(cli, server, redis_client, monkeypatch):
-    redis_client.delete(RECORD, RECORD.replace("docks", "main"))
+@pytest.mark.parametrize("left", [None, DAMAGED], ids=["missing", "damaged"])
+def test_nothing_is_founded_on_what_remains(cli, server, redis_client, monkeypatch, left):
+    for key in (RECORD, RECORD.replace("docks", "main")):
+        redis_client.delete(key)
+        if left:
+            redis_client.set(key, left)
     before = held(redis_client, "hud:{*")
     monkeypatch.setattr(running, "start_logging", lambda _: None)
     monkeypatch.setattr(running.supervisor, "serve", lambda _, prepare, announce: prepare(server))
@@ -99,12 +104,16 @@ def test_a_community_missing_from_the_list_of_ids_is_still_checked_and_copied(cl
     assert "holds docks and main" in cli("restore last --check").stdout
 
 
-def test_a_creation_or_deletion_that_was_cut_short_is_no_loss(cli, redis_client):
+def test_a_community_with_nothing_left_keeps_its_last_backup_until_it_is_made_again(cli, redis_client):
+    cli("backup last")
     redis_client.delete(*redis_client.keys("hud:{docks}:*"))
     for command in ("audit", "backup last"):
         result = cli(command)
-        assert (result.exit_code, "docks is listed but holds nothing" in result.output) == (0, True)
-    assert about_docks(cli)[0] == "note"
+        assert (result.exit_code, "docks is listed but holds nothing" in result.output) == (1, True)
+    assert about_docks(cli)[0] == "PROBLEM"
+    assert "holds docks and main" in cli("restore last --check").stdout
+    assert "ordinary file" in cli("backup -").stderr
+    assert [cli(each).exit_code for each in ("community create docks", "backup last")] == [0, 0]
 
 
 def test_an_import_that_was_cut_short_is_called_that(cli, redis_client):

@@ -14,7 +14,7 @@ from hudserver.runtime.doctor.redis_checks import check_redis
 from hudserver.runtime.opening import open_server
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import monitoring
-from hudserver.services.hosting.survey import Standing, survey, way_back
+from hudserver.services.hosting.survey import Standing, survey
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.text import counted, duration
 
@@ -80,8 +80,8 @@ def check_communities(standings: dict[str, Standing]) -> Iterator[Finding]:
     for community, standing in standings.items():
         text = standing.told(community)
         match standing:
-            case Standing.LOST:
-                yield Finding("problem", text, way_back(community))
+            case Standing.LOST | Standing.EMPTY:
+                yield Finding("problem", text, standing.advice(community))
             case Standing.CLOSED:
                 yield Finding("problem", text, "Nobody can play there until it has finished.")
             case Standing.UNLISTED:
@@ -90,8 +90,6 @@ def check_communities(standings: dict[str, Standing]) -> Iterator[Finding]:
                     "and then `hudserver community import FILE --replace`."
                 )
                 yield Finding("problem", text, fix)
-            case Standing.EMPTY:
-                yield Finding("note", text, f"If anyone played there: {way_back(community)}")
 
 
 def check_rules(server: Server, community_ids: list[str]) -> Iterator[Finding]:

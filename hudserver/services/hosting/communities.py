@@ -15,7 +15,7 @@ from hudserver.services.hosting.survey import RecordLost
 from hudserver.services.house_rules import revisions
 from hudserver.services.house_rules.impact import require_playable
 from hudserver.services.rulebooks import file_data, with_rulings
-from hudserver.services.server import COMMUNITY_NAME, NoSuchCommunity, Server
+from hudserver.services.server import COMMUNITY_NAME, NoSuchCommunity, Server, has_record
 from hudserver.services.settings import Settings, changed
 from hudserver.store.scanning import key_batches
 
@@ -71,7 +71,7 @@ def _found(
 
     def found(game: Game) -> Community:
         game.require(Role.OPERATOR)
-        if game.tx.get(COMMUNITY, COMMUNITY_ID):
+        if has_record(game):
             raise AlreadyExists(f"There is already a community called {community_id}.", field="id")
         if any(key_batches(server.store, game.tx.keys, lambda _: True)):
             raise RecordLost(community_id)

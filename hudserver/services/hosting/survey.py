@@ -18,8 +18,7 @@ class Standing(Enum):
     SOUND = "is sound."
     UNLISTED = "is missing from the server's list of communities, though it can be played."
     EMPTY = (
-        "is listed but holds nothing. Its creation or deletion was cut short, which does no harm, "
-        "or Redis has lost all of it."
+        "is listed but holds nothing. Redis has lost all of it, or its creation or a restore was cut short."
     )
     CLOSED = "is being restored. If its restore or import was cut short, run that again."
     LOST = "has lost its own record, which holds its secret and settings. The rest of its data is still here."
@@ -28,20 +27,26 @@ class Standing(Enum):
     def playable(self) -> bool:
         return self in (Standing.SOUND, Standing.UNLISTED)
 
+    @property
+    def missing(self) -> bool:
+        """Whether an older backup may be its only copy."""
+        return self in (Standing.LOST, Standing.EMPTY)
+
     def told(self, community: str) -> str:
         return f"The community {community} {self.value}"
+
+    def advice(self, community: str) -> str:
+        """For one that is `missing`."""
+        again = " If it was never played, create it again instead." if self is Standing.EMPTY else ""
+        return (
+            "Bring it back from the last good backup with "
+            f"`hudserver community import FILE --community {community} --replace`.{again}"
+        )
 
 
 class RecordLost(Refusal):
     def __init__(self, community: str) -> None:
-        super().__init__(f"{Standing.LOST.told(community)} {way_back(community)}")
-
-
-def way_back(community: str) -> str:
-    return (
-        "Bring it back from the last good backup with "
-        f"`hudserver community import FILE --community {community} --replace`."
-    )
+        super().__init__(f"{Standing.LOST.told(community)} {Standing.LOST.advice(community)}")
 
 
 def survey(store: Store) -> dict[str, Standing]:
