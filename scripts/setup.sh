@@ -52,8 +52,12 @@ need_packages() {
     fi
     "$venv/bin/python" -m pip --version >/dev/null 2>&1 || make_venv
     say "Installing hudserver's Python packages. This is needed once, and after an upgrade."
-    "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
-        --constraint "$root/constraints.txt" --editable "$root${1:+[$1]}" >&2 || return
+    set -- install --quiet --constraint "$root/constraints.txt" --editable "$root${1:+[$1]}"
+    if [ -x "$venv/bin/uv" ]; then
+        "$venv/bin/uv" pip "$@" --python "$venv/bin/python" >&2 || return
+    else
+        "$venv/bin/python" -m pip "$@" --disable-pip-version-check >&2 || return
+    fi
     printf '%s\n' "$wanted" >"$stamp"
 }
 

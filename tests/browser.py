@@ -25,13 +25,15 @@ from werkzeug.serving import make_server
 SIZES = {"phone": {"width": 375, "height": 740}, "desktop": {"width": 1280, "height": 800}}
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 _MAC_CHROMIUM = "/Applications/Chromium.app/Contents/MacOS/Chromium"
+# The first is Debian's Chromium without its window, and is the quickest.
+_PROGRAMS = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome", _MAC_CHROMIUM]
 _PATIENCE_MILLISECONDS = 30_000
 
 expect.set_options(timeout=_PATIENCE_MILLISECONDS)
 
 
 def chromium_path():
-    names = [os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome", _MAC_CHROMIUM]
+    names = [os.environ.get("CHROMIUM"), *_PROGRAMS]
     return next(filter(None, (shutil.which(name) for name in names if name)), None)
 
 
