@@ -65,15 +65,16 @@ def backup(file: str) -> None:
     writable(file)
     with open_store() as server, _progress("Copying") as progress:
         standings = survey(server.store)
+        kept = [each for each, standing in standings.items() if not standing.missing]
         if lost := [each for each, standing in standings.items() if standing.missing]:
             # FILE may be the last copy of what is lost. The others must not go without a backup meanwhile.
             outcome = f"{file} was not written."
             if any(each.playable for each in standings.values()):
-                save(f"{file}.incomplete", backups.whole_server(server, progress, without=lost))
+                save(f"{file}.incomplete", backups.whole_server(server, progress, kept))
                 outcome += f" The other communities are in {file}.incomplete."
             named = [f"{standings[each].told(each)} {standings[each].advice(each)}" for each in lost]
             raise Refusal("\n".join([*named, outcome]))
-        size = save(file, backups.whole_server(server, progress))
+        size = save(file, backups.whole_server(server, progress, kept))
         backups.note_finished(server)
     click.echo(f"Backed up to {file} ({size:,} bytes).")
 

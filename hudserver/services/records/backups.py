@@ -1,6 +1,6 @@
 """Copying a whole server, or one community, into a backup file."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from hudserver.errors import Refusal, StoreAway
@@ -21,14 +21,12 @@ OWN_RECORD = f"doc:{COMMUNITY.name}:{COMMUNITY_ID}"
 Watcher = Callable[[Record], None]
 
 
-def whole_server(server: Server, watcher: Watcher, without: Collection[str] = ()) -> Iterator[bytes]:
-    """Fails on a community that has lost its record, unless it is one to go `without`."""
+def whole_server(server: Server, watcher: Watcher, chosen: Iterable[str] | None = None) -> Iterator[bytes]:
+    """Fails on a community that has lost its record. `chosen` is for a caller that has made a `survey`."""
     store = server.store
-    founded = [
-        each
-        for each, standing in survey(store).items()
-        if standing is not Standing.EMPTY and each not in without
-    ]
+    if chosen is None:
+        chosen = (each for each, standing in survey(store).items() if standing is not Standing.EMPTY)
+    founded = list(chosen)
     if not founded:
         # A server always has one, so this is the wrong store, and its copy must not take a good one's place.
         raise Refusal(
