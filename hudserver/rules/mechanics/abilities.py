@@ -25,7 +25,7 @@ from hudserver.rules.schema import Bounds, Key, Mistake
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import traits_of
 from hudserver.rules.wording import Phrase
-from hudserver.text import as_a_name, quoted
+from hudserver.text import as_a_name, aside, quoted
 
 USED = Phrase("ability_used", "{name} uses {ability}{comment}: {effects}")
 USED_ON = Phrase("ability_used_on", "{name} uses {ability} on {target}{comment}: {effects}")
@@ -211,6 +211,22 @@ class Abilities(Mechanic, kw_only=True):
                 slot=each.slot,
             )
             yield from (replace(self.move(key), requires=requires) for mod in mods for key in mod.abilities)
+
+
+def require_needed(move: Move, target: Sheet) -> None:
+    if move.restores and not move.boost and all(target.value(p) >= target.maximum(p) for p in move.restores):
+        raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
+
+
+def told(move: Move, user: Sheet, target: Sheet, comment: str, effects: Iterable[str]) -> str:
+    return user.rules.say(
+        USED if target.id == user.id else USED_ON,
+        name=user.name,
+        ability=move.label,
+        target=target.name,
+        comment=aside(comment),
+        effects=". ".join(effects),
+    )
 
 
 def _boosts(sheet: Sheet) -> dict[str, Condition]:

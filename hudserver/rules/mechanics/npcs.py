@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.rules.mechanics.powers import ProfessionKeys
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref
@@ -32,7 +33,7 @@ class Template(Spec):
     # Not checked against the catalogue, which GMs must stay free to prune.
     items: Annotated[list[Key], Bounds(maximum=20)] = []
     abilities: Annotated[list[Key], Bounds(maximum=20)] = []
-    professions: Annotated[list[Annotated[str, Ref("professions.list")]], Bounds(maximum=20)] = []
+    professions: ProfessionKeys = []
     traits: Annotated[list[TemplateTrait], Bounds(maximum=20)] = []
 
 

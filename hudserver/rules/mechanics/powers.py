@@ -16,7 +16,7 @@ from hudserver.rules.wording import Phrase
 
 CASTS = Phrase("power_used", "{name} spends {cost} on {test}{comment}: {result}")
 
-_Professions = Annotated[list[Annotated[str, Ref("professions.list")]], Bounds(maximum=20)]
+ProfessionKeys = Annotated[list[Annotated[str, Ref("professions.list")]], Bounds(maximum=20)]
 
 
 class Power(Spec):
@@ -25,7 +25,7 @@ class Power(Spec):
     cost: Amount
     text: Annotated[str, Bounds(maximum=200)] = ""
     requires: dict[ValueKey, int] = {}
-    professions: _Professions = []
+    professions: ProfessionKeys = []
     house: bool = False
 
 

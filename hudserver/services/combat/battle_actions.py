@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from hudserver.errors import Refusal
 from hudserver.rules.fights import ESCAPED, Arena
-from hudserver.rules.mechanics.abilities import USED, USED_ON, Abilities, Move
+from hudserver.rules.mechanics.abilities import Abilities, Move, require_needed, told
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation, in_frenzy
 from hudserver.rules.sheet import Sheet
@@ -47,19 +47,11 @@ def invoke(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "
         raise Refusal(f"{move.label} cannot be used on someone else.")
     if target.id not in arena.fight.standing():
         raise Refusal(f"{target.name} is not standing in this fight.")
-    if move.restores and not move.boost and all(target.value(p) >= target.maximum(p) for p in move.restores):
-        raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
+    require_needed(move, target)
     abilities = arena.rules.need(Abilities)
     paid = abilities.pay(sheet, move)
     effects, facts = abilities.apply(move, sheet, target, game.moment)
-    text = arena.rules.say(
-        USED if target.id == sheet.id else USED_ON,
-        name=sheet.name,
-        ability=move.label,
-        target=target.name,
-        comment=aside(comment),
-        effects=". ".join([*effects, *paid]),
-    )
+    text = told(move, sheet, target, comment, [*effects, *paid])
     return _act(game, "ability", [text], [sheet, target], comment, {"ability": move.key, **facts})
 
 

@@ -1,7 +1,7 @@
 """Abilities outside a fight: using them, learning them, and GMs giving or taking them."""
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.abilities import FORCE, USED, USED_ON, Abilities
+from hudserver.rules.mechanics.abilities import FORCE, Abilities, require_needed, told
 from hudserver.rules.mechanics.learning import Learning
 from hudserver.rules.moves import ABILITY, Move
 from hudserver.rules.sheet import Sheet
@@ -10,7 +10,7 @@ from hudserver.services.game import Game
 from hudserver.services.growth.qualities import require_gm_over
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
-from hudserver.text import aside, checked
+from hudserver.text import checked
 
 
 def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") -> Event:
@@ -22,8 +22,7 @@ def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") 
         raise Refusal(f"{sheet.name} is in a fight. Use abilities from the Turn menu.")
     if target.id != sheet.id:
         _require_within_reach(game, sheet, move, target)
-    if move.restores and not move.boost and all(target.value(p) >= target.maximum(p) for p in move.restores):
-        raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
+    require_needed(move, target)
     abilities = rules.need(Abilities)
     paid = abilities.pay(sheet, move)
     facts: dict[str, object] = {"ability": move.key}
@@ -34,14 +33,7 @@ def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") 
     else:
         effects, done = abilities.apply(move, sheet, target, game.moment)
         facts |= done
-    text = rules.say(
-        USED if target.id == sheet.id else USED_ON,
-        name=sheet.name,
-        ability=move.label,
-        target=target.name,
-        comment=aside(comment),
-        effects=". ".join([*effects, *paid]),
-    )
+    text = told(move, sheet, target, comment, [*effects, *paid])
     return game.record("ability", text, about=[sheet, target], reason=comment, facts=facts, overheard=True)
 
 
