@@ -220,3 +220,27 @@ def test_npcs_stay_one_side_against_a_player_and_a_latecomer_joins_it(server, na
     gm.ok("as guard a battle ann trespass")
     assert f"Guard A and Guard B against {name}" in ann.ok("accept").said
     assert "(side “Guard A”)" in gm.ok("npc fight guard c").said
+
+
+def test_removed_npcs_never_hide_a_namesake_who_is_in_play(table):
+    gm = table.gm()
+    for _ in range(70):
+        gm.ok("npc new guard 3")
+        assert gm.ok("as guard a roll dodge").said.startswith("Guard A (NPC)")
+        gm.ok("npc remove all")
+    gm.ok("npc new guard 1 Guard Zed")
+    assert gm.ok("as gua roll dodge").said.startswith("Guard Zed (NPC)")
+    assert gm.do("as guardzedd roll dodge").refused.endswith("Did you mean guard zed?")
+
+
+def test_the_dead_make_room_in_a_full_scene(table):
+    gm, ann, bo = table.gm(), table.player("Ann"), table.player("Bo")
+    ann.ok("scene start")
+    for count in (20, 20, 20, 20, 19):
+        gm.ok(f"npc new guard {count}")
+    gm.ok("npc join all ann")
+    assert "at most 100" in bo.do("scene join ann").refused
+    gm.ok('hurt "guard b" 60')
+    gm.ok("slay guard b")
+    gm.pick("Yes")
+    assert "Bo joins" in bo.ok("scene join ann").said

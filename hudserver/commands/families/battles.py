@@ -108,7 +108,7 @@ def ally(call: Call) -> None:
     game = call.game
     sheet = game.own_sheet()
     others = [] if call.words else scene_keeping.members(game, need_scene(game, sheet))
-    leader = call.who("Fight beside whom?", [each for each in others if each.id != sheet.id])
+    leader = call.who("Fight beside whom?", [e for e in others if e.id != sheet.id and not e.barred("fight")])
     call.done()
     call.reply.announce(battles.ally(game, sheet, leader))
     remind(call, sheet)

@@ -75,6 +75,8 @@ def enter(game: Game, scene: Scene, sheet: Sheet) -> None:
     """Adds a member, who must have agreed to it."""
     require_free(game, sheet)
     if len(scene.members) >= MOST_MEMBERS:
+        _clear_the_dead(game, scene)
+    if len(scene.members) >= MOST_MEMBERS:
         raise Refusal(f"A scene holds at most {MOST_MEMBERS} characters.")
     if sheet.character.scene:
         conclude_lapsed(game, sheet.character.scene)
@@ -244,6 +246,14 @@ def _close(game: Game, scene: Scene, text: str) -> Event:
         event = _record(game, scene, text, members(game, scene))
     _empty(game, scene)
     return event
+
+
+def _clear_the_dead(game: Game, scene: Scene) -> None:
+    """They cannot leave by themselves, and must not keep the living out."""
+    for sheet in members(game, scene):
+        if sheet.character.status != "active":
+            del scene.members[sheet.id]
+            sheet.character.scene = None
 
 
 def _empty(game: Game, scene: Scene) -> None:

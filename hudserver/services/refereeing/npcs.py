@@ -20,7 +20,7 @@ from hudserver.services.actor import Role
 from hudserver.services.combat import fights, scene_keeping, turns
 from hudserver.services.combat.fair_play import require_neutral
 from hudserver.services.combat.scenes import NPC_SIDE, in_fight, need_scene, scene_of
-from hudserver.services.documents import NPC_PLAYER, NPCS, ROSTER, member_id
+from hudserver.services.documents import NPC_PLAYER, NPCS, member_id
 from hudserver.services.game import Game
 from hudserver.services.house_rules import running_fights
 from hudserver.services.sheets import characters, roster
@@ -82,7 +82,7 @@ def play(game: Game, sheet: Sheet) -> None:
 def rename(game: Game, sheet: Sheet, name: str) -> Event:
     require_npc(game, sheet)
     name, before = characters.blank(game.rules, name).character.name, sheet.name
-    if name == sheet.character.name or (fold(name) != fold(sheet.character.name) and _is_taken(game, name)):
+    if name == sheet.character.name or (fold(name) != fold(sheet.character.name) and roster.is_taken(game, name)):
         raise AlreadyExists("A character already has that name.", field="name")
     sheet.character.name = name
     return game.record("rename", f"{before} is now called {sheet.name}", about=[sheet], visibility="private")
@@ -186,12 +186,4 @@ def _built(rules: Ruleset, template: Template, name: str) -> Sheet:
 def _free_names(game: Game, stem: str, *, plain: bool) -> Iterator[str]:
     letters = ("".join(each) for size in (1, 2) for each in itertools.product(ascii_uppercase, repeat=size))
     names = itertools.chain([stem] if plain else [], (f"{stem} {each}" for each in letters))
-    return (name for name in names if not _is_taken(game, name))
-
-
-def _is_taken(game: Game, name: str) -> bool:
-    for members in game.tx.member_pages(ROSTER, prefix=f"{fold(name)}\t"):
-        namesakes = roster.browse(game, [member_id(each) for each in members])
-        if any(each.character.status in ("active", "pending") for each in namesakes):
-            return True
-    return False
+    return (name for name in names if not roster.is_taken(game, name))

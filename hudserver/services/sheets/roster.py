@@ -1,8 +1,11 @@
 """Finding characters: the one that a player means, and lists for staff."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.rules.character import Character
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
@@ -15,6 +18,7 @@ from hudserver.text import NAME_LENGTH, one_line, shortened
 
 MOST_CANDIDATES = 8
 _MOST_NPCS_OFFERED = 50
+_MOST_COMPARED = 200
 _SEARCH_BATCH = 2000
 _BY_ID = re.compile("=([0-9a-z]{10})")
 
@@ -40,8 +44,7 @@ def find_who(game: Game, typed: str) -> Sheet | None:
         raise NotFound("That avatar has no character yet.")
     name = fold(one_line(typed))
     for prefix in (f"{name}\t", name) if name else ():
-        ids = [member_id(member) for member in game.tx.members(ROSTER, prefix=prefix, limit=50)]
-        found = [sheet for sheet in browse(game, ids) if sheet.character.status in ("active", "pending")]
+        found = [game.listed(each) for each in islice(_living(game, prefix), MOST_CANDIDATES + 1)]
         if len(found) == 1:
             return game.sheet(found[0].id)
         if found:
@@ -56,10 +59,15 @@ def find_who(game: Game, typed: str) -> Sheet | None:
 def need_who(game: Game, typed: str) -> Sheet:
     sheet = find_who(game, typed)
     if sheet is None:
-        alike = game.tx.members(ROSTER, prefix=fold(one_line(typed))[:1], limit=200)
-        hint = did_you_mean(typed, [member.partition("\t")[0] for member in alike])
+        alike = islice(_living(game, fold(one_line(typed))[:1]), _MOST_COMPARED)
+        hint = did_you_mean(typed, [fold(each.name) for each in alike])
         raise NotFound(f"No player or character here is called “{shortened(typed, NAME_LENGTH)}”.{hint}")
     return sheet
+
+
+def is_taken(game: Game, name: str) -> bool:
+    """Whether a character who is in play, or awaits approval, has exactly this name."""
+    return any(_living(game, f"{fold(name)}\t"))
 
 
 def nearby(game: Game) -> list[Sheet]:
@@ -115,6 +123,14 @@ def search(
         members = game.tx.members(index, after=after, limit=limit + 1)
     page = members[:limit]
     return browse(game, [member_id(member) for member in page]), page[-1] if len(members) > limit else None
+
+
+def _living(game: Game, prefix: str) -> Iterator[Character]:
+    """The roster keeps the dead and the retired too, so a limit must be applied to what this gives."""
+    for members in game.tx.member_pages(ROSTER, prefix=prefix):
+        for character in game.tx.browse(CHARACTER, [member_id(member) for member in members]):
+            if character.status in ("active", "pending"):
+                yield character
 
 
 def _members_of(game: Game, avatar: str) -> list[str]:
