@@ -12,7 +12,10 @@ def _list_phrases(context: click.Context, _: click.Parameter, wanted: bool) -> N
     if wanted:
         click.echo("[wording]")
         for key, phrase in sorted(every_phrase().items()):
-            click.echo(f"{key} = {json.dumps(phrase.template, ensure_ascii=False)}")
+            spare = "".join(f" {{{name}}}" for name in phrase.spare)
+            click.echo(
+                f"{key} = {json.dumps(phrase.template, ensure_ascii=False)}{spare and '  # also'}{spare}"
+            )
         context.exit()
 
 

@@ -12,6 +12,7 @@ from hudserver.rules.inventory import equipped
 from hudserver.rules.item_spec import Weapon
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
+from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.tests import TestResult, prepare
 from hudserver.rules.wording import Phrase
@@ -20,13 +21,15 @@ from hudserver.rules.wording import Phrase
 UNARMED = "(unarmed)"
 
 ATTACK = Phrase(
-    "attack", "{name} attacks {target} ({weapon}){comment}. {skill}: {roll}; {defence}: {defence_roll}"
+    "attack",
+    "{name} attacks {target} ({weapon}){comment}: {dice} vs {defence_dice}",
+    spare=("skill", "roll", "defence", "defence_roll"),
 )
-HIT = Phrase("attack_hit", "Hit for {damage} {type}")
-SOAKED = Phrase("attack_soaked", "{armour} stops {amount}")
+HIT = Phrase("attack_hit", "Hit for {damage}", spare=("type",))
+SOAKED = Phrase("attack_soaked", "Armour stops {amount}", spare=("armour",))
 BROKEN = Phrase("attack_armour_breaks", "{armour} is worn out")
 THROUGH = Phrase("attack_ignores_armour", "Armour is ignored")
-TAKES = Phrase("attack_damage", "{name} takes {amount}: {pool}")
+TAKES = Phrase("attack_damage", "{pool}", spare=("name", "amount"))
 MISS = Phrase("attack_miss", "Miss")
 DEADLOCK = Phrase("attack_deadlock", "Deadlock, no damage")
 MISFIRE = Phrase("attack_misfire", "{weapon} malfunctions")
@@ -87,7 +90,11 @@ def attack(
     shot, defence = attempt.roll(moment.dice), parry.roll(moment.dice)
     names = {"name": attacker.name, "target": defender.name, "weapon": arm.label, "comment": comment}
     rolls = {"skill": attempt.title, "roll": shot.text, "defence": parry.title, "defence_roll": defence.text}
-    notes = [rules.say(ATTACK, **names, **rolls)]
+    # The table is the only check on what an attacker claims, so that is always said.
+    claims = [label_of(difficulty).lower()] if difficulty else []
+    claims += [f"{cause} {amount:+}".lstrip() for cause, amount in modifiers]
+    dice = f"{shot.brief} ({', '.join(claims)})" if claims else shot.brief
+    notes = [rules.say(ATTACK, **names, **rolls, dice=dice, defence_dice=defence.brief)]
     facts: dict[str, int | str] = {"defender": defender.id, "defence_die": defence.die}
     # Critical successes on both sides cancel.
     edge = (shot.success and shot.critical) - (defence.success and defence.critical)

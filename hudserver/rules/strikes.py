@@ -15,13 +15,15 @@ from hudserver.rules.wording import Phrase
 HIT, MISS, CRITICAL, BACKFIRE = "hit", "miss", "critical", "backfire"
 
 ATTACKS = Phrase(
-    "strike", "{name} attacks {target} with {move}{comment}: {attack} against {evasion}, {result}"
+    "strike",
+    "{name} attacks {target} ({move}){comment}: {dice} vs {evasion_dice}, {result}",
+    spare=("attack", "evasion"),
 )
 OUTCOMES = {
-    MISS: Phrase("strike_miss", "a miss"),
-    HIT: Phrase("strike_hit", "a hit for {damage}"),
-    CRITICAL: Phrase("strike_critical", "a critical hit for {damage}"),
-    BACKFIRE: Phrase("strike_backfire", "it backfires for {damage}"),
+    MISS: Phrase("strike_miss", "miss"),
+    HIT: Phrase("strike_hit", "hit for {total}", spare=("damage",)),
+    CRITICAL: Phrase("strike_critical", "critical hit for {total}", spare=("damage",)),
+    BACKFIRE: Phrase("strike_backfire", "it backfires for {total}", spare=("damage",)),
 }
 
 
@@ -84,7 +86,9 @@ class StrikeRule(Spec):
             comment=comment,
             attack=f"{die} {_plus(accuracy)} = {die + accuracy}",
             evasion=f"{evasion_die} {_plus(evasion)} = {evasion_die + evasion}",
-            result=rules.say(OUTCOMES[outcome], damage=working),
+            dice=f"{die}{accuracy:+}",
+            evasion_dice=f"{evasion_die}{evasion:+}",
+            result=rules.say(OUTCOMES[outcome], damage=working, total=damage),
         )
         return Strike(outcome, die, evasion_die, damage, text)
 

@@ -59,13 +59,24 @@ class TestResult:
         return None if self.attempt.bonus is None else self.die + self.attempt.bonus
 
     @property
+    def outcome(self) -> str:
+        say = self.attempt.rules.say
+        if self.critical:
+            return say(wording.CRITICAL_SUCCESS if self.success else wording.CRITICAL_FAILURE)
+        return say(wording.SUCCESS if self.success else wording.FAILURE)
+
+    @property
+    def brief(self) -> str:
+        """The die and its target, as “51/40”, for a line that goes on to say what came of them."""
+        bonus = self.attempt.bonus
+        numbers = f"{self.die}{'' if bonus is None else f'{bonus:+}'}/{self.attempt.target}"
+        return f"{numbers} {self.outcome}" if self.critical else numbers
+
+    @property
     def text(self) -> str:
         """For example “51 against 40, failure”."""
         rules, target, bonus = self.attempt.rules, self.attempt.target, self.attempt.bonus
-        if self.critical:
-            outcome = rules.say(wording.CRITICAL_SUCCESS if self.success else wording.CRITICAL_FAILURE)
-        else:
-            outcome = rules.say(wording.SUCCESS if self.success else wording.FAILURE)
+        outcome = self.outcome
         if bonus is None:
             return rules.say(wording.UNDER, die=self.die, target=target, outcome=outcome)
         added = f"{'-' if bonus < 0 else '+'} {abs(bonus)}"

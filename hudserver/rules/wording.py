@@ -3,7 +3,7 @@
 import importlib
 import pkgutil
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from hudserver.rules.names import did_you_mean, listed
@@ -17,11 +17,15 @@ _BLANK = re.compile(r"\{(\w*)\}")
 
 
 class Phrase:
-    """A sentence with `{blanks}`. Mechanics declare theirs beside the rule that uses them."""
+    """A sentence with `{blanks}`. Mechanics declare theirs beside the rule that uses them.
 
-    def __init__(self, key: str, template: str) -> None:
+    `spare` names further blanks, which the sentence leaves out for brevity and a rewording may use.
+    """
+
+    def __init__(self, key: str, template: str, spare: Sequence[str] = ()) -> None:
         self.key = key
         self.template = template
+        self.spare = spare
         PHRASES[key] = self
 
 
@@ -40,7 +44,7 @@ def blanks(template: str) -> set[str]:
 
 def rewording_faults(phrase: Phrase, template: str) -> Iterator[str]:
     """Why a template cannot stand in for the phrase's own."""
-    own, used = _BLANK.findall(phrase.template), _BLANK.findall(template)
+    own, used = [*_BLANK.findall(phrase.template), *phrase.spare], _BLANK.findall(template)
     offered = f" This phrase has {listed(f'{{{name}}}' for name in sorted(set(own))) or 'no blanks'}."
     if stray := re.search(r"[{}]\S{0,20}", _BLANK.sub("", template)):
         yield f"“{stray[0]}” is not a blank. A blank is one word between {{ and }}.{offered}"

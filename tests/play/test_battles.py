@@ -72,7 +72,7 @@ def test_an_attack_on_one_of_several_takes_three_clicks_and_its_menu_dies_with_t
     assert "Yield" not in ann.ok("turn").labels
     ann.pick("Attack")
     ann.pick("Cy")
-    assert "a hit for 2 + 3 = 5" in ann.pick("Kick", dice="d20:10 d20:2 d4:2").said
+    assert "10+4 vs 2+1, hit for 5" in ann.pick("Kick", dice="d20:10 d20:2 d4:2").said
     bob.ok("pass")
     cy.ok("pass")
     assert "earlier turn" in ann.do(f"pick {old.token} Punch", dice="").refused

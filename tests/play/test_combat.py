@@ -38,7 +38,9 @@ def test_a_challenge_and_an_attack_work_by_menus_alone(pair):
     assert "Round 1 initiative: Ann 120, Bo 60" in bo.pick("Accept", ANN_FIRST).said
     assert "Ann is up" in ann.sync().prompt
     ann.pick("Attack")
-    assert "Bo takes 8: Health 32/40" in ann.pick("Pistol", HIT).said
+    assert ann.pick("Pistol", HIT).said.startswith(
+        "Ann attacks Bo (Pistol): 30/40 vs 90/40. Hit for 12. Armour stops 4. Health 32/40 #"
+    )
     assert ann.sheet.character.items["pistol"].shots_fired == 1
     assert bo.sheet.character.items["armoured_vest"].wear == 1
     bo.sync()
@@ -65,7 +67,7 @@ def test_a_modifier_can_be_chosen_by_menu(duel):
     ann.sync()
     ann.pick("Attack ±")
     ann.pick("-20")
-    assert "30 against 20, failure" in ann.pick("Pistol", HIT).said
+    assert "30/20 (-20) vs 90/40" in ann.pick("Pistol", HIT).said
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ from hudserver.rules.traits import traits_of
 from hudserver.rules.wording import Phrase
 from hudserver.text import as_a_name, aside, quoted
 
+PAID = Phrase("ability_paid", "{name} has {pool}")
 USED = Phrase("ability_used", "{name} uses {ability}{comment}: {effects}")
 USED_ON = Phrase("ability_used_on", "{name} uses {ability} on {target}{comment}: {effects}")
 FORCE = Phrase("ability_force", "{dice} + {added} = {total} in force, and nobody is hurt")
@@ -115,14 +116,14 @@ class Abilities(Mechanic, kw_only=True):
         return None
 
     def pay(self, sheet: Sheet, move: Move) -> list[str]:
-        """Takes the cost, or refuses, and gives the pools as they then stand."""
+        """Takes the cost, or refuses, and says how the payer's pools then stand."""
         if reason := self.why_not(sheet, move):
             raise Refusal(reason)
         price = self.price(sheet, move)
         sheet.pay(price)
         if move.slot and _capacity(sheet, move.slot):
             sheet.character.items[move.slot].shots_fired += 1
-        return [sheet.reading(pool) for pool in price]
+        return pools_left(sheet, price)
 
     def apply(
         self, move: Move, user: Sheet, target: Sheet, moment: Moment
@@ -216,6 +217,12 @@ class Abilities(Mechanic, kw_only=True):
 def require_needed(move: Move, target: Sheet) -> None:
     if move.restores and not move.boost and all(target.value(p) >= target.maximum(p) for p in move.restores):
         raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
+
+
+def pools_left(sheet: Sheet, pools: Iterable[str], phrase: Phrase = PAID) -> list[str]:
+    """One sentence, or none for no pools. It names the character, as it often follows another's numbers."""
+    readings = ", ".join(sheet.reading(pool) for pool in dict.fromkeys(pools))
+    return [sheet.rules.say(phrase, name=sheet.name, pool=readings)] if readings else []
 
 
 def told(move: Move, user: Sheet, target: Sheet, comment: str, effects: Iterable[str]) -> str:

@@ -15,7 +15,7 @@ from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanic import Moment
-from hudserver.rules.mechanics.abilities import Abilities, Move
+from hudserver.rules.mechanics.abilities import Abilities, Move, pools_left
 from hudserver.rules.mechanics.transformation import FIGHTING, Transformation, in_frenzy
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
@@ -38,7 +38,8 @@ TIE = Phrase("battle_tie", "Tie for initiative: {rolls}")
 SPENT = Phrase("spar_lost", "{name} can spar no more")
 ESCALATES = Phrase("spar_escalates", "The spar is now a battle")
 FLAILS = Phrase("frenzy_flails", "{name} has nothing to attack with")
-DRAINED = Phrase("battle_drain", "{name} is at {pool}")
+DRAINED = Phrase("battle_drain", "{name} has {pool}")
+STRUCK = Phrase("battle_struck", "{pool}", spare=("name", "amount"))
 WITHDRAWS = Phrase("battle_withdraws", "The fight goes on without {name}")
 EARNS = Phrase("battle_reward", "{name} earns {amount}")
 
@@ -113,10 +114,19 @@ class Battles(FightRules, kw_only=True):
         return left * 100 <= sheet.maximum(self.health) * self.spar.ends_at_percent
 
     def strike(
-        self, arena: Arena, sheet: Sheet, target: Sheet, move: Move, comment: str = ""
+        self,
+        arena: Arena,
+        sheet: Sheet,
+        target: Sheet,
+        move: Move,
+        comment: str = "",
+        *,
+        ends_turn: bool = False,
     ) -> tuple[Strike, list[str]]:
-        rules = arena.rules
-        paid = rules.need(Abilities).pay(sheet, move)
+        """One that `ends_turn` takes the turn's drain as well, and tells both costs in one sentence."""
+        rules, abilities = arena.rules, arena.rules.need(Abilities)
+        costs = list(abilities.price(sheet, move))
+        paid = abilities.pay(sheet, move)
         strike = self.attack.roll(sheet, target, move, arena.moment.dice, comment)
         said = [strike.text]
         if strike.outcome != MISS:
@@ -125,9 +135,10 @@ class Battles(FightRules, kw_only=True):
                 damage = min(damage, victim.value(self.health) - 1)
                 arena.fight.fighters[victim.id].out = DEFEATED
             effect = harm.hurt(victim, self.health, damage, arena.moment)
-            said.append(rules.say(wording.DAMAGE, name=victim.name, amount=damage, pool=effect.text))
+            phrase = STRUCK if victim is target and damage == strike.damage else wording.DAMAGE
+            said.append(rules.say(phrase, name=victim.name, amount=damage, pool=effect.text))
             said += [rules.say(SPENT, name=victim.name)] if spent else []
-        return strike, [*said, *paid]
+        return strike, [*said, *(self._drain(arena, sheet, costs) if ends_turn else paid)]
 
     def start(self, arena: Arena) -> Iterable[str]:
         fight, moment = arena.fight, arena.moment
@@ -175,15 +186,7 @@ class Battles(FightRules, kw_only=True):
 
     def end_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
         """Acts once a turn, so an action can call it early and be told in one line with its drain."""
-        state, turn = arena.fight.state, arena.fight.turn
-        drained, state["drained_turn"] = state.get("drained_turn") == turn, turn
-        if not self.drain or drained or in_frenzy(sheet) or sheet not in self._able(arena):
-            return
-        if sheet.add_clamped(self.drain.pool, -self.drain.amount):
-            yield arena.rules.say(DRAINED, name=sheet.name, pool=sheet.reading(self.drain.pool))
-        if (forms := arena.rules.find(Transformation)) and not self._is_decided(arena):
-            yield from forms.after_change(sheet, arena.moment)
-            yield from self._escalate(arena)
+        return self._drain(arena, sheet, ())
 
     def is_out(self, fight: Fight, sheet: Sheet) -> bool:
         beaten = self.too_hurt_to_spar(sheet) if fight.kind == SPAR else sheet.value(self.health) <= 0
@@ -238,6 +241,19 @@ class Battles(FightRules, kw_only=True):
                 yield heading, goods.text(sheet.rules)
         if count := self.spars_today(sheet, now):
             yield "Spars today", f"{count} of {self.spar.per_day}"
+
+    def _drain(self, arena: Arena, sheet: Sheet, costs: Sequence[str]) -> Iterator[str]:
+        """`costs` are the pools that the turn's action has drawn on."""
+        state, turn = arena.fight.state, arena.fight.turn
+        drained, state["drained_turn"] = state.get("drained_turn") == turn, turn
+        if not self.drain or drained or in_frenzy(sheet) or sheet not in self._able(arena):
+            yield from pools_left(sheet, costs)
+            return
+        moved = [self.drain.pool] if sheet.add_clamped(self.drain.pool, -self.drain.amount) else []
+        yield from pools_left(sheet, [*costs, *moved], DRAINED)
+        if (forms := arena.rules.find(Transformation)) and not self._is_decided(arena):
+            yield from forms.after_change(sheet, arena.moment)
+            yield from self._escalate(arena)
 
     def _ranked(self, arena: Arena, scores: dict[str, int], said: list[str]) -> Iterator[str]:
         for _, equals in groupby(sorted(scores, key=scores.__getitem__, reverse=True), scores.__getitem__):

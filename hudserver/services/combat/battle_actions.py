@@ -27,7 +27,10 @@ def attack(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "
     comment = checked(comment, "comment", required=False)
     if reason := arena.rules.need(Abilities).why_not(sheet, move):
         raise Refusal(reason)
-    strike, said = arena.rules.need(Battles).strike(arena, sheet, target, move, aside(comment))
+    last = arena.fight.up[sheet.id] == 1
+    strike, said = arena.rules.need(Battles).strike(
+        arena, sheet, target, move, aside(comment), ends_turn=last
+    )
     facts = {
         "outcome": strike.outcome,
         "move": move.key,

@@ -82,7 +82,9 @@ def play(game: Game, sheet: Sheet) -> None:
 def rename(game: Game, sheet: Sheet, name: str) -> Event:
     require_npc(game, sheet)
     name, before = characters.blank(game.rules, name).character.name, sheet.name
-    if name == sheet.character.name or (fold(name) != fold(sheet.character.name) and roster.is_taken(game, name)):
+    if name == sheet.character.name or (
+        fold(name) != fold(sheet.character.name) and roster.is_taken(game, name)
+    ):
         raise AlreadyExists("A character already has that name.", field="name")
     sheet.character.name = name
     return game.record("rename", f"{before} is now called {sheet.name}", about=[sheet], visibility="private")
