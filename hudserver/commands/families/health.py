@@ -11,6 +11,7 @@ from hudserver.services.combat.scenes import in_fight
 from hudserver.services.documents import NPCS
 from hudserver.services.game import Game
 from hudserver.services.medicine import health
+from hudserver.services.refereeing.npcs import MOST_NPCS
 from hudserver.services.sheets import roster
 
 AMOUNTS = (1, 2, 3, 5, 8, 10, 15, 20, 30)
@@ -143,6 +144,6 @@ def die(call: Call) -> None:
 def slay(call: Call) -> None:
     if not call.words:
         wounds = call.game.rules.need(Wounds)
-        npcs, _ = roster.search(call.game, index=NPCS, limit=200)
+        npcs, _ = roster.search(call.game, index=NPCS, limit=MOST_NPCS)
         call.who("Which NPC dies?", filter(wounds.defeated, npcs))
     die(call)
