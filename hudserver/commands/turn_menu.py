@@ -7,12 +7,12 @@ from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import offered
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import turns
-from hudserver.services.combat.scenes import scene_of
+from hudserver.services.combat import turn_time, turns
+from hudserver.services.combat.scenes import need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
-from hudserver.text import counted
+from hudserver.text import counted, duration
 
 _MOST_READINGS = 4
 
@@ -61,6 +61,8 @@ def show_prompt(call: Call, sheet: Sheet) -> None:
     actions = arena.fight.up[sheet.id]
     left = f", with {counted(actions, 'action')} left" if arena.mechanic.actions(arena, sheet) > 1 else ""
     lines = [f"Round {arena.fight.round}: {sheet.name} is up{left}."]
+    if seconds := turn_time.seconds_left(game, need_scene(game, sheet)):
+        lines[0] += f" Time left: {duration(seconds)}."
     # A long list would push the buttons onto a second page.
     if len(shown := [sheet, *arena.opponents(sheet)]) > _MOST_READINGS:
         shown = [sheet]

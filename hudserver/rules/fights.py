@@ -14,6 +14,7 @@ from hudserver.rules.sheet import Sheet
 
 # Why a fighter is out.
 DEFEATED, ESCAPED, YIELDED, ABSENT = "defeated", "escaped", "yielded", "absent"
+LONGEST_TURN_SECONDS = 3600
 NO_CONSENT = "Joining is not agreeing to fight."
 
 
@@ -22,6 +23,14 @@ class Fighter(msgspec.Struct, omit_defaults=True):
     out: str = ""
     missed_turns: int = 0
     wants_truce: bool = False
+    # How many of the missed turns a neutral GM skipped.
+    refereed_skips: int = 0
+    # Whether skips put the fighter out, and players made any of them.
+    timed_out: bool = False
+
+    def turn_up(self) -> None:
+        """Ends a run of missed turns."""
+        self.missed_turns = self.refereed_skips = 0
 
 
 class Fight(msgspec.Struct, omit_defaults=True):
@@ -37,6 +46,11 @@ class Fight(msgspec.Struct, omit_defaults=True):
     up: dict[str, int] = {}
     shared: bool = False
     waiting_since: int = 0
+    # The time that this turn has been promised, whatever the limit now is, and how often it was extended.
+    safe_until: int = 0
+    extensions: int = 0
+    # Whether the fight ended because a fighter timed out. Such a win pays nothing.
+    walkover: bool = False
     # The rest of this round. Those in one inner list act at the same moment.
     queue: list[list[str]] = []
 
@@ -87,7 +101,8 @@ class FightRules(Mechanic, kw_only=True):
     # Whether a character who `runs_amok` starts a fight with the whole scene, unasked.
     has_outbreaks: ClassVar[bool] = False
 
-    timeout_seconds: Annotated[int, Bounds(10, 3600)] = 180
+    timeout_seconds: Annotated[int, Bounds(10, LONGEST_TURN_SECONDS)] = 600
+    most_extensions: Annotated[int, Bounds(0, 10)] = 2
     most_missed_turns: Annotated[int, Bounds(1, 100)] = 3
     # The styles that a scene can agree on, and whether the server runs fights in each. The first is usual.
     styles: Annotated[dict[Key, bool], Bounds(maximum=10)] = {}
@@ -140,7 +155,10 @@ class FightRules(Mechanic, kw_only=True):
         return None
 
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
-        """`winner` is a side. A fight is `cancelled` when a GM, a truce or long silence ends it."""
+        """`winner` is the side to pay: none after a walkover.
+
+        A fight is `cancelled` when a GM, a truce or long silence ends it.
+        """
         return ()
 
 

@@ -38,7 +38,7 @@ def conclude(arena: Arena, *, cancelled: bool) -> tuple[str | None, list[str]]:
     winner = sides[0] if len(sides) == 1 and arena.mechanic.has_sides and not cancelled else None
     names = [arena.sheets[each].name for each, fighter in fight.fighters.items() if fighter.side == winner]
     result = arena.rules.say(WON, names=listed(names)) if names else arena.rules.say(DRAWN)
-    return winner, [result, *arena.mechanic.finish(arena, winner, cancelled)]
+    return winner, [result, *arena.mechanic.finish(arena, None if fight.walkover else winner, cancelled)]
 
 
 def _end_spent_turns(arena: Arena) -> Iterator[str]:
@@ -69,6 +69,6 @@ def _begin_turn(arena: Arena) -> Iterator[str]:
     fight.turn += 1
     fight.up = {sheet.id: mechanic.actions(arena, sheet) for sheet in acting}
     fight.shared = len(acting) > 1
-    fight.waiting_since = arena.moment.now
+    fight.waiting_since, fight.safe_until, fight.extensions = arena.moment.now, 0, 0
     for sheet in acting:
         yield from mechanic.start_turn(arena, sheet)

@@ -280,3 +280,16 @@ def test_through_the_script_a_spar_becomes_a_battle_by_flipside_and_pays_its_wag
     )
     assert (brick.value("hp"), brick.value("xp")) == (0, 0)
     assert "Flipside" not in ann.hud.hover_text
+
+
+def test_what_a_move_cost_is_told_under_the_name_of_whoever_paid(table, ann, bob):
+    for key in ("energy_bolt", "mend"):
+        teach(ann, key)
+    ann.ok("battle Bob feud")
+    bob.ok("accept")
+    said = ann.ok("attack energy bolt", "d20:10 d20:2 d6:2").said
+    assert "(Energy Bolt): 10+4 vs 2+3, hit for 3. HP 14/17. Ann has EP 1/2, CP 119/120 #" in said
+    table.gm().ok("fight stop Ann")
+    table.wait(86_400)
+    bob.ok("damage 5")
+    assert "HP 14/17. Ann has EP 0/2" in ann.ok("ability use mend Bob", "d6:2").said

@@ -141,11 +141,11 @@ def test_a_gm_who_is_fighting_must_wait_like_anyone_else(table, duel):
     gm = table.gm("Gail", "Gale")
     gm.ok("scene join Ann")
     gm.ok("fight join Bo")
-    assert "3 minutes" in gm.do("skip").refused
+    assert "10 minutes" in gm.do("skip").refused
     assert "your own character" in gm.do("fight stop").refused
-    table.wait(180)
+    table.wait(600)
     assert "GM" in table.player("Outsider").do("skip Ann").refused
-    assert "skips Ann's turn" in gm.ok("skip").said
+    assert "Gale skips Ann's turn" in gm.ok("skip").said
 
 
 def test_a_gm_skips_and_stops_a_fight_from_the_list_of_scenes(table, duel):

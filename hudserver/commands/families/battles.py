@@ -5,7 +5,7 @@ import re
 from hudserver.commands.call import Call
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.families.readiness import remind, reminder
-from hudserver.commands.families.scenes import my_scene, read_scene
+from hudserver.commands.families.scenes import my_scene, read_refereed
 from hudserver.commands.families.trades import ask_for_more, read_goods
 from hudserver.commands.item_arguments import purse
 from hudserver.commands.menus import Option
@@ -124,7 +124,7 @@ def ally(call: Call) -> None:
 )
 def fleeing(call: Call) -> None:
     answer = call.choose("Can the fight be fled?", {"yes": "Yes", "no": "No"}, "answer")
-    scene = read_scene(call)
+    scene = read_refereed(call)
     call.done()
     call.reply.announce(battles.rule_on_fleeing(call.game, scene, allowed=answer == "yes"))
 

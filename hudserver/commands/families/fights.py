@@ -3,7 +3,7 @@
 from hudserver.commands.call import Call, Stale
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.families.readiness import remind, reminder
-from hudserver.commands.families.scenes import my_scene, read_scene
+from hudserver.commands.families.scenes import my_scene, read_fight, read_refereed, read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
 from hudserver.commands.turn_menu import (
@@ -21,12 +21,13 @@ from hudserver.rules.fights import FightRules, fight_rules
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, turns
-from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
+from hudserver.services.combat import fights, turn_time, turns
+from hudserver.services.combat.scenes import Scene, in_fight, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.refereeing import npcs
 from hudserver.services.sheets import roster
+from hudserver.text import duration
 
 
 def _common_start(rules: Ruleset) -> bool:
@@ -47,9 +48,13 @@ def _fighting(game: Game) -> bool:
     return _fight_running(game) and in_fight(game, game.own_sheet())
 
 
+def _is_readying(scene: Scene) -> bool:
+    return scene.fight is None and bool(fights.sides_of(scene))
+
+
 def _someone_ready(game: Game) -> bool:
     scene = my_scene(game)
-    return scene is not None and scene.fight is None and bool(fights.sides_of(scene))
+    return scene is not None and _is_readying(scene)
 
 
 def _committed(game: Game) -> bool:
@@ -121,7 +126,7 @@ def join(call: Call) -> None:
 )
 def start(call: Call) -> None:
     game = call.game
-    scene = read_scene(call)
+    scene = read_scene(call, _is_readying, "Nobody is ready to fight. Each fighter agrees with “fight join”.")
     call.done()
     announce(call, fights.start(game, scene, game.playing()))
 
@@ -138,7 +143,7 @@ def start(call: Call) -> None:
     order=28,
 )
 def stop(call: Call) -> None:
-    scene = read_scene(call)
+    scene = read_fight(call)
     call.done()
     call.unchanged(scene.fight.id if scene.fight else "none", "That fight is over.")
     call.reply.announce(fights.stop(call.game, scene))
@@ -166,6 +171,8 @@ def turn(call: Call) -> None:
     if sheet.id in arena.fight.up:
         return show_prompt(call, sheet)
     lines = [f"Round {arena.fight.round}. {turns.waiting_for(arena)}"]
+    if left := turn_time.seconds_left(game, scene):
+        lines[0] += f" Time left: {duration(left)}."
     for each, fighter in arena.fight.fighters.items():
         name = arena.sheets[each].name
         side = f" ({fighter.side})" if fighter.side not in ("", name) else ""
@@ -261,18 +268,21 @@ def truce(call: Call) -> None:
 )
 def skip(call: Call) -> None:
     game = call.game
+    if not call.words and game.role >= Role.GM and not _fight_running(game):
+        call.restate("skipping")
+        return choose_skipped(call)
     only = call.who("Skip whom?") if call.words else None
     call.done()
     sheet = only or game.own_sheet()
     scene = need_scene(game, sheet)
     call.unchanged(turns.turn_state(game, sheet), "That turn is already over.")
-    announce(call, turns.settle(game, scene) or fights.skip(game, scene, only))
+    return announce(call, turns.settle(game, scene) or fights.skip(game, scene, only))
 
 
 @command("skipping", role=Role.GM, needs=FightRules, menu="GM/Table/Skip turn", order=75)
 def choose_skipped(call: Call) -> None:
     game = call.game
-    scene = read_scene(call)
+    scene = read_refereed(call)
     arena = turns.arena_of(game, scene)
     up = [arena.sheets[each] for each in arena.fight.up] or arena.standing()[:1]
     call.guard = turns.turn_state(game, up[0])

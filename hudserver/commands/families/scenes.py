@@ -1,5 +1,8 @@
 """Scenes: who is playing together, and what they have agreed."""
 
+from collections.abc import Callable
+from typing import NoReturn
+
 from hudserver.commands.call import Call
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.menus import Option
@@ -27,17 +30,39 @@ def my_scene(game: Game) -> Scene | None:
     return scene_of(game, sheet) if sheet else None
 
 
-def read_scene(call: Call) -> Scene:
-    """The scene of the character named next, or else one's own. A GM who is in none is asked."""
+def read_scene(
+    call: Call, suits: Callable[[Scene], object] = bool, lacking: str = "No scene is open."
+) -> Scene:
+    """The scene of the character named next, or else one's own. A GM who is in none that `suits` is asked."""
     game = call.game
-    if not call.words and (my_scene(game) or game.role < Role.GM):
+    if call.words:
+        return need_scene(game, call.who("Whose scene?"))
+    own = my_scene(game)
+    if (own and suits(own)) or game.role < Role.GM or (own and game.npc):
         return need_scene(game, game.own_sheet())
+    found, _ = scenes.list_scenes(game, limit=_MOST_LISTED, suits=suits)
+    if not found:
+        raise Refusal(lacking)
+    return _ask_which(call, found)
+
+
+def read_fight(call: Call) -> Scene:
+    """`read_scene`, for a command that needs a fight."""
+    return read_scene(call, lambda scene: scene.fight, "No fight is running.")
+
+
+def read_refereed(call: Call) -> Scene:
+    """`read_fight`, for the GM's menu: a GM who stands at one fight may mean another."""
     if not call.words:
-        found, _ = scenes.list_scenes(game, limit=_MOST_LISTED)
-        if not found:
-            raise Refusal("No scene is open.")
-        call.ask("Which scene?", [call.option(each.name, f"={each.host}", _size(each)) for each in found])
-    return need_scene(game, call.who("Whose scene?"))
+        found, _ = scenes.list_scenes(call.game, limit=_MOST_LISTED, suits=lambda scene: scene.fight)
+        if len(found) > 1:
+            _ask_which(call, found)
+    return read_fight(call)
+
+
+def _ask_which(call: Call, found: list[Scene]) -> NoReturn:
+    prompt = "Which fight?" if all(each.fight for each in found) else "Which scene?"
+    call.ask(prompt, [call.option(each.name, f"={each.host}", _size(each)) for each in found])
 
 
 def _free(game: Game) -> bool:
@@ -147,6 +172,8 @@ def set_up(call: Call) -> None:
     labels = {"name": "Name", "style": "Style", "facility": "Facility", "lock": "Lock", "remove": "Remove"}
     if not scene_keeping.styles(call.game):
         del labels["style"]
+    if call.game.rules.find(FightRules):
+        labels["time"] = "Turn time"
     options = [Option(label, f"scene {word}") for word, label in (labels | {"end": "End scene"}).items()]
     call.ask(f"Change what in {scene_keeping.described(scene)}?", options)
 
@@ -214,6 +241,7 @@ def list_scenes(call: Call) -> None:
         scene = read_scene(call)
         actions = {"Who is in": "scene", "End scene": "scene end"}
         actions |= {"Join": "scene join"} if _free(game) else {}
+        actions |= {"Turn time": "scene time"} if game.rules.find(FightRules) else {}
         actions |= {"Skip turn": "skipping", "Stop fight": "fight stop"} if scene.fight else {}
         options = [Option(label, f"{name} ={scene.host}") for label, name in actions.items()]
         call.ask(f"{scene.name}: {_size(scene)}", options)

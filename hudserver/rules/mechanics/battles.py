@@ -41,6 +41,7 @@ FLAILS = Phrase("frenzy_flails", "{name} has nothing to attack with")
 DRAINED = Phrase("battle_drain", "{name} has {pool}")
 STRUCK = Phrase("battle_struck", "{pool}", spare=("name", "amount"))
 WITHDRAWS = Phrase("battle_withdraws", "The fight goes on without {name}")
+WALKOVER = Phrase("battle_walkover", "A win by skips pays nothing, unless a GM made them")
 EARNS = Phrase("battle_reward", "{name} earns {amount}")
 
 
@@ -214,6 +215,8 @@ class Battles(FightRules, kw_only=True):
 
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
         fight, rules, terms = arena.fight, arena.rules, self.terms(arena.fight)
+        if fight.walkover:
+            yield rules.say(WALKOVER)
         for each, fighter in fight.fighters.items():
             sheet = arena.sheets[each]
             yield from self.release(sheet, fight.id)
@@ -223,7 +226,8 @@ class Battles(FightRules, kw_only=True):
         leaders = [arena.sheets[each] for each in fight.state.get("stakes", {})]
         taker = next((each for each in leaders if fight.fighters[each.id].side == winner), None)
         for sheet in leaders:
-            yield from stakes.hand_over(sheet, fight.id, taker or sheet)
+            kept = fight.fighters[sheet.id].timed_out
+            yield from stakes.hand_over(sheet, fight.id, sheet if kept else taker or sheet)
 
     def release(self, sheet: Sheet, fight_id: str) -> Iterator[str]:
         """Ends what lasts as long as a fight, unless the character is in another by now."""

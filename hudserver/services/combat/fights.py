@@ -7,9 +7,9 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import offers
 from hudserver.services.actor import Role
-from hudserver.services.combat import scene_keeping, turns
+from hudserver.services.combat import scene_keeping, turn_time, turns
 from hudserver.services.combat.fair_play import require_apart
-from hudserver.services.combat.scenes import DUEL, MOST_MEMBERS, Scene, need_scene, scene_of
+from hudserver.services.combat.scenes import DUEL, MOST_MEMBERS, Scene, actor_in, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.store.events import Event
@@ -118,7 +118,8 @@ def pass_turn(game: Game, sheet: Sheet) -> list[Event]:
     """Gives up every action that is left in this turn."""
     arena = turns.require_turn(game, sheet)
     _require_allowed(arena, sheet, "pass")
-    arena.fight.up[sheet.id] = arena.fight.fighters[sheet.id].missed_turns = 0
+    arena.fight.up[sheet.id] = 0
+    arena.fight.fighters[sheet.id].turn_up()
     return turns.move_on(game, need_scene(game, sheet), [arena.rules.say(PASSES, name=sheet.name)])
 
 
@@ -153,7 +154,8 @@ def stop(game: Game, scene: Scene) -> Event:
         scene_keeping.require_referee(game, scene)
     else:
         scene_keeping.require_host(game, scene)
-    return turns.end(game, scene, [arena.rules.say(STOPS, actor=game.actor_name)], cancelled=True)
+    actor = game.actor_name if arena.mechanic.has_sides else scene_keeping.keeper(game, scene)
+    return turns.end(game, scene, [arena.rules.say(STOPS, actor=actor)], cancelled=True)
 
 
 def skip(game: Game, scene: Scene, only: Sheet | None = None) -> list[Event]:
@@ -165,24 +167,26 @@ def skip(game: Game, scene: Scene, only: Sheet | None = None) -> list[Event]:
     absent = [only] if only else [arena.sheets[each] for each in fight.up]
     if not (absent := [each for each in absent if not game.owns(each)]):
         raise Refusal("It is your own turn. “pass” gives it up.")
-    wait_seconds = fight.waiting_since + mechanic.timeout_seconds - game.now
     interested = any(map(game.owns, arena.sheets.values())) and not game.settings.staff_favour_self
-    if not any(each in scene.members for each in game.me.characters):
+    refereeing = game.role >= Role.GM and not interested
+    if refereeing or not any(each in scene.members for each in game.me.characters):
         game.require(Role.GM)
-    if wait_seconds > 0 and not all(map(game.is_unattended, absent)):
-        if game.role < Role.GM or interested:
-            names = listed(each.name for each in absent)
-            raise Refusal(f"{names} can be skipped in {duration(wait_seconds)}, or now by a neutral GM.")
-        game.require(Role.GM)
+    wait_seconds = turn_time.seconds_left(game, scene)
+    if wait_seconds and not refereeing and not all(map(game.is_unattended, absent)):
+        names = listed(each.name for each in absent)
+        raise Refusal(f"{names} can be skipped in {duration(wait_seconds)}, or now by a neutral GM.")
+    actor = game.actor_name if refereeing and not game.npc else actor_in(game, scene)
     said = []
     for sheet in absent:
         fighter = fight.fighters[sheet.id]
         fight.up[sheet.id] = 0
         fighter.missed_turns += 1
-        said.append(arena.rules.say(SKIPS, actor=game.actor_name, name=sheet.name))
+        fighter.refereed_skips += refereeing
+        said.append(arena.rules.say(SKIPS, actor=actor, name=sheet.name))
         if fighter.missed_turns >= mechanic.most_missed_turns:
-            fighter.out = ABSENT
+            fighter.out, fighter.timed_out = ABSENT, fighter.refereed_skips < fighter.missed_turns
             said.append(arena.rules.say(DROPS_OUT, name=sheet.name, count=fighter.missed_turns))
+    fight.walkover = mechanic.is_over(fight) and any(fight.fighters[each.id].timed_out for each in absent)
     return turns.move_on(game, scene, said)
 
 

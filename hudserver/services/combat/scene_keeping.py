@@ -23,7 +23,7 @@ from hudserver.services.documents import FIGHT_REVISION, member_id
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.store.events import Event
-from hudserver.text import NAME_LENGTH, checked, quoted
+from hudserver.text import NAME_LENGTH, checked, duration, quoted
 
 INVITATION = "scene"
 _CLEARED_AT_ONCE = 2
@@ -49,6 +49,7 @@ def title(scene: Scene) -> str:
 def described(scene: Scene) -> str:
     """The title with what the members have agreed to."""
     terms = [f"{label_of(scene.style).lower()} style"] if scene.style else []
+    terms += [f"{duration(scene.turn_seconds)} a turn"] if scene.turn_seconds else []
     terms += ["medical facility"] if scene.facility else []
     terms += ["by invitation only"] if scene.by_invitation else []
     return f"{title(scene)} ({', '.join(terms)})" if terms else title(scene)
@@ -148,7 +149,7 @@ def remove(game: Game, scene: Scene, sheet: Sheet) -> list[Event]:
         raise Refusal(f"{sheet.name} is not in this scene.")
     if in_fight(game, sheet):
         raise Refusal(f"{sheet.name} is in a fight. An absent fighter can be skipped instead.")
-    text = game.rules.say(REMOVED, actor=game.actor_name, name=sheet.name, scene=title(scene))
+    text = game.rules.say(REMOVED, actor=keeper(game, scene), name=sheet.name, scene=title(scene))
     return _part(game, scene, sheet, text)
 
 
@@ -171,7 +172,7 @@ def set_up(
     scene.facility = scene.facility if facility is None else facility
     scene.locked = scene.locked if locked is None else locked
     scene.last_used = game.now
-    text = game.rules.say(SET_UP, actor=game.actor_name, scene=described(scene))
+    text = game.rules.say(SET_UP, actor=keeper(game, scene), scene=described(scene))
     return _record(game, scene, text, members(game, scene))
 
 
@@ -182,11 +183,17 @@ def end(game: Game, scene: Scene) -> Event:
         if game.role < Role.GM:
             raise Refusal("A fight is running. It must be over before the scene can end.")
         require_referee(game, scene)
-    return _close(game, scene, game.rules.say(ENDS, actor=game.actor_name, scene=title(scene)))
+    actor = game.actor_name if scene.fight else keeper(game, scene)
+    return _close(game, scene, game.rules.say(ENDS, actor=actor, scene=title(scene)))
 
 
 def is_host(game: Game, scene: Scene) -> bool:
     return scene.host == game.npc or game.owns(game.sheet(scene.host))
+
+
+def keeper(game: Game, scene: Scene) -> str:
+    """Whom a line names for a host's deed: the hosting character, or else the GM who stepped in."""
+    return game.sheet(scene.host).name if is_host(game, scene) else game.actor_name
 
 
 def require_host(game: Game, scene: Scene) -> None:

@@ -1,6 +1,6 @@
 """Scenes as they are stored, and finding the one that a character is in."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import msgspec
 
@@ -41,6 +41,8 @@ class Scene(msgspec.Struct, omit_defaults=True):
     locked: bool = False
     members: dict[str, Member] = {}
     fight: Fight | None = None
+    # How long a turn lasts before it can be skipped. 0 leaves it to the rules.
+    turn_seconds: int = 0
 
     @property
     def host(self) -> str:
@@ -94,6 +96,13 @@ def side_name(game: Game, scene: Scene, leader: Sheet) -> str:
     return f"{leader.name} {position + 1}" if position else leader.name
 
 
+def actor_in(game: Game, scene: Scene) -> str:
+    """The name of the character that the actor has in a scene. One who has none there is named as an avatar."""
+    own = [game.playing_id, *game.me.characters] if game.actor.avatar else []
+    member = next((each for each in own if each in scene.members), None)
+    return game.sheet(member).name if member else game.actor_name
+
+
 def read_scene(game: Game, scene_id: str) -> Scene:
     """Any scene, for staff."""
     game.require(Role.GM)
@@ -103,11 +112,15 @@ def read_scene(game: Game, scene_id: str) -> Scene:
     return scene
 
 
-def list_scenes(game: Game, after: str = "", limit: int = 50) -> tuple[list[Scene], str | None]:
+def list_scenes(
+    game: Game, after: str = "", limit: int = 50, suits: Callable[[Scene], object] = bool
+) -> tuple[list[Scene], str | None]:
     """A page for staff, and the `after` of the next."""
     game.require(Role.GM)
     found: list[Scene] = []
     while len(found) <= limit and (ids := game.tx.members(SCENES, after=after)):
-        found += [scene for scene in game.tx.browse(SCENE, ids) if not scene.has_lapsed(game.now)]
+        found += [
+            scene for scene in game.tx.browse(SCENE, ids) if not scene.has_lapsed(game.now) and suits(scene)
+        ]
         after = ids[-1]
     return found[:limit], found[limit - 1].id if len(found) > limit else None

@@ -82,7 +82,8 @@ def spend_action(game: Game, sheet: Sheet) -> list[Event]:
     fight.up[sheet.id] -= 1
     fight.waiting_since = game.now
     fighter = fight.fighters[sheet.id]
-    fighter.missed_turns, fighter.wants_truce = 0, False
+    fighter.turn_up()
+    fighter.wants_truce = False
     return move_on(game, need_scene(game, sheet), acted=sheet)
 
 
