@@ -79,6 +79,8 @@ class Game:
         self.used_staff_powers = False
         # The NPC that a GM is acting as, in place of their own character.
         self.npc: str | None = None
+        # Whether that NPC is taking a turn by itself, in which case no avatar is behind what it does.
+        self.unprompted = False
         # Set by a caller that answers a suspended avatar itself. Any other use case is refused for them.
         self.handles_suspension = False
         # For a request that was signed with an old HUD secret.
@@ -184,7 +186,8 @@ class Game:
     def require_control(self, sheet: Sheet) -> None:
         """A character is played by its avatar, and one without an avatar by any GM."""
         if sheet.avatar is None:
-            self.require(Role.GM)
+            if not (self.unprompted and sheet.id == self.npc):
+                self.require(Role.GM)
         elif not self.owns(sheet):
             raise Forbidden(f"{sheet.name} is not your character.")
 
@@ -256,7 +259,8 @@ class Game:
 
         With `overheard`, those in chat range are only nudged, as they will hear it said.
         """
-        event = Event(new_code(), kind, self.now, self.actor.avatar, text, visibility, reason=reason)
+        actor = None if self.unprompted else self.actor.avatar
+        event = Event(new_code(), kind, self.now, actor, text, visibility, reason=reason)
         event.characters = list(dict.fromkeys(sheet.id for sheet in about))
         event.facts = dict(facts or {})
         if self.npc:
