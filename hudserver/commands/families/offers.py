@@ -14,6 +14,7 @@ from hudserver.services.refereeing import npcs
 Acceptance = Callable[[Call, Offer], None]
 
 _acceptances: dict[str, Acceptance] = {}
+_declinings: dict[str, Acceptance] = {}
 _advice: dict[str, Callable[[Sheet], str]] = {}
 
 
@@ -25,6 +26,11 @@ def on_accept(kind: str, advice: Callable[[Sheet], str] | None = None) -> Callab
     if advice:
         _advice[kind] = advice
     return lambda handler: _acceptances.setdefault(kind, handler)
+
+
+def on_decline(kind: str) -> Callable[[Acceptance], Acceptance]:
+    """For a kind of offer on whose answer others wait."""
+    return lambda handler: _declinings.setdefault(kind, handler)
 
 
 @command(
@@ -65,6 +71,8 @@ def decline(call: Call) -> None:
     offer = _read_offer(call, "decline", offers.received(call.game))
     offers.decline(call.game, offer)
     call.reply.tell(f"Declined: {offer.text}")
+    if follow := _declinings.get(offer.kind):
+        follow(call, offer)
 
 
 @command(
