@@ -38,6 +38,7 @@ class Gear(Mechanic, kw_only=True):
     install_price: Price = {}
     restore_blocked_by: dict[PoolKey, ValueKey] = {}
     carry_limit: Formula | None = None
+    looting: bool = True
 
     @property
     def currency(self) -> str:
