@@ -111,7 +111,7 @@ def _ask_who_is_out(call: Call, start: str, group: list[Sheet], out: list[Sheet]
         toggled = [each for each in group if (each in out) != (each is sheet)]
         mark = "✗" if sheet in out else "✓"
         options.append(Option(f"{mark} {sheet.character.name}", _command(start, _TOGGLING, toggled)))
-    call.ask(f"{kept} of {len(group)} will receive it. Click a name to leave it out or put it back.", options)
+    call.ask(f"{kept} of {len(group)} are included. Click a name to leave it out or put it back.", options)
 
 
 def _command(start: str, mode: str, out: list[Sheet]) -> str:
