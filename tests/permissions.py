@@ -219,7 +219,7 @@ COMMANDS = {
             ANYONE,
             "attack | readying pistol | modified attack | onturn pass | prompt {mojo} x | escape | pass | skip",
         ),
-        (ANYONE, "extend | scene time 5"),
+        (ANYONE, "extend | scene time 5 | again | loot"),
         (ANYONE, "team hacking | team ask | team cancel | team roll | team status | give Cy 1 thanks"),
         (ANYONE, "prices | prefer pool | mission list | mission claim | perk request Rich | perk cancel"),
         (ANYONE, "faction | faction join | faction leave"),
@@ -235,6 +235,7 @@ COMMANDS = {
         (GMS, "certify Ann Pilot | decertify ={waiting} Medical licence"),
         (GMS, "suspend Ann griefing | reinstate Sue | suspensions | scenes | skipping"),
         (GMS, "npcs | npc list | npc new guard | npc name ={npc} Rex | npc remove ={npc} | slay ={beaten}"),
+        (GMS, "npc auto ={npc} yes | encounter Ann 2 guards | encounter start"),
         (GMS, "as ={npc} roll hacking | npc join ={npc} Cy | npc fight ={joined}"),
         (
             GMS,

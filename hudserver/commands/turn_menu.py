@@ -14,6 +14,8 @@ from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 from hudserver.text import counted, duration
 
+# Starts a weapon's slot or a move's key on a button, so that it is never read as a name.
+MEANS_MARK = "with:"
 _MOST_READINGS = 4
 
 
@@ -23,16 +25,22 @@ class TurnAction:
     command: str
     order: int
     when: Callable[[Game, Sheet], bool] | None
+    detail: Callable[[Game, Sheet], str] | None = None
 
 
 _declared: list[TurnAction] = []
 
 
 def turn_action(
-    label: str, command: str, *, order: int = 50, when: Callable[[Game, Sheet], bool] | None = None
+    label: str,
+    command: str,
+    *,
+    order: int = 50,
+    when: Callable[[Game, Sheet], bool] | None = None,
+    detail: Callable[[Game, Sheet], str] | None = None,
 ) -> None:
     """Puts a command on the turn prompt, in the games that have it. Its menus then expire with the turn."""
-    _declared.append(TurnAction(label, command, order, when))
+    _declared.append(TurnAction(label, command, order, when, detail))
 
 
 def allows(move: str) -> Callable[[Game, Sheet], bool]:
@@ -54,7 +62,9 @@ def show_prompt(call: Call, sheet: Sheet) -> None:
     arena = turns.require_turn(game, sheet)
     known = {each.name for each in offered(game)}
     options = {
-        each.command: Option(each.label, f"onturn {each.command}")
+        each.command: Option(
+            each.label, f"onturn {each.command}", each.detail(game, sheet) if each.detail else ""
+        )
         for each in sorted(_declared, key=lambda each: each.order)
         if each.command in known and (each.when is None or each.when(game, sheet))
     }

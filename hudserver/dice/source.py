@@ -2,9 +2,12 @@
 
 import re
 from collections import deque
-from typing import Protocol
+from collections.abc import Sequence
+from typing import Protocol, TypeVar
 
 from hudserver.errors import HudError
+
+T = TypeVar("T")
 
 _SCRIPTED_DIE = re.compile(r"d([0-9]{1,9}):([0-9]{1,9})", re.IGNORECASE)
 
@@ -56,3 +59,8 @@ def _scripted_die(word: str) -> tuple[int, int]:
     if not 1 <= face <= sides:
         raise ScriptError(f"A d{sides} cannot show {face}.")
     return sides, face
+
+
+def any_of(things: Sequence[T], dice: Dice) -> T:
+    """Each is as likely. No die is rolled where there is only one."""
+    return things[dice.roll(len(things)) - 1 if len(things) > 1 else 0]

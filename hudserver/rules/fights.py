@@ -18,6 +18,15 @@ LONGEST_TURN_SECONDS = 3600
 NO_CONSENT = "Joining is not agreeing to fight."
 
 
+class Attack(msgspec.Struct, omit_defaults=True):
+    """What it takes to make an attack again. `means` is a weapon's slot or a move's key."""
+
+    target: str
+    means: str
+    difficulty: str = ""
+    modifier: int = 0
+
+
 class Fighter(msgspec.Struct, omit_defaults=True):
     side: str
     out: str = ""
@@ -27,6 +36,7 @@ class Fighter(msgspec.Struct, omit_defaults=True):
     refereed_skips: int = 0
     # Whether skips put the fighter out, and players made any of them.
     timed_out: bool = False
+    last_attack: Attack | None = None
 
     def turn_up(self) -> None:
         """Ends a run of missed turns."""
@@ -137,11 +147,16 @@ class FightRules(Mechanic, kw_only=True):
         return False
 
     def outbreak_kind(self) -> str:
+        """The kind of a fight that began without a challenge."""
         return "fight"
 
     def scene_terms(self, rules: Ruleset) -> str:
         """What someone who is invited to a scene should know about its fights."""
         return NO_CONSENT
+
+    def risks(self, rules: Ruleset) -> str:
+        """What someone who is asked into such a fight should know."""
+        return "Damage will be real." if self.has_sides else "Everyone will act in turns."
 
     def is_out(self, fight: Fight, sheet: Sheet) -> bool:
         """Must roll and change nothing."""

@@ -10,6 +10,7 @@ from hudserver.rules.loading import build, shipped_data
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.services.combat.scenes import LAPSE_SECONDS
+from hudserver.services.house_rules import revisions
 from tests.sim import Sim
 from tests.table import Table
 
@@ -288,8 +289,33 @@ def test_what_a_move_cost_is_told_under_the_name_of_whoever_paid(table, ann, bob
     ann.ok("battle Bob feud")
     bob.ok("accept")
     said = ann.ok("attack energy bolt", "d20:10 d20:2 d6:2").said
-    assert "(Energy Bolt): 10+4 vs 2+3, hit for 3. HP 14/17. Ann has EP 1/2, CP 119/120 #" in said
+    assert "(Energy Bolt): 10+4 vs 2+3, hit for 3. HP 14/17. Ann has EP 1/2 #" in said
+    assert ann.value("cp") == 119
     table.gm().ok("fight stop Ann")
     table.wait(86_400)
     bob.ok("damage 5")
     assert "HP 14/17. Ann has EP 0/2" in ann.ok("ability use mend Bob", "d6:2").said
+
+
+def test_an_attack_is_repeated_until_the_gun_is_empty_and_then_reload_is_offered(table, ann, bob):
+    table.run(lambda game: revisions.apply(game, 'extends = "fsrpg"\nitems.rifle.weapon.capacity = 2'))
+    ann.ok("battle Bob feud")
+    bob.ok("accept")
+    ann.ok("pass")
+    bob.ok("attack rifle", "d20:2 d20:19")
+    ann.ok("pass")
+    bob.sync()
+    assert "Bob attacks Ann (Rifle)" in bob.pick("Again", "d20:2 d20:19").said
+    ann.ok("pass")
+    for command in ("attack", "attack rifle", "again"):
+        assert bob.do(command, "").labels[0] == "Reload Rifle"
+    assert "Bob reloads Rifle" in bob.pick("Reload Rifle").said
+
+
+def test_an_attack_tells_of_the_drain_once_control_is_low(ann, bob):
+    change(ann, lambda sheet: sheet.add("cp", 32 - sheet.value("cp")))
+    ann.ok("battle Bob feud")
+    bob.ok("accept")
+    assert "miss #" in ann.ok("attack kick", "d20:2 d20:19").said
+    bob.ok("pass")
+    assert "miss. Ann has CP 30/120 #" in ann.ok("attack kick", "d20:2 d20:19").said

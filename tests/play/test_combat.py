@@ -2,6 +2,7 @@ import pytest
 
 from hudserver.services.combat.scenes import LAPSE_SECONDS, in_fight, scene_of
 from hudserver.services.documents import FIGHT_REVISION
+from hudserver.services.house_rules import revisions
 
 ANN_FIRST = "d100:80 d100:20"
 HIT = "d100:30 d100:90"
@@ -269,3 +270,67 @@ def test_scenes_are_listed_and_read_over_the_api(table, duel):
     assert [each["actions_left"] for each in shown["fight"]["fighters"]] == [1, 0]
     assert table.client.get(f"{path}/nothing", headers=headers).status_code == 404
     assert table.client.get(path).status_code == 401
+
+
+def test_again_repeats_the_target_the_weapon_and_the_modifier_but_not_the_comment(duel):
+    ann, bo = duel
+    assert "has not attacked" in ann.do("again", "").refused
+    assert "Again" not in ann.sync().labels
+    ann.ok('attack pistol difficult +5 "take that"', HIT)
+    bo.ok("pass", ANN_FIRST)
+    assert "Again: attack Bo with Pistol, difficult, +5" in ann.sync().prompt
+    assert ann.pick("Again", HIT).said.startswith("Ann attacks Bo (Pistol): 30/25 (difficult, +5) vs 90/40")
+    assert "not Ann's turn" in ann.do("again", "").refused
+
+
+def test_again_turns_to_the_one_who_is_left_without_the_old_modifier(table, duel):
+    ann, bo = duel
+    cy = table.player("Cy")
+    bo.ok("scene invite Cy")
+    cy.ok("accept")
+    cy.ok("fight join Bo")
+    ann.ok("attack Bo unarmed +10", f"{HIT} d5:1")
+    bo.ok("yield", ANN_FIRST)
+    assert "Ann attacks Cy (Unarmed) (“you too”): 30/40 vs" in ann.ok('again "you too"', f"{HIT} d5:1").said
+
+
+@pytest.mark.parametrize("items", [["pistol"], ["pistol", "knife"]])
+@pytest.mark.parametrize("via", [None, "chat"])
+@pytest.mark.parametrize("command", ["attack", "shoot Bo", "attack Bo pistol", "again"])
+def test_an_attack_with_an_empty_gun_offers_reload_first_and_keeps_the_turn(table, items, via, command):
+    ann, bo = table.player("Ann", items=items), table.player("Bo")
+
+    def leave_one_round(game):
+        game.sheet_of(ann.key).character.items["pistol"].shots_fired = 11
+        game.record("adjust", "Set up")
+
+    table.run(leave_one_round)
+    ann.ok("fight Bo")
+    bo.ok("accept", ANN_FIRST)
+    ann.ok("attack pistol", HIT)
+    bo.ok("pass", ANN_FIRST)
+    assert "Again" not in ann.sync().labels
+    offered = ann.do(command, "", via=via)
+    assert "Pistol is empty" in offered.prompt
+    assert (offered.said, offered.labels[0]) == ("", "Reload Pistol")
+    reloaded = ann.pick("Reload Pistol", "")
+    assert "Ann reloads Pistol" in (ann.pick("Yes") if "Yes" in reloaded.labels else reloaded).said
+
+
+def test_house_rules_can_still_word_an_attack_at_length(table, pair):
+    wording = """
+        extends = "insilico"
+        [wording]
+        attack = "{name} fires at {target}{comment}. {skill}: {roll}; {defence}: {defence_roll}"
+        attack_hit = "Hit for {damage} {type}"
+        attack_soaked = "{armour} stops {amount}"
+        attack_damage = "{name} takes {amount}: {pool}"
+    """
+    table.run(lambda game: revisions.apply(game, wording))
+    ann, bo = pair
+    ann.ok("fight Bo")
+    bo.ok("accept", ANN_FIRST)
+    assert ann.ok("attack", HIT).said.startswith(
+        "Ann fires at Bo. Ranged Weapons on Security: 30 against 40, success; Dodge on Security: 90 against 40, "
+        "failure. Hit for 12 kinetic. Armoured Vest stops 4. Bo takes 8: Health 32/40"
+    )

@@ -4,10 +4,10 @@ from collections import Counter
 
 from hudserver.commands.arguments import Terms, read_terms
 from hudserver.commands.call import OTHER, Call, Choice
-from hudserver.commands.families.readiness import readying_options
+from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce, may_act, readings, skip_filler, turn_action
+from hudserver.commands.turn_menu import MEANS_MARK, announce, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
 from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned
@@ -20,8 +20,6 @@ from hudserver.services.sheets import roster
 from hudserver.text import counted
 
 MODIFIERS = ("-30", "-20", "-10", "+10", "+20", "+30")
-# Starts a weapon's slot on a button, so that it is never read as a name.
-_SLOT_MARK = "with:"
 
 
 @command(
@@ -38,6 +36,8 @@ def attack(call: Call) -> None:
         return
     opponents = turns.require_turn(game, sheet).opponents(sheet)
     target, slot, terms, comment = _read_attack(call, sheet, opponents)
+    if offers_reload(call, sheet, slot):
+        return
     if target is None and len(opponents) > 1:
         options = [call.option(each.name, roster.reference(each), readings(each)) for each in opponents]
         call.ask("Attack whom?", options)
@@ -82,7 +82,7 @@ def _read_attack(call: Call, sheet: Sheet, opponents: list[Sheet]) -> tuple[Shee
         if target is None and (found := call.lookup(by_name.get)):
             target = call.game.sheet(found)
         elif not slot and (found := call.match(_weapons(sheet))):
-            slot = found.removeprefix(_SLOT_MARK)
+            slot = found.removeprefix(MEANS_MARK)
         elif skip_filler(call, _weapons(sheet)):
             continue
         elif words.text[0] in "+-−–" or words.peek().isdigit() or key_of(words.peek()) in steps:
@@ -122,17 +122,16 @@ def _weapons(sheet: Sheet) -> list[Choice]:
 def _choose_weapon(call: Call, sheet: Sheet, target: Sheet) -> str:
     *held, hands = arms(sheet)
     loaded = [each for each in held if each.rounds_left != 0]
-    readying = [] if loaded else readying_options(sheet)
-    if not held and not readying:
+    if not held and not readying_options(sheet):
         return hands.slot
-    if len(loaded) != 1 or call.step.clicked:
+    if len(held) != 1 or not loaded or call.step.clicked:
         options = [call.option(each.label, _key(each.slot), _detail(each)) for each in (*loaded, hands)]
-        call.ask(f"Attack {target.name} with what?", [*options, *readying])
+        ask_for_means(call, sheet, target, options, spares=not loaded)
     return loaded[0].slot
 
 
 def _key(slot: str) -> str:
-    return _SLOT_MARK + slot
+    return MEANS_MARK + slot
 
 
 def _detail(arm: Arm) -> str:

@@ -1,10 +1,18 @@
 """The actions of a battle or spar, and transforming."""
 
-from hudserver.commands.call import Ask, Call, Choice
-from hudserver.commands.families.readiness import readying_options
+from hudserver.commands.call import Call, Choice
+from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.item_arguments import named_owned
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import allows, announce, may_act, readings, skip_filler, turn_action
+from hudserver.commands.turn_menu import (
+    MEANS_MARK,
+    allows,
+    announce,
+    may_act,
+    readings,
+    skip_filler,
+    turn_action,
+)
 from hudserver.errors import Refusal
 from hudserver.rules import equipment
 from hudserver.rules.mechanics.abilities import Abilities, Move
@@ -16,9 +24,6 @@ from hudserver.services.combat.attacks import require_opponent
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
-
-# Starts a move's key on a button, so that it is never read as a name.
-_MOVE_MARK = "with:"
 
 
 def _aids(sheet: Sheet) -> list[Move]:
@@ -48,9 +53,11 @@ def attack(call: Call) -> None:
     if not may_act(call, sheet):
         return
     abilities, opponents = sheet.rules.need(Abilities), turns.require_turn(game, sheet).opponents(sheet)
-    moves = {_MOVE_MARK + move.key: move for move in abilities.attacks(sheet)}
+    moves = {MEANS_MARK + move.key: move for move in abilities.attacks(sheet)}
     choices = [Choice(key, move.label, aliases=[move.key]) for key, move in moves.items()]
     target, chosen, comment = _read_attack(call, sheet, choices)
+    if chosen and offers_reload(call, sheet, moves[chosen].slot):
+        return
     if target is None and len(opponents) > 1:
         options = [call.option(each.name, roster.reference(each), readings(each)) for each in opponents]
         call.ask("Attack whom?", options)
@@ -58,15 +65,13 @@ def attack(call: Call) -> None:
     require_opponent(game, sheet, target)
     if chosen is None:
         ready = [
-            Choice(key, move.label, _detail(sheet, target, move))
+            call.option(move.label, key, _detail(sheet, target, move))
             for key, move in moves.items()
             if not abilities.why_not(sheet, move)
         ]
-        try:
-            chosen = call.choose(f"Attack {target.name} with what?", ready, "attack")
-        except Ask as ask:
-            ask.menu.options += readying_options(sheet)
-            raise
+        if not ready and not readying_options(sheet):
+            raise Refusal(f"{sheet.name} has nothing to attack with.")
+        ask_for_means(call, sheet, target, ready, spares=True)
     announce(call, battle_actions.attack(game, sheet, target, moves[chosen], comment))
 
 
@@ -149,7 +154,7 @@ def _read_attack(call: Call, sheet: Sheet, moves: list[Choice]) -> tuple[Sheet |
         elif not comment and (text := words.quoted()) is not None:
             comment = text
         else:
-            typed = words.peek().removeprefix(_MOVE_MARK)[:40]
+            typed = words.peek().removeprefix(MEANS_MARK)[:40]
             raise Refusal(f"{sheet.name} has no attack “{typed}”. A comment goes in quotes.")
     return target, chosen, comment
 

@@ -21,7 +21,7 @@ from hudserver.rules.fights import FightRules, fight_rules
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, turn_time, turns
+from hudserver.services.combat import automatic, fights, turn_time, turns
 from hudserver.services.combat.scenes import Scene, in_fight, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -165,7 +165,7 @@ def turn(call: Call) -> None:
     scene = scene_of(game, sheet)
     if scene is None:
         raise turns.not_fighting(sheet)
-    if events := turns.settle(game, scene):
+    if events := automatic.catch_up(game, scene):
         return announce(call, events)
     arena = turns.arena_of(game, scene)
     if sheet.id in arena.fight.up:
@@ -196,7 +196,7 @@ def prompt(call: Call) -> None:
         return
     if game.player_of(sheet) != game.me.key:
         return
-    if events := turns.settle(game, scene):
+    if events := automatic.catch_up(game, scene):
         announce(call, events)
     elif sheet.id in scene.fight.up:
         if sheet.avatar is None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from hudserver.commands.call import Call, Choice, RunAs
+from hudserver.commands.families.scenes import read_yes
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.turn_menu import announce, readings
@@ -12,13 +13,13 @@ from hudserver.rules.fights import FightRules, fight_rules
 from hudserver.rules.mechanics.npcs import template_label
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, scenes
+from hudserver.services.combat import fights, repertoire, scenes, turns
 from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
 from hudserver.services.game import Game
-from hudserver.services.refereeing import npcs
+from hudserver.services.refereeing import encounters, npcs
 from hudserver.services.sheets import roster
 
-_COUNTS = (1, 2, 3, 4, 5, 6)
+COUNTS = (1, 2, 3, 4, 5, 6)
 
 
 @command(
@@ -37,9 +38,15 @@ def menu(call: Call) -> None:
     call.done()
     present = npcs.every(game)
     options = [Option("New…", "npc new")]
+    if game.rules.find(FightRules):
+        options.append(Option("New fight…", "encounter"))
+        gathering = {scene.id: scene for each in present if (scene := scene_of(game, each))}
+        if any(encounters.can_start(game, scene) for scene in gathering.values()):
+            options.append(Option("Start now", "encounter start"))
     if present:
         options.append(Option("To a scene…", "npc join"))
         options += [Option("To a fight…", "npc fight")] if game.rules.find(FightRules) else []
+        options += [Option("By itself…", "npc auto")] if repertoire.has_attacks(game.rules) else []
         options += [Option("Rename…", "npc name"), Option("Remove…", "npc remove")]
     options += [Option(each.character.name, f"as {roster.reference(each)}") for each in present]
     call.ask("Choose an NPC to act as it." if present else "There are no NPCs yet.", options)
@@ -52,12 +59,10 @@ def menu(call: Call) -> None:
     role=Role.GM,
 )
 def new(call: Call) -> None:
-    known = npcs.templates(call.game)
-    choices = [Choice(key, template_label(key, each), each.text) for key, each in known.items()]
-    key = call.choose("What kind of NPC?", choices, "NPC template")
+    key = read_template(call)
     asked = not call.words and call.step.clicked and not call.step.confirmed
     counted = asked or number_in(call.words.peek()) is not None
-    count = call.number("How many?", _COUNTS, "number") if counted else 1
+    count = call.number("How many?", COUNTS, "number") if counted else 1
     call.reply.announce(npcs.spawn(call.game, key, count, call.words.rest())[1])
 
 
@@ -134,6 +139,27 @@ def fight(call: Call) -> None:
         call.reply.tell(f"They will fight together when one of them does. {mechanic.how_to_start}")
 
 
+@command(
+    "npc auto NPC|ALL YES|NO",
+    "Says whether an NPC, or all that you play, takes its turns in a fight by itself.",
+    role=Role.GM,
+    needs=repertoire.has_attacks,
+)
+def automate(call: Call) -> None:
+    sheets = _read_npcs(call, "Who fights by itself, or stops doing so?", lambda _: True)
+    question = "Do they fight by themselves?" if sheets[1:] else f"Does {sheets[0].name} fight by itself?"
+    call.reply.announce(npcs.set_automatic(call.game, sheets, wanted=read_yes(call, question)))
+
+
+def read_template(call: Call) -> str:
+    choices = [
+        Choice(key, label, each.text, [f"{label}s"])
+        for key, each in npcs.templates(call.game).items()
+        if (label := template_label(key, each))
+    ]
+    return call.choose("What kind of NPC?", choices, "NPC template")
+
+
 def _read_npcs(call: Call, prompt: str, suits: Callable[[Sheet], bool]) -> list[Sheet]:
     """One NPC, or all the suitable ones that this GM plays."""
     game = call.game
@@ -154,5 +180,6 @@ def _standing(game: Game, sheet: Sheet) -> str:
     if scene:
         up = scene.fight is not None and sheet.id in scene.fight.up
         notes.append(f"{'up' if up else 'fighting' if in_fight(game, sheet) else 'present'} in {scene.name}")
+    notes += ["fights by itself"] if turns.is_automatic(game, sheet) else []
     notes.append(f"played by {game.avatar(player).label if player else 'nobody'}")
     return "; ".join(filter(None, notes))

@@ -1,5 +1,7 @@
 """Weapons and armour that are carried but not ready: a reminder before a fight, and buttons during one."""
 
+from typing import NoReturn
+
 from hudserver.commands.call import Call
 from hudserver.commands.item_arguments import exact, read_owned
 from hudserver.commands.menus import Option
@@ -31,14 +33,27 @@ def remind(call: Call, sheet: Sheet) -> None:
 
 def readying_options(sheet: Sheet) -> list[Option]:
     """For an attack's menu: a button for each weapon that must first be reloaded or equipped."""
-    if not sheet.rules.find(Gear):
-        return []
-    ways = [(f"Reload {each.label}", each, _reloading(sheet, each)) for each in equipment.emptied(sheet)]
-    ways += [(f"Equip {each.label}", each, "") for each in equipment.spare_weapons(sheet)]
-    return [
-        Option(label, f"readying {exact(each.slot)}", f"{price}takes this turn")
-        for label, each, price in ways
-    ]
+    return [*_reload_options(sheet), *_equip_options(sheet)]
+
+
+def ask_for_means(call: Call, sheet: Sheet, target: Sheet, ready: list[Option], *, spares: bool) -> NoReturn:
+    """An empty gun's place, at the front, goes to Reload: a click from habit must not throw a punch."""
+    prompt = [f"Attack {target.name} with what?", *(f"{e.label} is empty." for e in equipment.emptied(sheet))]
+    call.ask(prompt, [*_reload_options(sheet), *ready, *(_equip_options(sheet) if spares else [])])
+
+
+def offers_reload(call: Call, sheet: Sheet, slot: str | None) -> bool:
+    """Where the weapon that an attack names is empty, says so and offers to reload it."""
+    gun = next((each for each in equipment.emptied(sheet) if each.slot == slot), None)
+    if gun is None or not sheet.rules.find(Gear):
+        return False
+    options = [_reload_option(sheet, gun), Option("Something else", "turn")]
+    # A typed attack that returned would be met with a confirmation, and there is nothing to confirm.
+    if call.step.typed:
+        call.ask(f"{gun.label} is empty.", options)
+    call.reply.refused(f"{gun.label} is empty. Reload it, or attack with something else.")
+    call.show(f"{gun.label} is empty.", options, "turn")
+    return True
 
 
 @command("readying WEAPON", needs=Gear, confirm=True)
@@ -53,6 +68,16 @@ def ready(call: Call) -> None:
             call.confirm(f"Use this turn to {'reload' if act is gear.reload else 'equip'} {thing.label}?")
 
 
-def _reloading(sheet: Sheet, thing: Owned) -> str:
-    price = thing.spec.weapon.ammo_price if thing.spec.weapon else {}
-    return f"costs {sheet.rules.amounts(price)} and " if any(price.values()) else ""
+def _reload_options(sheet: Sheet) -> list[Option]:
+    return [_reload_option(sheet, each) for each in equipment.emptied(sheet) if sheet.rules.find(Gear)]
+
+
+def _reload_option(sheet: Sheet, gun: Owned) -> Option:
+    price = gun.spec.weapon.ammo_price if gun.spec.weapon else {}
+    cost = f"costs {sheet.rules.amounts(price)} and " if any(price.values()) else ""
+    return Option(f"Reload {gun.label}", f"readying {exact(gun.slot)}", f"{cost}takes this turn")
+
+
+def _equip_options(sheet: Sheet) -> list[Option]:
+    spares = equipment.spare_weapons(sheet) if sheet.rules.find(Gear) else []
+    return [Option(f"Equip {e.label}", f"readying {exact(e.slot)}", "takes this turn") for e in spares]

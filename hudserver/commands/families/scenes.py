@@ -17,7 +17,7 @@ from hudserver.services.combat import scene_keeping, scenes
 from hudserver.services.combat.scenes import Scene, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing import npcs
+from hudserver.services.refereeing import encounters, npcs
 from hudserver.services.sheets import roster
 from hudserver.text import NAME_LENGTH, counted
 
@@ -200,14 +200,14 @@ def style(call: Call) -> None:
 @command("scene facility YES|NO", "Says whether the scene that you host has a medical facility.")
 def facility(call: Call) -> None:
     scene = _hosted(call)
-    wanted = _yes(call, "Does this scene have a medical facility?")
+    wanted = read_yes(call, "Does this scene have a medical facility?")
     call.reply.announce(scene_keeping.set_up(call.game, scene, facility=wanted))
 
 
 @command("scene lock YES|NO", "Says whether the scene that you host is by invitation only.")
 def lock(call: Call) -> None:
     scene = _hosted(call)
-    wanted = _yes(call, "Is this scene by invitation only?")
+    wanted = read_yes(call, "Is this scene by invitation only?")
     call.reply.announce(scene_keeping.set_up(call.game, scene, locked=wanted))
 
 
@@ -241,6 +241,7 @@ def list_scenes(call: Call) -> None:
         scene = read_scene(call)
         actions = {"Who is in": "scene", "End scene": "scene end"}
         actions |= {"Join": "scene join"} if _free(game) else {}
+        actions |= {"Start now": "encounter start"} if encounters.can_start(game, scene) else {}
         actions |= {"Turn time": "scene time"} if game.rules.find(FightRules) else {}
         actions |= {"Skip turn": "skipping", "Stop fight": "fight stop"} if scene.fight else {}
         options = [Option(label, f"{name} ={scene.host}") for label, name in actions.items()]
@@ -264,7 +265,7 @@ def _hosted(call: Call) -> Scene:
     return scene
 
 
-def _yes(call: Call, question: str) -> bool:
+def read_yes(call: Call, question: str) -> bool:
     answer = call.flag("on", "off") or call.choose(question, _YES_OR_NO, "answer")
     call.done()
     return answer in ("yes", "on")

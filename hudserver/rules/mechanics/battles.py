@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
-from typing import Annotated, ClassVar, TypeVar
+from typing import Annotated, ClassVar
 
 import msgspec
 
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
-from hudserver.dice.source import Dice
+from hudserver.dice.source import any_of
 from hudserver.rules import harm, stakes, wording
 from hudserver.rules.character import Condition
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
@@ -16,6 +16,7 @@ from hudserver.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.abilities import Abilities, Move, pools_left
+from hudserver.rules.mechanics.knockout import Knockout
 from hudserver.rules.mechanics.transformation import FIGHTING, Transformation, in_frenzy
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
@@ -24,12 +25,11 @@ from hudserver.rules.strikes import BACKFIRE, MISS, Strike, StrikeRule
 from hudserver.rules.wording import Phrase
 from hudserver.text import aside
 
-T = TypeVar("T")
-
 BATTLE, SPAR = "battle", "spar"
 # A condition that counts the day's spars.
 SPARRED = "sparred"
 _MOST_TOTALS = 100
+_LOW_PERCENT = 25
 
 TERMS = Phrase("battle_terms", "It is a {kind}{reason}")
 NO_FLEEING = Phrase("battle_no_fleeing", "Nobody can flee")
@@ -124,7 +124,7 @@ class Battles(FightRules, kw_only=True):
         *,
         ends_turn: bool = False,
     ) -> tuple[Strike, list[str]]:
-        """One that `ends_turn` takes the turn's drain as well, and tells both costs in one sentence."""
+        """One that `ends_turn` takes the turn's drain as well."""
         rules, abilities = arena.rules, arena.rules.need(Abilities)
         costs = list(abilities.price(sheet, move))
         paid = abilities.pay(sheet, move)
@@ -139,7 +139,7 @@ class Battles(FightRules, kw_only=True):
             phrase = STRUCK if victim is target and damage == strike.damage else wording.DAMAGE
             said.append(rules.say(phrase, name=victim.name, amount=damage, pool=effect.text))
             said += [rules.say(SPENT, name=victim.name)] if spent else []
-        return strike, [*said, *(self._drain(arena, sheet, costs) if ends_turn else paid)]
+        return strike, [*said, *(self._drain(arena, sheet, costs, brief=True) if ends_turn else paid)]
 
     def start(self, arena: Arena) -> Iterable[str]:
         fight, moment = arena.fight, arena.moment
@@ -204,6 +204,11 @@ class Battles(FightRules, kw_only=True):
         risk = f"Anyone in it who goes {forms.frenzy.label} attacks all the others." if forms else ""
         return risk or super().scene_terms(rules)
 
+    def risks(self, rules: Ruleset) -> str:
+        health, knockout = rules.label(self.health), rules.find(Knockout)
+        after = ", and unconscious until next week" if knockout and knockout.pool == self.health else ""
+        return f"A fighter is out at 0 {health}{after}."
+
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
         if in_frenzy(sheet):
             return sheet.barred(move)
@@ -246,15 +251,19 @@ class Battles(FightRules, kw_only=True):
         if count := self.spars_today(sheet, now):
             yield "Spars today", f"{count} of {self.spar.per_day}"
 
-    def _drain(self, arena: Arena, sheet: Sheet, costs: Sequence[str]) -> Iterator[str]:
-        """`costs` are the pools that the turn's action has drawn on."""
+    def _drain(
+        self, arena: Arena, sheet: Sheet, costs: Sequence[str], *, brief: bool = False
+    ) -> Iterator[str]:
+        """`costs` are the pools that the turn's action drew on. A `brief` line tells of the drain once it is low."""
         state, turn = arena.fight.state, arena.fight.turn
         drained, state["drained_turn"] = state.get("drained_turn") == turn, turn
         if not self.drain or drained or in_frenzy(sheet) or sheet not in self._able(arena):
             yield from pools_left(sheet, costs)
             return
-        moved = [self.drain.pool] if sheet.add_clamped(self.drain.pool, -self.drain.amount) else []
-        yield from pools_left(sheet, [*costs, *moved], DRAINED)
+        pool = self.drain.pool
+        moved = sheet.add_clamped(pool, -self.drain.amount)
+        low = sheet.value(pool) * 100 <= sheet.maximum(pool) * _LOW_PERCENT
+        yield from pools_left(sheet, [*costs, pool] if moved and (low or not brief) else costs, DRAINED)
         if (forms := arena.rules.find(Transformation)) and not self._is_decided(arena):
             yield from forms.after_change(sheet, arena.moment)
             yield from self._escalate(arena)
@@ -290,8 +299,8 @@ class Battles(FightRules, kw_only=True):
         # Also the turn in which a frenzy ends is free of the drain.
         arena.fight.state["drained_turn"] = arena.fight.turn
         if moves := [move for move in abilities.attacks(sheet) if not abilities.why_not(sheet, move)]:
-            move = _any_of(moves, dice)
-            target = _any_of([each for each in self._able(arena) if each.id != sheet.id], dice)
+            move = any_of(moves, dice)
+            target = any_of([each for each in self._able(arena) if each.id != sheet.id], dice)
             yield from self.strike(arena, sheet, target, move)[1]
         else:
             yield arena.rules.say(FLAILS, name=sheet.name)
@@ -303,7 +312,3 @@ def fight_of(sheet: Sheet) -> str | None:
     """The id of the fight that the character is marked as standing in."""
     mark = sheet.character.conditions.get(FIGHTING)
     return str(mark.details.get("fight", "")) if mark else None
-
-
-def _any_of(things: Sequence[T], dice: Dice) -> T:
-    return things[dice.roll(len(things)) - 1 if len(things) > 1 else 0]

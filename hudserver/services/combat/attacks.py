@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hudserver.errors import Refusal
 from hudserver.rules import attacks
+from hudserver.rules.fights import Attack
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import turns
@@ -22,6 +23,7 @@ def attack(
     comment: str = "",
 ) -> list[Event]:
     require_opponent(game, sheet, target)
+    fighter = turns.require_turn(game, sheet).fight.fighters[sheet.id]
     comment = checked(comment, "comment", required=False)
     if sum(amount for _, amount in modifiers) > (most := sheet.rules.need(ContestedCombat).most_bonus):
         raise Refusal(f"An attacker can claim a bonus of at most +{most}.")
@@ -29,6 +31,7 @@ def attack(
     if arm is None:
         raise Refusal(f"{sheet.name} does not have that weapon equipped. Equipping it takes this turn.")
     outcome = attacks.attack(sheet, target, arm, game.moment, difficulty, modifiers, aside(comment))
+    fighter.last_attack = Attack(target.id, slot, difficulty or "", sum(amount for _, amount in modifiers))
     event = game.record(
         "attack",
         outcome.text,

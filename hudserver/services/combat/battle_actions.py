@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from hudserver.errors import Refusal
-from hudserver.rules.fights import ESCAPED, Arena
+from hudserver.rules.fights import ESCAPED, Arena, Attack
 from hudserver.rules.mechanics.abilities import Abilities, Move, require_needed, told
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation, in_frenzy
@@ -27,6 +27,7 @@ def attack(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "
     comment = checked(comment, "comment", required=False)
     if reason := arena.rules.need(Abilities).why_not(sheet, move):
         raise Refusal(reason)
+    arena.fight.fighters[sheet.id].last_attack = Attack(target.id, move.key)
     last = arena.fight.up[sheet.id] == 1
     strike, said = arena.rules.need(Battles).strike(
         arena, sheet, target, move, aside(comment), ends_turn=last

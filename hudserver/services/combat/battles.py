@@ -6,7 +6,6 @@ from hudserver.errors import Refusal
 from hudserver.rules import goods, stakes
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
-from hudserver.rules.mechanics.knockout import Knockout
 from hudserver.rules.mechanics.qualities import Qualities
 from hudserver.rules.mechanics.transformation import in_frenzy
 from hudserver.rules.names import fold, listed
@@ -86,12 +85,9 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> Offer:
 def how_it_ends(rules: Ruleset, kind: str) -> str:
     """What is at risk, for one who is asked to agree."""
     rule = rules.need(Battles)
-    health = rules.label(rule.health)
     if kind == SPAR:
-        return f"A fighter is out at {rule.spar.ends_at_percent}% of their {health}."
-    knockout = rules.find(Knockout)
-    after = ", and unconscious until next week" if knockout and knockout.pool == rule.health else ""
-    return f"A fighter is out at 0 {health}{after}."
+        return f"A fighter is out at {rule.spar.ends_at_percent}% of their {rules.label(rule.health)}."
+    return rule.risks(rules)
 
 
 def accept(game: Game, offer: Offer) -> list[Event]:

@@ -69,7 +69,7 @@ def take_side(game: Game, sheet: Sheet, side: str) -> list[Event]:
     """Agrees to the scene's next fight, or joins the one that is running."""
     game.require_control(sheet)
     scene = need_scene(game, sheet)
-    _require_dice(game, scene)
+    require_dice(game, scene)
     sheet.require_able("fight")
     has_sides = fight_rules(sheet.rules).has_sides
     side = checked(side, "side", NAME_LENGTH) if has_sides else ""
@@ -102,7 +102,7 @@ def start(game: Game, scene: Scene, sheet: Sheet | None) -> list[Event]:
         scene_keeping.require_host(game, scene)
     else:
         game.require_control(sheet)
-    _require_dice(game, scene)
+    require_dice(game, scene)
     sides = {
         each: member.side
         for each, member in scene.members.items()
@@ -202,7 +202,7 @@ def meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
     if mine and theirs and mine.id != theirs.id:
         raise Refusal(f"{rival.name} is in another scene. One of you must leave first.")
     if scene := mine or theirs:
-        _require_dice(game, scene)
+        require_dice(game, scene)
         if scene.fight:
             way_in = " Its members enter with “fight join”." if fight_rules(game.rules).common_start else ""
             raise Refusal(f"A fight is already running in that scene.{way_in}")
@@ -211,7 +211,7 @@ def meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
     return scene
 
 
-def _require_dice(game: Game, scene: Scene) -> None:
+def require_dice(game: Game, scene: Scene) -> None:
     if not scene_keeping.styles(game).get(scene.style, True):
         style = label_of(scene.style).lower()
         raise Refusal(f"This scene's style is {style}, so it has no dice fights. Its host can change that.")

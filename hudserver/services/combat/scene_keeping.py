@@ -22,7 +22,7 @@ from hudserver.services.combat.scenes import (
 from hudserver.services.documents import FIGHT_REVISION, member_id
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.store.events import Event
+from hudserver.store.events import Event, Visibility
 from hudserver.text import NAME_LENGTH, checked, duration, quoted
 
 INVITATION = "scene"
@@ -135,12 +135,21 @@ def bring_in(game: Game, scene: Scene, npc: Sheet) -> Event:
     return _join(game, scene, npc)
 
 
-def leave(game: Game, sheet: Sheet) -> list[Event]:
+def leave(game: Game, sheet: Sheet, seen: Visibility = "public") -> list[Event]:
     game.require_control(sheet)
     scene = need_scene(game, sheet)
     if in_fight(game, sheet):
         raise Refusal(f"{sheet.name} is in a fight, and must get out of it first. “turn” shows how.")
-    return _part(game, scene, sheet, game.rules.say(LEAVES, name=sheet.name, scene=title(scene)))
+    return _part(game, scene, sheet, game.rules.say(LEAVES, name=sheet.name, scene=title(scene)), seen)
+
+
+def move(game: Game, scene: Scene, sheet: Sheet) -> list[Event]:
+    """Brings in one who has agreed to it, out of any other scene. Nothing of this is said aloud."""
+    if sheet.id in scene.members:
+        return []
+    events = leave(game, sheet, "private") if scene_of(game, sheet) else []
+    enter(game, scene, sheet)
+    return events
 
 
 def remove(game: Game, scene: Scene, sheet: Sheet) -> list[Event]:
@@ -223,13 +232,13 @@ def _join(game: Game, scene: Scene, sheet: Sheet) -> Event:
     return _record(game, scene, text, [sheet, game.sheet(scene.host)])
 
 
-def _part(game: Game, scene: Scene, sheet: Sheet, text: str) -> list[Event]:
+def _part(game: Game, scene: Scene, sheet: Sheet, text: str, seen: Visibility = "public") -> list[Event]:
     events = turns.settle(game, scene)
     if len(scene.members) == 1:
-        return [*events, _close(game, scene, text)]
+        return [*events, _close(game, scene, text, seen)]
     del scene.members[sheet.id]
     sheet.character.scene = None
-    return [*events, _record(game, scene, text, [sheet, game.sheet(scene.host)])]
+    return [*events, _record(game, scene, text, [sheet, game.sheet(scene.host)], seen)]
 
 
 def conclude_lapsed(game: Game, scene_id: str) -> list[Event]:
@@ -246,11 +255,11 @@ def conclude_lapsed(game: Game, scene_id: str) -> list[Event]:
     return events
 
 
-def _close(game: Game, scene: Scene, text: str) -> Event:
+def _close(game: Game, scene: Scene, text: str, seen: Visibility = "public") -> Event:
     if scene.fight:
         event = turns.end(game, scene, [text], cancelled=True)
     else:
-        event = _record(game, scene, text, members(game, scene))
+        event = _record(game, scene, text, members(game, scene), seen)
     _empty(game, scene)
     return event
 
@@ -269,5 +278,5 @@ def _empty(game: Game, scene: Scene) -> None:
     game.tx.delete(SCENE, scene.id)
 
 
-def _record(game: Game, scene: Scene, text: str, about: list[Sheet]) -> Event:
-    return game.record("scene", text, about=about, facts={"scene": scene.id}, overheard=True)
+def _record(game: Game, scene: Scene, text: str, about: list[Sheet], seen: Visibility = "public") -> Event:
+    return game.record("scene", text, about=about, visibility=seen, facts={"scene": scene.id}, overheard=True)

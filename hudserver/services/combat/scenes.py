@@ -43,6 +43,8 @@ class Scene(msgspec.Struct, omit_defaults=True):
     fight: Fight | None = None
     # How long a turn lasts before it can be skipped. 0 leaves it to the rules.
     turn_seconds: int = 0
+    # The offers to join the next fight, which starts once all have been answered.
+    awaited: list[str] = []
 
     @property
     def host(self) -> str:

@@ -12,7 +12,7 @@ from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.combat.scenes import MOST_MEMBERS, Scene, in_fight, need_scene, scene_of, side_name
-from hudserver.services.documents import FIGHT_REVISION
+from hudserver.services.documents import FIGHT_REVISION, NPC_AUTOMATIC
 from hudserver.services.game import Game
 from hudserver.services.rulebooks import rules_for
 from hudserver.store.events import Event
@@ -143,6 +143,7 @@ def begin(
     if scene.fight:
         raise Refusal("A fight is already running in this scene.")
     scene.fight = Fight(new_id(), kind, {each: Fighter(side) for each, side in sides.items()}, state or {})
+    scene.awaited = []
     for member in scene.members.values():
         member.side = None
     game.tx.put(FIGHT_REVISION, scene.id, game.community.revision)
@@ -166,10 +167,20 @@ def move_on(game: Game, scene: Scene, said: Iterable[str] = (), *, acted: Sheet 
     events = [_record(game, scene, arena, notes, {})] if notes else []
     for each in fight.up:
         sheet = arena.sheets[each]
-        if fight.turn != turn or sheet is acted:
-            prompt = f"prompt {each} {turn_state(game, sheet)}"
-            game.notify(game.player_of(sheet), command=prompt, least=Role.PLAYER if sheet.avatar else Role.GM)
+        if (fight.turn != turn or sheet is acted) and not is_automatic(game, sheet):
+            prompt(game, sheet)
     return events
+
+
+def prompt(game: Game, sheet: Sheet) -> None:
+    """Tells the player of a fighter who is up."""
+    command = f"prompt {sheet.id} {turn_state(game, sheet)}"
+    game.notify(game.player_of(sheet), command=command, least=Role.PLAYER if sheet.avatar else Role.GM)
+
+
+def is_automatic(game: Game, sheet: Sheet) -> bool:
+    """Whether it is an NPC that takes its turns by itself."""
+    return sheet.avatar is None and bool(game.tx.get(NPC_AUTOMATIC, sheet.id))
 
 
 def end(game: Game, scene: Scene, said: Iterable[str], *, cancelled: bool) -> Event:

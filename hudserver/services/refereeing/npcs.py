@@ -1,6 +1,7 @@
 """NPCs: characters without an avatar, which GMs make from templates and take turns to play."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
@@ -17,10 +18,10 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import trait_key
 from hudserver.services import offers
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, scene_keeping, turns
+from hudserver.services.combat import fights, repertoire, scene_keeping, turns
 from hudserver.services.combat.fair_play import require_neutral
 from hudserver.services.combat.scenes import NPC_SIDE, in_fight, need_scene, scene_of
-from hudserver.services.documents import NPC_PLAYER, NPCS, member_id
+from hudserver.services.documents import NPC_AUTOMATIC, NPC_PLAYER, NPCS, member_id
 from hudserver.services.game import Game
 from hudserver.services.house_rules import running_fights
 from hudserver.services.sheets import characters, roster
@@ -43,10 +44,8 @@ def spawn(game: Game, template_key: str, count: int = 1, name: str = "") -> tupl
     if key not in known:
         hint = did_you_mean(key, list(known))
         raise NotFound(f"There is no NPC template “{template_key[:40]}”.{hint}", field="template")
-    if not 1 <= count <= MOST_AT_ONCE:
-        raise Refusal(f"Make from 1 to {MOST_AT_ONCE} at once.", field="count")
-    if game.tx.count(NPCS) + count > MOST_NPCS:
-        raise Refusal(f"A community can have {MOST_NPCS} NPCs at a time. Remove some first.")
+    _require_count(count)
+    _require_room(game, count)
     template = known[key]
     longest = NAME_LENGTH - _LETTERS_LENGTH
     stem = checked(name or template_label(key, template)[:longest], "name", longest)
@@ -58,6 +57,17 @@ def spawn(game: Game, template_key: str, count: int = 1, name: str = "") -> tupl
     if missing := [label_of(each) for each in template.items if each not in game.rules.spec.items]:
         text += f", without {listed(missing)}, which the catalogue lacks"
     return made, game.record("create", text, about=made, visibility="private", facts={"template": key})
+
+
+def spawn_groups(game: Game, groups: Sequence[tuple[str, int]]) -> list[Sheet]:
+    """From several (template, count). Each template is made in one go, so that no two get the same letter."""
+    counts: Counter[str] = Counter()
+    for key, count in groups:
+        _require_count(count)
+        counts[key_of(key)] += count
+    _require_count(counts.total())
+    _require_room(game, counts.total())
+    return [sheet for key, count in counts.items() for sheet in spawn(game, key, count)[0]]
 
 
 def every(game: Game) -> list[Sheet]:
@@ -110,6 +120,7 @@ def remove(game: Game, sheets: Sequence[Sheet]) -> list[Event]:
     for sheet in sheets:
         sheet.character.status = "retired"
         game.tx.delete(NPC_PLAYER, sheet.id)
+        game.tx.delete(NPC_AUTOMATIC, sheet.id)
     text = f"{game.actor_name} removes {listed(each.name for each in sheets)}"
     return [*events, game.record("retire", text, about=sheets, visibility="private")]
 
@@ -142,12 +153,41 @@ def join_fight(game: Game, sheets: Sequence[Sheet], side: str) -> list[Event]:
     return [event for sheet in sheets for event in fights.take_side(game, sheet, side)]
 
 
+def set_automatic(game: Game, sheets: Sequence[Sheet], *, wanted: bool) -> Event:
+    """Whether they take their turns by themselves, in this fight and in later ones."""
+    if wanted and not repertoire.has_attacks(game.rules):
+        raise Refusal(f"{game.rules.name} has no attacks that an NPC could make by itself.")
+    for sheet in sheets:
+        _take_up(game, sheet)
+        scene, was = scene_of(game, sheet), turns.is_automatic(game, sheet)
+        if wanted:
+            game.tx.put(NPC_AUTOMATIC, sheet.id, True)
+        elif was:
+            game.tx.delete(NPC_AUTOMATIC, sheet.id)
+            if scene and scene.fight and sheet.id in scene.fight.up:
+                turns.prompt(game, sheet)
+    names = listed(each.name for each in sheets)
+    alone = f"{names} will fight by {'itself' if len(sheets) == 1 else 'themselves'}"
+    text = alone if wanted else f"{game.actor_name} will take the turns of {names}"
+    return game.record("fight", text, about=sheets, visibility="private")
+
+
 def require_npc(game: Game, sheet: Sheet) -> None:
     game.require(Role.GM)
     if sheet.avatar:
         raise Refusal(f"{sheet.name} is a player's character, not an NPC.")
     if sheet.character.status != "active":
         raise Refusal(f"{sheet.name} is {'dead' if sheet.character.status == 'dead' else 'out of play'}.")
+
+
+def _require_count(count: int) -> None:
+    if not 1 <= count <= MOST_AT_ONCE:
+        raise Refusal(f"Make from 1 to {MOST_AT_ONCE} at once.", field="count")
+
+
+def _require_room(game: Game, count: int) -> None:
+    if game.tx.count(NPCS) + count > MOST_NPCS:
+        raise Refusal(f"A community can have {MOST_NPCS} NPCs at a time. Remove some first.")
 
 
 def _take_up(game: Game, sheet: Sheet) -> None:

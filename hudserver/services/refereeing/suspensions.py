@@ -5,7 +5,7 @@ from hudserver.rules.fights import ABSENT
 from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.avatars import find_avatar, need_avatar
 from hudserver.services.codes import avatar_key
-from hudserver.services.combat import turns
+from hudserver.services.combat import automatic, turns
 from hudserver.services.combat.fair_play import require_neutral
 from hudserver.services.combat.scenes import in_fight, scene_of
 from hudserver.services.documents import AVATAR, SUSPENDED, Avatar, Suspension
@@ -88,3 +88,4 @@ def _drop_from_fights(game: Game, avatar: Avatar) -> None:
             require_neutral(game, sheet)
             scene.fight.fighters[sheet.id].out = ABSENT
             turns.move_on(game, scene, [sheet.rules.say(turns.TAKEN_OUT, name=sheet.name)])
+            automatic.wake(game, scene)

@@ -1,0 +1,103 @@
+"""Setting players against new NPCs."""
+
+from hudserver.commands.awardees import read_awardees
+from hudserver.commands.call import Ask, Call
+from hudserver.commands.families.npcs import COUNTS, read_template
+from hudserver.commands.families.offers import on_accept, on_decline
+from hudserver.commands.families.readiness import reminder
+from hudserver.commands.families.scenes import read_scene
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.commands.turn_menu import announce
+from hudserver.commands.words import Words, number_in
+from hudserver.errors import Refusal
+from hudserver.rules.fights import FightRules
+from hudserver.rules.sheet import Sheet
+from hudserver.services.actor import Role
+from hudserver.services.combat import repertoire
+from hudserver.services.offers import Offer
+from hudserver.services.refereeing import encounters
+from hudserver.services.refereeing.awards import names_of
+from hudserver.services.sheets import roster
+
+_AUTO, _MANUAL = "auto", "manual"
+
+
+@command(
+    "encounter WHO|NEAR|SCENE N TEMPLATE [AUTO]",
+    "Sets players against new NPCs: encounter near 2 guards and 1 thug. With auto they fight by themselves.",
+    role=Role.GM,
+    needs=FightRules,
+)
+def encounter(call: Call) -> None:
+    game = call.game
+    asked, leave_out = _read_players(call)
+    reasons = {sheet.id: encounters.why_not(game, sheet) for sheet in asked}
+    players = [sheet for sheet in asked if not reasons[sheet.id]]
+    if not players:
+        raise Refusal(next(filter(None, reasons.values()), "Nobody else with a character is there."))
+    groups = [_read_group(call, f"How many NPCs against {names_of(players)}?", leave_out)]
+    while call.flag("and", "+", "&"):
+        groups.append(_read_group(call, "How many more NPCs?"))
+    if not call.words and call.step.clicked and not call.step.confirmed:
+        ways = [call.option("I play them", _MANUAL), call.option("More NPCs…", "and")]
+        alone = [call.option("By themselves", _AUTO)] if repertoire.has_attacks(game.rules) else []
+        call.ask("Who takes the NPCs' turns? Your answer asks the players to fight.", [*alone, *ways])
+    automatic = call.flag(_AUTO, _MANUAL) == _AUTO
+    call.done()
+    call.reply.announce(encounters.propose(game, players, groups, automatic=automatic))
+    if left_out := list(filter(None, reasons.values())):
+        call.reply.tell(f"Left out: {' '.join(left_out)}")
+    call.reply.tell("The fight starts when all have answered. GM > NPCs > Start now does not wait.")
+
+
+@command(
+    "encounter start [WHO]",
+    "Starts an encounter with those who have accepted it. The others can still join.",
+    role=Role.GM,
+    needs=FightRules,
+)
+def start(call: Call) -> None:
+    game = call.game
+    scene = read_scene(call, lambda each: encounters.can_start(game, each), "No player has accepted a fight.")
+    call.done()
+    announce(call, encounters.start(game, scene))
+
+
+@on_accept(encounters.ENCOUNTER, reminder)
+def accept(call: Call, offer: Offer) -> None:
+    call.done()
+    announce(call, encounters.accept(call.game, offer))
+
+
+@on_decline(encounters.ENCOUNTER)
+def decline(call: Call, offer: Offer) -> None:
+    announce(call, encounters.start_if_answered(call.game, offer))
+
+
+def _read_players(call: Call) -> tuple[list[Sheet], Option | None]:
+    if not call.words:
+        near = [each for each in roster.nearby(call.game) if not encounters.why_not(call.game, each)]
+        if not near:
+            raise Refusal("Nobody in chat range has a character that is free to fight.")
+        each_alone = [call.option(each.character.name, roster.reference(each)) for each in near]
+        call.ask("Whom will the NPCs fight?", [call.option("Everyone near", "near"), *each_alone])
+    chosen = read_awardees(call, "")
+    return chosen.sheets, chosen.leave_out
+
+
+def _read_group(call: Call, prompt: str, extra: Option | None = None) -> tuple[str, int]:
+    """“2 guards”, “guard 2” or “guard”."""
+    if call.words and not _number_is_next(call):
+        key = read_template(call)
+        return key, call.number("") if _number_is_next(call) else 1
+    try:
+        count = call.number(prompt, COUNTS, "number")
+    except Ask as ask:
+        ask.menu.options += [extra] if extra else []
+        raise
+    return read_template(call), count
+
+
+def _number_is_next(call: Call) -> bool:
+    return number_in(Words(call.words.text).take()) is not None

@@ -1,0 +1,103 @@
+"""NPCs that fight by themselves. Their turns are played in the request that brings them up."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from hudserver.dice.source import any_of
+from hudserver.errors import Refusal
+from hudserver.rules import goods
+from hudserver.rules.fights import Arena
+from hudserver.rules.mechanics.gear import Gear
+from hudserver.rules.sheet import Sheet
+from hudserver.services.actor import Role
+from hudserver.services.combat import fights, repertoire, turns
+from hudserver.services.combat.scenes import Scene, scene_of
+from hudserver.services.documents import NPC_AUTOMATIC
+from hudserver.services.economy import gear
+from hudserver.services.game import PASSIVE_KINDS, Game
+from hudserver.store.events import Event
+
+# With nobody else left standing, NPCs that cannot hurt each other would fill the chat for ever.
+MOST_TURNS_IN_A_ROW = 30
+
+
+def follow_up(game: Game) -> list[Event]:
+    """What follows any command: the fights that it touched catch up, and their NPCs act."""
+    events = turns.settle_touched(game)
+    # A plain roll is the busiest path, and brings no attacker up.
+    deeds = [event for event in game.tx.events if event.kind not in ("roll", *PASSIVE_KINDS)]
+    touched = [game.sheet(each) for event in deeds for each in event.characters if game.has_open(each)]
+    scenes = {scene.id: scene for sheet in touched if (scene := scene_of(game, sheet))}
+    return events + [event for scene in scenes.values() for event in _play(game, scene)]
+
+
+def catch_up(game: Game, scene: Scene) -> list[Event]:
+    """`turns.settle`, or else one waiting NPC's turn. `follow_up` plays on from either."""
+    if events := turns.settle(game, scene):
+        return events
+    waiting = _waiting(game, scene)
+    return _take_turn(game, scene, waiting[0]) if waiting else []
+
+
+def wake(game: Game, scene: Scene) -> None:
+    """For a fight that was moved on where no HUD may be listening: a waiting NPC's GM sets it going."""
+    for sheet in _waiting(game, scene)[:1]:
+        turns.prompt(game, sheet)
+
+
+def _play(game: Game, scene: Scene) -> Iterator[Event]:
+    # The end of one round and the start of the next can both pass before a player is up.
+    most = max(MOST_TURNS_IN_A_ROW, 2 * len(scene.fight.standing()) if scene.fight else 0)
+    for _ in range(most):
+        if not (waiting := _waiting(game, scene)):
+            return
+        yield from _take_turn(game, scene, waiting[0])
+    for sheet in _waiting(game, scene)[:1]:
+        news = f"{sheet.name} waits: NPCs have taken {most} turns in a row, and their fight is not over."
+        game.notify(game.player_of(sheet), news, command=f"npc auto ={sheet.id}", least=Role.GM)
+
+
+def _waiting(game: Game, scene: Scene) -> list[Sheet]:
+    up = map(game.sheet, scene.fight.up if scene.fight else ())
+    return [sheet for sheet in up if turns.is_automatic(game, sheet)]
+
+
+def _take_turn(game: Game, scene: Scene, sheet: Sheet) -> list[Event]:
+    try:
+        with _acting_as(game, sheet):
+            return _act(game, turns.arena_of(game, scene), sheet)
+    # The action that brought the NPC up has been rolled, and must stand whatever the NPC cannot do.
+    except Refusal as refusal:
+        game.tx.delete(NPC_AUTOMATIC, sheet.id)
+        turns.prompt(game, sheet)
+        text = f"{sheet.name} no longer fights by itself: {refusal}"
+        return [game.record("fight", text, about=[sheet], visibility="private", facts={"scene": scene.id})]
+
+
+def _act(game: Game, arena: Arena, sheet: Sheet) -> list[Event]:
+    usable = [each for each in repertoire.at_hand(sheet) if not each.empty or _can_reload(sheet, each.key)]
+    targets = [each for each in arena.opponents(sheet) if not arena.mechanic.is_out(arena.fight, each)]
+    if not usable or not targets:
+        return fights.pass_turn(game, sheet)
+    means = max(usable, key=lambda each: (each.usual_damage, not each.empty))
+    if means.empty:
+        return gear.reload(game, sheet, means.key)
+    last = {each.id: arena.fight.fighters[each.id].last_attack for each in targets}
+    attackers = [each for each in targets if (made := last[each.id]) and made.target == sheet.id]
+    return repertoire.attack(game, sheet, any_of(attackers or targets, game.dice), means)
+
+
+def _can_reload(sheet: Sheet, slot: str) -> bool:
+    weapon = gear.need_owned(sheet, slot).spec.weapon
+    if weapon is None or not sheet.rules.find(Gear) or sheet.barred("use"):
+        return False
+    return goods.affords(sheet, goods.Goods(dict(weapon.ammo_price)))
+
+
+@contextmanager
+def _acting_as(game: Game, sheet: Sheet) -> Iterator[None]:
+    played, game.npc, game.unprompted = game.npc, sheet.id, True
+    try:
+        yield
+    finally:
+        game.npc, game.unprompted = played, False
