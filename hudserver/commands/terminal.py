@@ -16,7 +16,7 @@ from hudserver.commands.reply import Reply
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
 from hudserver.services.avatars import note_visit
-from hudserver.services.combat.turns import settle_touched
+from hudserver.services.combat.automatic import follow_up
 from hudserver.services.documents import CHARACTER, Suspension
 from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.services.refereeing import npcs
@@ -169,7 +169,7 @@ class _Exchange:
                 replace(ask.menu, origin=call.step.text, trail=step.trail, guard=call.guard, typed=typed)
             )
         else:
-            for event in settle_touched(self.game):
+            for event in follow_up(self.game):
                 self.reply.announce(event)
             if call.shown:
                 self._open(replace(call.shown, guard=call.guard))
