@@ -143,6 +143,11 @@ class World:
             each["id"] for each in self.api("POST", "npcs", template="guard", count=3)["npcs"]
         )
         self.act(gail, f"npc join ={joined} Cy", f"hurt ={beaten} 200")
+        dee, eve, fay, _ = (table.player(name) for name in ("Dee", "Eve", "Fay", "Gus"))
+        self.act(dee, "fight Eve")
+        self.act(eve, "accept")
+        self.act(gail, "encounter near except Ann Bob Cy 1 thug")
+        self.act(fay, "accept")
         self.act(self.ada, "fund Gail 10 trusted")
         self.act(gail, "difficulty set vault -10", "grant Ann knife found")
         self.act(gail, "achievement grant Ann Hero", "officer appoint Cy", "seller approve Cy all")

@@ -268,7 +268,7 @@ def truce(call: Call) -> None:
 )
 def skip(call: Call) -> None:
     game = call.game
-    if not call.words and game.role >= Role.GM and not _fight_running(game):
+    if not call.words and game.role >= Role.GM and not game.npc and not _fight_running(game):
         call.restate("skipping")
         return choose_skipped(call)
     only = call.who("Skip whom?") if call.words else None
