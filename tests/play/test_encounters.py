@@ -284,3 +284,16 @@ def test_house_rules_can_switch_looting_off(table, ann, won):
     table.run(lambda game: revisions.apply(game, 'extends = "insilico"\nmechanics.gear.looting = false'))
     assert "no “loot” command" in ann.do("loot pistol").refused
     assert "Loot" not in ann.ok("menu").labels
+
+
+def test_a_crowd_meets_twenty_npcs_within_the_limits_of_chat_and_dialogs(table, gm):
+    crowd = [table.player(f"P{number}", f"{number} " + "名" * 40) for number in range(30)]
+    gm.ok("encounter near 20 thugs auto", via="chat")
+    assert table.events(kind="scene") == []
+    gm.pick("Yes")
+    assert "Accept" in crowd[0].sync().labels
+    for each in crowd[:-1]:
+        each.ok("accept")
+    thugs_first = "d100:10 " * 30 + "d100:90 " * 20
+    said = crowd[-1].ok("accept", thugs_first + f"d30:1 {MISS} " * 20).said
+    assert said.count("(NPC) attacks") == 20
