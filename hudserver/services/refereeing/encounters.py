@@ -20,6 +20,7 @@ from hudserver.text import NAME_LENGTH
 
 ENCOUNTER = "encounter"
 PLAYER_SIDE = "Players"
+_MOST_NAMED = 3
 
 
 def why_not(game: Game, sheet: Sheet) -> str | None:
@@ -53,16 +54,13 @@ def propose(
     for npc in made:
         scene_keeping.move(game, scene, npc)
         scene.members[npc.id].side = NPC_SIDE if mechanic.has_sides else ""
-    text = f"{game.actor_name} sets {names_of(made)} against {names_of(players)}"
-    place = f"{text} in {scene_keeping.described(scene)}. {mechanic.risks(game.rules)}"
+    opening = f"{game.actor_name} sets {names_of(made)} against"
     scene.awaited = _unanswered(game, scene)
     for sheet in players:
-        other = scene_of(game, sheet)
-        moving = (
-            f" {sheet.name} will leave {scene_keeping.title(other)}." if other and other is not scene else ""
-        )
-        offer = offers.propose(game, ENCOUNTER, place + moving, made[0], sheet, {"scene": scene.id})
+        text = f"{opening} {_terms(game, scene, sheet, players)}"
+        offer = offers.propose(game, ENCOUNTER, text, made[0], sheet, {"scene": scene.id})
         scene.awaited.append(offer.id)
+    text = f"{opening} {names_of(players)}"
     return game.record("scene", text, about=made, visibility="private", facts={"scene": scene.id})
 
 
@@ -113,6 +111,17 @@ def start(game: Game, scene: Scene) -> list[Event]:
     if not can_start(game, scene):
         raise Refusal("That scene has no fight that a player has accepted and that waits to start.")
     return _begin(game, scene)
+
+
+def _terms(game: Game, scene: Scene, sheet: Sheet, players: Sequence[Sheet]) -> str:
+    """What one player agrees to. A long list of names would push Accept onto a second page."""
+    few = len(players) <= _MOST_NAMED
+    party = names_of(players) if few else f"{sheet.name} and {len(players) - 1} others"
+    terms = f"{party} in {scene_keeping.described(scene)}. {fight_rules(game.rules).risks(game.rules)}"
+    other = scene_of(game, sheet)
+    if other and other is not scene:
+        terms += f" {sheet.name} will leave {scene_keeping.title(other)}."
+    return terms
 
 
 def _begin(game: Game, scene: Scene) -> list[Event]:
