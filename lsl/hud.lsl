@@ -1,159 +1,142 @@
 string SERVER_URL = "";
 string HUD_SECRET = "";
-integer HUD_VERSION = 1;
+integer HUD_VERSION = 2;
 
 // The hudserver HUD, for Second Life and OpenSim 0.9.3. It signs a command, sends it and carries out the reply.
 // Anyone who can open this script can read the secret: give it out without modify permission.
+//
+// A script has 64 KB for its code and data together, and each function costs about 570 bytes of that. So the
+// functions are few, and long text waits in the object's linkset data, which is not counted. Its entries are:
+//     hudserver        the wearer, the server's address and the personal key
+//     click, sync      the request of each kind that has no answer yet, kept so that a resend is identical
+//     box2, box3 ...   each box's command
+//     1, 2, 3 ...      waiting commands, each after a "c" if it was heard in chat or else a "-"
 
 integer NUDGE_CHANNEL = -48151101;
 integer TITLER_CHANNEL = -48151102;
-integer MAX_WAITING = 8;
-integer MAX_WAITING_CHARACTERS = 1200;
-integer MAX_BODY_CHARACTERS = 4700; // signing holds two copies, at two bytes a character
-integer MAX_MENUS = 4;
-integer MAX_TRIES = 9;
-integer GIVE_UP_SECONDS = 180;
-integer REPLY_KEPT_SECONDS = 840;   // a minute short of the server's 15
-float MENU_SECONDS = 900.0;
-float ANSWER_SECONDS = 65.0;        // just past the longer of the platforms' own timeouts
 float PACE_SECONDS = 1.05;          // OpenSim allows one request a second after a burst of three
-float SYNC_GAP_SECONDS = 3.0;
-string MEMO = "hudserver";
 
 string TAB;                         // the compiler turns a tab in a string into spaces
-integer filled;
+string password;                    // for the linkset data; empty until the two settings above are filled in
 key wearer;
 integer worn;
-string endpoint;
+integer onScreen;
+string endpoint = SERVER_URL;
 string personalKey;
+integer leastFree = 65536;
+
 integer typedChannel = 11;
 integer typedListen;
+integer speechChannel;
+integer speechListen;
+integer menuChannel;
+integer menuListen;
 integer nudgeListen;
-float heartbeatSeconds = 300.0;
 
-// Names ending in At are llGetTime() values; names ending in Unix go on counting while the HUD is put away.
-list waiting;                       // commands, each after a "c" if heard in chat or else a "-"
-string body;                        // the request in hand, kept so that a resend is identical
-integer bodyUnix;
-integer isSync;
-integer tries;
-key inFlight = NULL_KEY;
-float answerAt;
-float holdAt;
-float paceAt;
-list failedAt;
-
-integer syncWanted;
-float syncAt;
-float heartbeatAt;
-integer syncFailures;
-string lostSync;                    // its reply may hold messages, so it is asked for again
-integer lostSyncUnix;
-
-string newAddress;
-string failedAddress;
-float failedAddressAt;
-
-list menuChannels;
-list menuListens;
-list menuCommands;
-list menuClosesAt;
-
-string prompt;
-string hover;
-integer away;
+string hover = "Connecting...";
 string complaint;
-list buttonCommands;
-string layoutHash;
+string row;                         // the server's name for the buttons as they are laid out
+string voice;                       // the name that the wearer speaks under
+string prompt = " ";
+string menuToken;
+integer movedOn;                    // whether the wearer has clicked or typed a command since that menu opened
 
-tell(string text)
-{
-    // Some viewers obey owner chat that starts with @.
-    if (llGetSubString(text, 0, 0) == "@") text = " " + text;
-    llOwnerSay(text);
-}
-
-// A click always gets its answer; background trouble is told once.
-complain(string text)
-{
-    if (!isSync || text != complaint) tell(text);
-    complaint = text;
-}
-
-show(string text, integer isAway)
-{
-    if (text == hover && isAway == away) return;
-    hover = text;
-    away = isAway;
-    vector colour = <1.0, 1.0, 1.0>;
-    if (away) colour = <1.0, 0.6, 0.2>;
-    llSetText(text, colour, 1.0);
-}
+// Names ending in At are llGetTime() values. Unix times go on counting while the HUD is put away.
+list waiting;
+integer lastEntry;
+integer place;                      // in the queue, of the last command that the reply in hand asked for
+string kind;                        // of the request in hand: "click" or "sync"
+string address;
+key inFlight = NULL_KEY;
+integer tries;
+float answerAt;
+float sendAt;
+list failedUnix = [0, 0, 0, 0];
+integer syncWanted;
+integer syncFailures;
+float syncedAt;
+integer heartbeatSeconds = 300;
+string newAddress;
+float moveAt;
 
 string sign(string secret, string text)
 {
     return llSHA256String(secret + ":" + llSHA256String(secret + "|" + text));
 }
 
-string memoPassword()
+// Says words under a name other than the HUD's. Nothing here reaches the server.
+speak(string name, string text)
 {
-    // No request looks like this text, so the password is never a signature that was sent.
-    return sign(HUD_SECRET, MEMO + SERVER_URL);
-}
-
-remember()
-{
-    // Linkset data goes along with a copy. Where the next owner could add a script to read it, leave the key out.
-    string kept = personalKey;
-    if (llGetObjectPermMask(MASK_NEXT) & PERM_MODIFY) kept = "";
-    llLinksetDataWriteProtected(MEMO, (string)wearer + TAB + endpoint + TAB + kept, memoPassword());
-}
-
-recall()
-{
-    endpoint = SERVER_URL;
-    list memo = llParseStringKeepNulls(llLinksetDataReadProtected(MEMO, memoPassword()), [TAB], []);
-    if (llList2String(memo, 0) == (string)wearer)
+    // The words may start with any of these, in any order. Each pair sets one bit of `ways`.
+    integer ways;
+    integer at;
+    while (at >= 0)
     {
-        endpoint = llList2String(memo, 1);
-        personalKey = llList2String(memo, 2);
+        text = llStringTrim(text, STRING_TRIM);
+        string word = llGetSubString(text, 0, llSubStringIndex(text, " "));
+        at = llListFindList(["/w", "/whisper", "/s", "/shout", "/n", "/narrate", "/o", "/ooc"],
+            [llToLower(llStringTrim(word, STRING_TRIM))]);
+        if (at >= 0)
+        {
+            ways = ways | (1 << (at / 2));
+            text = llDeleteSubString(text, 0, llStringLength(word) - 1);
+        }
     }
-    remember();
-    // Another community's entry has another password, and only a full reset removes it.
-    if (llLinksetDataReadProtected(MEMO, memoPassword()) == "") llLinksetDataReset();
+    if (text == "") return;
+
+    // Speech must not pass for a result. A line break becomes a space, and a hash sign (or a character that
+    // looks like one) in front of what could be a receipt becomes the numero sign.
+    for (at = 0; at < llStringLength(text); ++at)
+    {
+        integer swap = 32 * (llOrd(text, at) == 10);
+        if (llListFindList([35, 0xFF03, 0xFE5F, 0x266F, 0x22D5], [llOrd(text, at)]) >= 0)
+            swap = 0x2116 * (llSubStringIndex(llGetSubString(text + " ", at, at + 6), " ") < 0);
+        if (swap) text = llInsertString(llDeleteSubString(text, at, at), at, llChar(swap));
+    }
+    if (ways & 8) text = "(( " + text + " ))";
+
+    // An emote by an object with no name shows the bare text. That serves for narration, and for a name that
+    // Second Life would not let an object have.
+    string ownName = llGetObjectName();
+    string lead;
+    llSetObjectName(name);
+    if (llGetObjectName() != name || (ways & 4))
+    {
+        llSetObjectName("");
+        lead = "/me ";
+        if (!(ways & 4)) lead += name;
+    }
+    if (llListFindList(["/me ", "/me'"], [llToLower(llGetSubString(text, 0, 3))]) >= 0)
+    {
+        text = llDeleteSubString(text, 0, 2);
+        if (lead == "") lead = "/me";
+    }
+    else if (llStringLength(lead) > 4) lead += ": ";
+
+    while (text != "")
+    {
+        // Chat holds 1,023 bytes, which is 1,364 characters of Base64. Longer text is halved at a space.
+        at = llStringLength(text);
+        while (llStringLength(llStringToBase64(lead + llGetSubString(text, 0, at))) > 1364)
+            at = at / 2 + llSubStringIndex(llGetSubString(text, at / 2, at / 2 + 30), " ");
+        string line = lead + llGetSubString(text, 0, at);
+        if (ways & 1) llWhisper(0, line);
+        else if (ways & 2) llShout(0, line);
+        else llSay(0, line);
+        text = llDeleteSubString(text, 0, at);
+        if (lead != "") lead = llStringTrim(lead, STRING_TRIM) + " ";
+    }
+    llSetObjectName(ownName);
 }
 
-closeMenu(integer i)
+// With no labels it is a text box. A viewer shows one menu for each object, so this one replaces the last.
+openMenu(string token, list labels)
 {
-    llListenRemove(llList2Integer(menuListens, i));
-    menuChannels = llDeleteSubList(menuChannels, i, i);
-    menuListens = llDeleteSubList(menuListens, i, i);
-    menuCommands = llDeleteSubList(menuCommands, i, i);
-    menuClosesAt = llDeleteSubList(menuClosesAt, i, i);
-}
-
-// The answer is sent after the start of a command. Returns the channel, which others cannot guess.
-integer openMenu(string commandStart)
-{
-    if (llGetListLength(menuChannels) >= MAX_MENUS) closeMenu(0);
-    integer channel = -1000000000 - (integer)("0x" + llGetSubString(sign(HUD_SECRET, llGenerateKey()), 0, 6));
-    menuChannels += channel;
-    menuListens += llListen(channel, "", wearer, "");
-    menuCommands += commandStart;
-    menuClosesAt += llGetTime() + MENU_SECONDS;
-    return channel;
-}
-
-string takePrompt()
-{
-    string text = prompt;
-    prompt = "";
-    if (text == "") return " ";
-    return text;
-}
-
-openDialog(string commandStart, list labels)
-{
+    menuToken = token;
+    movedOn = FALSE;
+    menuChannel = -1000000000 - (integer)("0x" + llGetSubString(sign(HUD_SECRET, llGenerateKey()), 0, 6));
+    llListenRemove(menuListen);
+    menuListen = llListen(menuChannel, "", wearer, "");
     // The viewer fills the bottom row first.
     list rows;
     while (llGetListLength(labels) > 3)
@@ -161,497 +144,333 @@ openDialog(string commandStart, list labels)
         rows += llList2List(labels, -3, -1);
         labels = llDeleteSubList(labels, -3, -1);
     }
-    llDialog(wearer, takePrompt(), rows + labels, openMenu(commandStart));
+    if (labels == []) llTextBox(wearer, prompt, menuChannel);
+    else llDialog(wearer, prompt, rows + labels, menuChannel);
+    prompt = " ";
 }
 
-list box(vector size, vector colour, float alpha)
+// A click goes to the end of the queue. The rest of a reply goes to the front, so it always has room.
+enqueue(string entry, integer at)
 {
-    return [PRIM_SIZE, size, PRIM_COLOR, ALL_SIDES, colour, alpha,
-        PRIM_TEXTURE, ALL_SIDES, TEXTURE_BLANK, <1.0, 1.0, 0.0>, ZERO_VECTOR, 0.0];
-}
-
-layOut(list buttons)
-{
-    integer boxes = llGetNumberOfPrims() - 1;
-    string hash = llMD5String(llDumpList2String(buttons, TAB), boxes);
-    if (hash == layoutHash) return;
-    layoutHash = hash;
-    buttonCommands = [];
-    integer count = llGetListLength(buttons) / 3;
-    if (count > 12) count = 12;
-    if (count > boxes) count = boxes;
-    llSetLinkPrimitiveParamsFast(LINK_THIS,
-        box(<0.01, 0.16, 0.04>, <0.15, 0.17, 0.22>, 1.0) + [PRIM_ROT_LOCAL, ZERO_ROTATION]);
-    integer i;
-    for (i = 0; i < boxes; ++i)
-    {
-        // A see-through box still catches clicks, so a spare one shrinks and goes behind the root.
-        list look = box(<0.01, 0.01, 0.01>, ZERO_VECTOR, 0.0);
-        vector place = <0.02, 0.0, 0.0>;
-        vector ink = <1.0, 1.0, 1.0>;
-        string label = "";
-        if (i < count)
-        {
-            label = llList2String(buttons, i * 3);
-            vector colour = (vector)llList2String(buttons, i * 3 + 1);
-            buttonCommands += llList2String(buttons, i * 3 + 2);
-            if ((colour * <0.3, 0.6, 0.1>) > 0.6) ink = ZERO_VECTOR;
-            look = box(<0.055, 0.1, 0.01>, colour, 1.0);
-            place = <0.0, ((count - 1) * 0.5 - i) * 0.105, -0.053>;
-        }
-        // Text floats above a box by its Z size. Tipped over so that Z is the thin side, it wears its label.
-        llSetLinkPrimitiveParamsFast(i + 2, look + [PRIM_POS_LOCAL, place,
-            PRIM_ROT_LOCAL, <0.0, 0.707107, 0.0, 0.707107>, PRIM_TEXT, label, ink, 1.0]);
-    }
-}
-
-// The keys in chat range, nearest first, as the last field of a request.
-string nearField()
-{
-    list agents = llGetAgentList(AGENT_LIST_REGION, []);
-    vector here = llGetPos();
-    list order;
-    integer i = llGetListLength(agents);
-    if (i > 128) i = 128;
-    while (i > 0)
-    {
-        --i;
-        key agent = llList2Key(agents, i);
-        list found = llGetObjectDetails(agent, [OBJECT_POS]);
-        float metres = llVecDist(here, llList2Vector(found, 0));
-        // Distance and index share one integer, which takes far less memory than a second list of keys.
-        if (found != [] && agent != wearer && metres <= 20.0) order += (integer)(metres * 100.0) * 128 + i;
-    }
-    order = llListSort(order, 1, TRUE);
-    string field;
-    string separator = "&near=";
-    for (i = 0; i < llGetListLength(order) && i < 100; ++i)
-    {
-        field += separator + llList2String(agents, llList2Integer(order, i) % 128);
-        separator = ",";
-    }
-    return field;
-}
-
-nudge(string who)
-{
-    if (who != "near")
-    {
-        if ((key)who) llRegionSayTo(who, NUDGE_CHANNEL, "nudge");
-        return;
-    }
-    integer at = llSubStringIndex(body, "&near=");
-    if (at < 0) return;
-    for (at += 6; at < llStringLength(body); at += 37) nudge(llGetSubString(body, at, at + 35));
-}
-
-begin(string entry)
-{
-    isSync = entry == "-sync";
-    tries = 0;
-    bodyUnix = llGetUnixTime();
-    body = "";
-    if (!isSync) body = nearField();
-    if (llGetSubString(entry, 0, 0) == "c") body = "&via=chat" + body;
-    entry = "avatar=" + (string)wearer + "&id=" + (string)llGenerateKey() + "&time=" + (string)bodyUnix
-        + "&hud=" + (string)HUD_VERSION + "&cmd=" + llEscapeURL(llDeleteSubString(entry, 0, 0));
-    if (llStringLength(entry) + llStringLength(body) <= MAX_BODY_CHARACTERS) body = entry + body;
+    if (llGetFreeMemory() < leastFree) leastFree = llGetFreeMemory();
+    if (at >= 8) llOwnerSay("Too many clicks are waiting, so that one was dropped.");
     else
     {
-        body = "";
-        tell("That is too long to send with so many people near. Shorten it and try again.");
+        ++lastEntry;
+        llLinksetDataWriteProtected((string)lastEntry, entry, password);
+        waiting = llListInsertList(waiting, [(string)lastEntry], at);
     }
 }
 
-beginSync()
+string dequeue()
 {
-    begin("-sync");
-    syncAt = llGetTime() + SYNC_GAP_SECONDS;
-    heartbeatAt = llGetTime() + heartbeatSeconds;
-    if (lostSync != "" && newAddress == "" && bodyUnix - lostSyncUnix < REPLY_KEPT_SECONDS)
+    string entry = llLinksetDataReadProtected(llList2String(waiting, 0), password);
+    llLinksetDataDeleteProtected(llList2String(waiting, 0), password);
+    waiting = llDeleteSubList(waiting, 0, 0);
+    return entry;
+}
+
+// Carries out one line of a reply: a verb and its arguments.
+obey(list args)
+{
+    string verb = llList2String(args, 0);
+    args = llDeleteSubList(args, 0, 0);
+    string first = llList2String(args, 0);
+    integer number = (integer)first;
+    if (verb == "status") hover = llDumpList2String(args, "\n");
+    else if (first == "") return;
+    else if (verb == "prompt") prompt = llDumpList2String(args, "\n");
+    else if (verb == "say") llSay(0, first);
+    else if (verb == "whisper") llWhisper(0, first);
+    else if (verb == "shout") llShout(0, first);
+    else if (verb == "speak") speak(first, llList2String(args, 1));
+    else if (verb == "tell" || verb == "refused")
     {
-        // Its reply may be an old one, so a fresh sync stays wanted.
-        body = lostSync;
-        bodyUnix = lostSyncUnix;
-        tries = 1;
+        // Some viewers obey owner chat that starts with @.
+        if (llGetSubString(first, 0, 0) == "@") first = " " + first;
+        llOwnerSay(first);
+    }
+    else if (verb == "dialog" || verb == "textbox") openMenu(first, llDeleteSubList(args, 0, 0));
+    else if (verb == "url") llLoadURL(wearer, llGetSubString(prompt, 0, 253), first);
+    else if (verb == "titler") llRegionSayTo(wearer, TITLER_CHANNEL, llDumpList2String(args, TAB));
+    else if (verb == "more") enqueue("-" + first, ++place);
+    else if (verb == "key") personalKey = first;
+    else if (verb == "row" && onScreen) row = first;
+    else if (verb == "heartbeat" && number >= 10) heartbeatSeconds = number;
+    else if (verb == "channel" && number)
+    {
+        llListenRemove(typedListen);
+        typedChannel = number;
+        typedListen = llListen(number, "", wearer, "");
+    }
+    else if (verb == "voice")
+    {
+        llListenRemove(speechListen);
+        speechListen = 0;
+        speechChannel = number;
+        if (number) speechListen = llListen(number, "", wearer, "");
+        voice = llList2String(args, 1);
+    }
+    else if (verb == "server" && first != endpoint && llGetTime() >= moveAt)
+    {
+        newAddress = first;
         syncWanted = TRUE;
-        return;
+        moveAt = llGetTime() + 600.0;
     }
-    syncWanted = FALSE;
-    llListenControl(nudgeListen, TRUE);
+    else if (verb == "nudge")
+    {
+        if (first == "near") llShout(NUDGE_CHANNEL, verb);
+        for (number = 0; number < llGetListLength(args); ++number)
+            if ((key)llList2String(args, number)) llRegionSayTo(llList2String(args, number), NUDGE_CHANNEL, verb);
+    }
+    else if (verb == "box" && onScreen)
+    {
+        llLinksetDataWriteProtected(verb + first, llList2String(args, 1), password);
+        llSetLinkPrimitiveParamsFast(number, [PRIM_SIZE, (vector)llList2String(args, 2),
+            PRIM_COLOR, ALL_SIDES, (vector)llList2String(args, 3), (float)llList2String(args, 4),
+            PRIM_TEXTURE, ALL_SIDES, TEXTURE_BLANK, <1.0, 1.0, 0.0>, ZERO_VECTOR, 0.0,
+            PRIM_ROT_LOCAL, (rotation)llList2String(args, 5)]);
+        // The root stays where the wearer put it, and its text is the status.
+        if (number > 1) llSetLinkPrimitiveParamsFast(number, [PRIM_POS_LOCAL, (vector)llList2String(args, 6),
+            PRIM_TEXT, llDumpList2String(llDeleteSubList(args, 0, 7), "\n"), (vector)llList2String(args, 7), 1.0]);
+    }
+    else if (verb == "look")
+    {
+        // Who is in chat range, and how many decimetres away. The list shrinks as each page grows.
+        args = llGetAgentList(AGENT_LIST_REGION, []);
+        if (llGetFreeMemory() < leastFree) leastFree = llGetFreeMemory();
+        string page = "-around " + first;
+        do
+        {
+            key agent = llList2Key(args, 0);
+            args = llDeleteSubList(args, 0, 0);
+            list found = llGetObjectDetails(agent, [OBJECT_POS]);
+            number = llCeil(10.0 * llVecDist(llGetPos(), llList2Vector(found, 0)));
+            if (found != [] && number <= 200) page += " " + (string)number + " " + (string)agent;
+            if (args == []) enqueue(page, ++place);
+            else if (llStringLength(page) > 1380)
+            {
+                page += " more";
+                enqueue(page, ++place);
+                page = "-around " + first;
+            }
+        }
+        while (args != []);
+    }
 }
 
-dropWaiting()
+// Arranges to ask again after a wait. A lasting fault is one that a resend would meet too.
+fail(float seconds, string why, integer lasting)
 {
-    if (waiting != []) tell("Clicks that were still waiting were not sent: " + (string)llGetListLength(waiting) + ".");
-    waiting = [];
-}
-
-giveUp()
-{
-    body = "";
-    prompt = "The server did not confirm your last action, so its outcome is unknown. Check your history (/"
-        + (string)typedChannel + " history) before you repeat it.";
-    tell(prompt);
-    dropWaiting();
-    openDialog("", ["History", "Close"]);
-}
-
-// A sync without an answer is set aside, so that it never stands in front of a click.
-setSyncAside()
-{
-    lostSync = body;
-    lostSyncUnix = bodyUnix;
-    body = "";
-    syncWanted = TRUE;
-    llListenControl(nudgeListen, TRUE);
-}
-
-syncLater()
-{
-    setSyncAside();
-    if (syncFailures < 5) ++syncFailures;
-    syncAt = llGetTime() + 3.0 * llPow(2.5, syncFailures);
-}
-
-stayPut()
-{
-    failedAddress = newAddress;
-    failedAddressAt = llGetTime() + 600.0;
-    newAddress = "";
-    setSyncAside();
-}
-
-// Arranges to ask again. With no wait given, there was no usable answer, though the server may have acted.
-fail(float waitSeconds)
-{
-    float now = llGetTime();
     inFlight = NULL_KEY;
-    holdAt = now + waitSeconds;
-    if (!isSync || newAddress != "")
+    if (seconds == 0.0)
     {
-        float backOff = llPow(2.0, tries);
-        if (backOff > 30.0) backOff = 30.0;
-        if (backOff > waitSeconds) holdAt = now + backOff;
+        // A fifth server error within a minute silences a Second Life script.
+        failedUnix = llList2List(failedUnix, 1, 3) + llGetUnixTime();
+        seconds = llList2Integer(failedUnix, 0) + 62 - llGetUnixTime();
     }
-    // A fifth server error within a minute silences a Second Life script.
-    if (waitSeconds == 0.0) failedAt += now;
-    if (llGetListLength(failedAt) == 4)
+    integer isNews = tries == 2;
+    if (kind == "sync")
     {
-        if (holdAt < llList2Float(failedAt, 0) + 62.0) holdAt = llList2Float(failedAt, 0) + 62.0;
-        failedAt = llDeleteSubList(failedAt, 0, 0);
+        syncWanted = TRUE;
+        syncFailures += syncFailures < 5;
+        isNews = syncFailures == 2;
     }
-    if (newAddress != "")
+    else
     {
-        if (tries >= 3) stayPut();
-        return;
+        // An earlier try may have arrived, so only a first try can be called off.
+        lasting = lasting && tries == 1;
+        if (!lasting && seconds < tries * 3) seconds = tries * 3;
+        complaint = "";
     }
-    show(hover, TRUE);
-    if (isSync)
+    if (sendAt < llGetTime() + seconds) sendAt = llGetTime() + seconds;
+    if (lasting) llLinksetDataDeleteProtected(kind, password);
+    else why = "The server is busy or not answering. Still trying: no need to click again. " + why;
+    if (address == endpoint && (lasting || isNews) && why != complaint)
     {
-        syncLater();
-        if (syncFailures == 2) complain("The server is not answering. The HUD will reconnect by itself.");
-    }
-    else if (tries >= MAX_TRIES) giveUp();
-    else if (tries == 2) complain("The server is busy or not answering. Still trying: no need to click again.");
-}
-
-// Something other than the server answered, and would answer a resend in the same way.
-misdirected(string why)
-{
-    if (newAddress != "")
-    {
-        stayPut();
-        return;
-    }
-    show(hover, TRUE);
-    complain(why + " The server may be off or have a new address: tell whoever runs it.");
-    if (isSync) syncLater();
-    else if (tries > 1) giveUp();
-    body = "";
-}
-
-send()
-{
-    list options = [HTTP_METHOD, "POST", HTTP_MIMETYPE, "application/x-www-form-urlencoded",
-        HTTP_CUSTOM_HEADER, "X-Hud-Signature", sign(HUD_SECRET, body)];
-    if (personalKey != "") options += [HTTP_CUSTOM_HEADER, "X-Hud-Staff-Signature", sign(personalKey, body)];
-    string address = endpoint;
-    if (newAddress != "") address = newAddress;
-    ++tries;
-    inFlight = llHTTPRequest(address, options, body);
-    float now = llGetTime();
-    answerAt = now + ANSWER_SECONDS;
-    if (paceAt < now - PACE_SECONDS) paceAt = now - PACE_SECONDS;
-    paceAt += PACE_SECONDS;
-    // The wearer's other objects share a throttle, which only silence clears.
-    if (inFlight == NULL_KEY) fail(45.0);
-    else if (inFlight == "")
-    {
-        inFlight = NULL_KEY;
-        misdirected("This grid does not let scripts reach the server's address.");
+        complaint = why;
+        llOwnerSay(why);
     }
 }
 
-// When the next request may go, or the one in flight is taken as lost.
-float dueAt()
-{
-    if (inFlight != NULL_KEY) return answerAt;
-    float at = paceAt;
-    if (at < holdAt) at = holdAt;
-    if (body != "" || newAddress != "" || waiting != []) return at;
-    if (at < syncAt) at = syncAt;
-    if (!syncWanted && at < heartbeatAt) at = heartbeatAt;
-    return at;
-}
-
-// Every event ends here: do what is due, then set the one timer for whatever comes next.
+// Every event ends here: send what is due, then set the one timer for whatever comes next.
 pump()
 {
     if (llGetOwner() != wearer) llResetScript();
-    if (!worn || !llGetAttached()) return;
-    while (menuChannels != [] && llList2Float(menuClosesAt, 0) <= llGetTime()) closeMenu(0);
-    if (dueAt() <= llGetTime())
+    if (password == "") return;
+    // Linkset data goes along with a copy. Where the next owner could add a script to read it, leave the key out.
+    string body = personalKey;
+    if (llGetObjectPermMask(MASK_NEXT) & PERM_MODIFY) body = "";
+    llLinksetDataWriteProtected("hudserver", (string)wearer + TAB + endpoint + TAB + body, password);
+    if (!worn) return;
+
+    float now = llGetTime();
+    if (inFlight != NULL_KEY && now >= answerAt) fail(0.0, "", FALSE);
+    float due = answerAt;
+    if (inFlight == NULL_KEY)
     {
-        if (inFlight != NULL_KEY) fail(0.0);
-        else if (body != "" && !isSync && llGetUnixTime() - bodyUnix > GIVE_UP_SECONDS) giveUp();
-        else
+        // A sync that has no answer never stands in front of a click.
+        kind = "click";
+        due = sendAt;
+        if (waiting == [] && llLinksetDataReadProtected(kind, password) == "")
         {
+            kind = "sync";
+            due = syncedAt + heartbeatSeconds;
+            if (syncWanted) due = syncedAt + 3.0 * llPow(2.5, syncFailures);
+            if (due < sendAt) due = sendAt;
+        }
+    }
+    if (due <= now)
+    {
+        body = llLinksetDataReadProtected(kind, password);
+        integer age = llGetUnixTime() - (integer)llGetSubString(body, 5, 14);
+        string command = "-sync";
+        address = endpoint;
+        if (kind == "sync")
+        {
+            // A lost reply may hold messages, and the server keeps it for 15 minutes. A fresh sync follows it.
+            if (age > 840) body = "";
+            syncWanted = body != "";
+            syncedAt = now;
+            llListenControl(nudgeListen, TRUE);
             // Only a sync tries a new address: a click resent to a second server could act twice.
-            if (body == "" && newAddress == "" && waiting != [])
-            {
-                begin(llList2String(waiting, 0));
-                waiting = llDeleteSubList(waiting, 0, 0);
-            }
-            else if (body == "") beginSync();
-            if (body != "") send();
-        }
-    }
-    float at = dueAt();
-    if (menuChannels != [] && llList2Float(menuClosesAt, 0) < at) at = llList2Float(menuClosesAt, 0);
-    at -= llGetTime();
-    if (at < 0.05) at = 0.05;
-    llSetTimerEvent(at);
-}
-
-enqueue(string entry)
-{
-    if (llGetListLength(waiting) < MAX_WAITING
-        && llStringLength((string)waiting) + llStringLength(entry) <= MAX_WAITING_CHARACTERS) waiting += entry;
-    else tell("Too many clicks are waiting for the server, so that one was dropped.");
-}
-
-listenOn(integer channel)
-{
-    if (typedListen) llListenRemove(typedListen);
-    typedChannel = channel;
-    typedListen = llListen(channel, "", wearer, "");
-}
-
-obey(list lines)
-{
-    integer mores;
-    while (lines != [])
-    {
-        list args = llParseStringKeepNulls(llList2String(lines, 0), [TAB], []);
-        lines = llDeleteSubList(lines, 0, 0);
-        string verb = llList2String(args, 0);
-        string first = llList2String(args, 1);
-        integer number = (integer)first;
-        args = llDeleteSubList(args, 0, 0);
-        if (verb == "status") show(llDumpList2String(args, "\n"), FALSE);
-        else if (verb == "buttons") layOut(args);
-        else if (verb == "prompt") prompt = llDumpList2String(args, "\n");
-        else if (first == "") verb = "";
-        else if (verb == "say") llSay(0, first);
-        else if (verb == "tell" || verb == "refused") tell(first);
-        else if (verb == "dialog") openDialog("pick " + first + " ", llDeleteSubList(llList2List(args, 0, 12), 0, 0));
-        else if (verb == "textbox") llTextBox(wearer, takePrompt(), openMenu("pick " + first + " "));
-        else if (verb == "url") llLoadURL(wearer, llGetSubString(takePrompt(), 0, 253), first);
-        else if (verb == "titler") llRegionSayTo(wearer, TITLER_CHANNEL, llDumpList2String(args, TAB));
-        else if (verb == "heartbeat" && number > 0)
-        {
-            if (number < 10) number = 10;
-            heartbeatAt += number - heartbeatSeconds;
-            heartbeatSeconds = number;
-        }
-        else if (verb == "nudge")
-        {
-            for (number = 0; number < llGetListLength(args); ++number) nudge(llList2String(args, number));
-        }
-        // The rest of a reply goes ahead of clicks, and has room even when they have filled the queue.
-        else if (verb == "more" && llGetListLength(waiting) < MAX_WAITING * 2)
-        {
-            waiting = llListInsertList(waiting, ["-" + first], mores);
-            ++mores;
-        }
-        else if (verb == "channel" && number != 0 && number != typedChannel) listenOn(number);
-        else if (verb == "key")
-        {
-            personalKey = first;
-            remember();
-        }
-        else if (verb == "server" && first != endpoint && (first != failedAddress || llGetTime() > failedAddressAt))
-        {
-            integer isWeb = llSubStringIndex(first, "https://") == 0 || llSubStringIndex(first, "http://") == 0;
-            if (isWeb && llSubStringIndex(first, " ") < 0) newAddress = first;
-        }
-    }
-}
-
-receive(integer status, string reply)
-{
-    inFlight = NULL_KEY;
-    list lines = llParseString2List(reply, ["\n"], []);
-    integer whole = llList2String(lines, -1) == "end";
-    integer retry = llSubStringIndex("\n" + reply, "\nretry" + TAB);
-    if (whole && retry >= 0 && status < 499)
-    {
-        float seconds = (float)llGetSubString(reply, retry + 6, retry + 12);
-        if (seconds > 120.0) seconds = 120.0;
-        fail(seconds);
-    }
-    else if (status >= 499 || status == 408 || status == 429) fail(0.0);
-    else if (status >= 300 && status < 400) misdirected("The server's address redirects somewhere else.");
-    else if (!whole)
-    {
-        if (status == 200 && llGetSubString(llStringTrim(reply, STRING_TRIM_HEAD), 0, 0) != "<") fail(0.0);
-        else misdirected("Something else answered at the server's address (HTTP " + (string)status + ").");
-    }
-    else if (status != 200 && newAddress != "") stayPut();
-    else if (status != 200 && isSync)
-    {
-        // A lost sync that never arrived has gone stale, which is no news to the wearer.
-        if (body != lostSync)
-        {
-            show(hover, TRUE);
-            complain(llList2String(llParseString2List(reply, [TAB, "\n"], []), 1));
-        }
-        lostSync = "";
-        body = "";
-    }
-    else
-    {
-        if (newAddress != "")
-        {
-            endpoint = newAddress;
+            if (newAddress != "") address = newAddress;
             newAddress = "";
-            remember();
         }
-        if (body == lostSync) lostSync = "";
-        if (status == 200)
+        else if (body == "") command = dequeue();
+        else if (age > 180)
         {
-            if (syncFailures) syncAt = 0.0;
-            if (isSync && complaint != "") tell("The server is back.");
-            complaint = "";
-            syncFailures = 0;
-            show(hover, FALSE);
+            prompt = "The server did not confirm your last action, so its outcome is unknown. Check your history"
+                + " before you repeat it.";
+            llOwnerSay(prompt + " Waiting clicks that were not sent: " + (string)llGetListLength(waiting) + ".");
+            if (menuToken == "") openMenu("", ["History"]);
+            while (waiting != []) dequeue();
+            llLinksetDataDeleteProtected(kind, password);
+            body = "";
+            command = "";
         }
-        obey(lines);
-        body = "";
+        if (body == "" && command != "")
+        {
+            tries = 0;
+            body = "time=" + (string)llGetUnixTime() + "&avatar=" + (string)wearer + "&id=" + (string)llGenerateKey()
+                + "&hud=" + (string)HUD_VERSION + "&free=" + (string)leastFree + "&boxes="
+                + (string)(onScreen * llGetNumberOfPrims()) + "&row=" + row + "&open=" + menuToken
+                + "&since=" + (string)movedOn;
+            if (llGetSubString(command, 0, 0) == "c") body += "&via=chat";
+            command = llEscapeURL(llDeleteSubString(command, 0, 0));
+            // Signing holds two copies, at two bytes a character.
+            if (llStringLength(command) <= 2000) body += "&cmd=" + command;
+            else
+            {
+                body = "";
+                llOwnerSay("That is too long to send. Shorten it and try again.");
+            }
+        }
+        command = "";
+        if (body != "")
+        {
+            llLinksetDataWriteProtected(kind, body, password);
+            list options = [HTTP_METHOD, "POST", HTTP_MIMETYPE, "application/x-www-form-urlencoded",
+                HTTP_CUSTOM_HEADER, "X-Hud-Signature", sign(HUD_SECRET, body)];
+            if (personalKey != "") options += [HTTP_CUSTOM_HEADER, "X-Hud-Staff-Signature", sign(personalKey, body)];
+            ++tries;
+            inFlight = llHTTPRequest(address, options, body);
+            // Just past the longer of the platforms' own timeouts.
+            answerAt = now + 65.0;
+            due = answerAt;
+            if (sendAt < now - PACE_SECONDS) sendAt = now - PACE_SECONDS;
+            sendAt += PACE_SECONDS;
+            // The wearer's other objects share a throttle, which only silence clears.
+            if (inFlight == NULL_KEY) fail(45.0, "", FALSE);
+            else if (inFlight == "") fail(1.0, "This grid does not let scripts reach the server's address.", TRUE);
+            if (inFlight == NULL_KEY) due = now;
+        }
     }
+    if (onScreen) llSetText(hover, <1.0, 1.0, 1.0> - <0.0, 0.4, 0.8> * (complaint != ""), 1.0);
+    llSetTimerEvent(due - now + 0.05);
 }
 
 // Says what is left to do, if anything, before the HUD can work.
-integer ready()
-{
-    if (!filled)
-        tell("This script has no server address or secret yet. Run \"hudserver hud\" on the server and paste what it prints here instead.");
-    else if (llGetLinkNumber() > 1) tell("Move this script to the root box: the one that was selected last when linking.");
-    else
-    {
-        if (!llGetAttached()) tell("Take this object, then right-click it in your inventory and choose Attach to HUD.");
-        // A giver cannot see this script's permissions, and sees the object's only as its inventory shows them.
-        if (llGetObjectPermMask(MASK_NEXT) & PERM_MODIFY)
-            tell("The next owner could add a script to this object. Rez it and untick its Modify before you give it out.");
-        if (llGetInventoryPermMask(llGetScriptName(), MASK_NEXT) & PERM_MODIFY)
-            tell("The next owner could read the secret. Untick Modify on this script before you give it out.");
-        return llGetAttached();
-    }
-    return FALSE;
-}
-
-stop()
-{
-    worn = FALSE;
-    llSetTimerEvent(0.0);
-    while (menuChannels != []) closeMenu(0);
-    if (typedListen) llListenRemove(typedListen);
-    if (nudgeListen) llListenRemove(nudgeListen);
-    typedListen = 0;
-    nudgeListen = 0;
-}
-
 start()
 {
-    if (llGetOwner() != wearer) llResetScript();
-    stop();
-    if (filled) remember();
-    if (!ready()) return;
-    worn = TRUE;
     integer point = llGetAttached();
-    if (point < ATTACH_HUD_CENTER_2 || point > ATTACH_HUD_BOTTOM_RIGHT)
-        tell("This is on your body, where others see it. Detach it and choose Attach to HUD.");
+    worn = point && password != "" && llGetLinkNumber() < 2;
+    onScreen = point >= ATTACH_HUD_CENTER_2 && point <= ATTACH_HUD_BOTTOM_RIGHT;
+    if (!onScreen)
+    {
+        // Others can see it here, so it shows none of the wearer's text. On the body it shows nothing at all.
+        row = "";
+        llSetLinkPrimitiveParamsFast(LINK_SET, [PRIM_TEXT, "", ZERO_VECTOR, 0.0]);
+        llSetLinkAlpha(LINK_SET, !point, ALL_SIDES);
+        llOwnerSay("To put this on your screen, right-click it in your inventory and choose Attach to HUD.");
+    }
+    if (password == "") llOwnerSay("This script has no server address or secret. Paste in what \"hudserver hud\" prints.");
+    if (llGetLinkNumber() > 1) llOwnerSay("Move this script to the root box: the one that was selected last when linking.");
+    // A giver cannot see this script's permissions, and sees the object's only as its inventory shows them.
+    if ((llGetObjectPermMask(MASK_NEXT) | llGetInventoryPermMask(llGetScriptName(), MASK_NEXT)) & PERM_MODIFY)
+        llOwnerSay("The next owner could read the secret. Untick Modify on the script and the rezzed object before you give it out.");
+
     // A float loses its fractions after months of wear, so the clock starts again at each attach.
-    float elapsed = llGetAndResetTime();
-    holdAt -= elapsed;
-    paceAt -= elapsed;
-    integer i;
-    for (i = 0; i < llGetListLength(failedAt); ++i)
-        failedAt = llListReplaceList(failedAt, [llList2Float(failedAt, i) - elapsed], i, i);
-    failedAddress = "";
-    syncAt = 0.0;
-    syncWanted = TRUE;
+    sendAt -= llGetAndResetTime();
+    syncedAt = -9999.0;
+    moveAt = 0.0;
     inFlight = NULL_KEY;
-    if (isSync && body != "") setSyncAside();
-    dropWaiting();
-    if (hover == "") show("Connecting...", FALSE);
-    listenOn(typedChannel);
-    nudgeListen = llListen(NUDGE_CHANNEL, "", NULL_KEY, "nudge");
-    llRequestPermissions(wearer, PERMISSION_TAKE_CONTROLS);
+    menuToken = "";
+    if (waiting != []) llOwnerSay("Waiting clicks that were not sent: " + (string)llGetListLength(waiting) + ".");
+    while (waiting != []) dequeue();
     pump();
+    if (worn) llRequestPermissions(wearer, PERMISSION_TAKE_CONTROLS);
 }
 
 default
 {
     state_entry()
     {
-        TAB = llUnescapeURL("%09");
+        TAB = llChar(9);
         wearer = llGetOwner();
-        filled = llStringLength(SERVER_URL) && llStringLength(HUD_SECRET);
-        if (filled) recall();
+        if (llStringLength(SERVER_URL) && llStringLength(HUD_SECRET))
+        {
+            // No request looks like this text, so the password is never a signature that was sent.
+            password = sign(HUD_SECRET, "hudserver" + SERVER_URL);
+            list memo = llParseStringKeepNulls(llLinksetDataReadProtected("hudserver", password), [TAB], []);
+            if (llList2String(memo, 0) == (string)wearer)
+            {
+                endpoint = llList2String(memo, 1);
+                personalKey = llList2String(memo, 2);
+            }
+            // Another community's entries have another password, and only a full reset removes them.
+            llLinksetDataReset();
+        }
+        typedListen = llListen(typedChannel, "", wearer, "");
+        nudgeListen = llListen(NUDGE_CHANNEL, "", NULL_KEY, "nudge");
         start();
     }
 
     on_rez(integer parameter)
     {
         // When worn, attach follows.
-        if (llGetOwner() != wearer || !llGetAttached()) start();
+        if (llGetOwner() != wearer) llResetScript();
+        if (!llGetAttached()) start();
     }
 
     attach(key avatar)
     {
+        worn = FALSE;
         if (avatar) start();
-        else stop();
     }
 
     changed(integer change)
     {
-        if (change & CHANGED_LINK)
-        {
-            layoutHash = "";
-            buttonCommands = [];
-        }
         // A reply cannot follow its object into another region.
-        if ((change & CHANGED_REGION) && inFlight != NULL_KEY) answerAt = 0.0;
-        if (change & (CHANGED_REGION | CHANGED_TELEPORT | CHANGED_LINK)) syncWanted = TRUE;
+        if (change & CHANGED_REGION) answerAt = 0.0;
+        if (change & (CHANGED_REGION | CHANGED_TELEPORT)) syncWanted = TRUE;
         pump();
     }
 
     run_time_permissions(integer granted)
     {
         // A script that holds a control keeps running on no-script land. The key press is passed on.
-        if (granted & PERMISSION_TAKE_CONTROLS) llTakeControls(CONTROL_DOWN, TRUE, TRUE);
+        if (granted) llTakeControls(CONTROL_DOWN, TRUE, TRUE);
     }
 
     control(key avatar, integer held, integer edges)
@@ -661,48 +480,97 @@ default
 
     touch_start(integer touches)
     {
-        integer i;
-        for (i = 0; i < touches; ++i)
-        {
-            if (llDetectedKey(i) == llGetOwner())
-            {
-                integer button = llDetectedLinkNumber(i) - 2;
-                if (!worn) ready();
-                else if (button >= 0 && button < llGetListLength(buttonCommands))
-                    enqueue("-" + llList2String(buttonCommands, button));
-                else enqueue("-menu");
-            }
-        }
+        if (llDetectedKey(0) != wearer) return;
+        string command = llLinksetDataReadProtected("box" + (string)llDetectedLinkNumber(0), password);
+        if (command == "") command = "menu";
+        movedOn = menuToken != "";
+        if (worn) enqueue("-" + command, llGetListLength(waiting));
+        else start();
         pump();
     }
 
     listen(integer channel, string name, key speaker, string text)
     {
-        integer menu = llListFindList(menuChannels, [channel]);
+        text = llStringTrim(text, STRING_TRIM);
         if (channel == NUDGE_CHANNEL)
         {
             // Deaf until the sync goes out: it covers any nudge before it, and a flood cannot fill the event queue.
             llListenControl(nudgeListen, FALSE);
             syncWanted = TRUE;
-            if (syncAt > llGetTime() + 30.0) syncAt = llGetTime() + 30.0;
+            if (syncFailures > 2) syncFailures = 2;
         }
-        else if (speaker != wearer) return;
-        else if (menu >= 0)
+        else if (!worn) return;
+        else if (channel == menuChannel)
         {
-            string commandStart = llList2String(menuCommands, menu);
-            closeMenu(menu);
-            if (commandStart != "") enqueue("-" + commandStart + llStringTrim(text, STRING_TRIM));
-            else if (text == "History") enqueue("-history");
+            if (menuToken != "") text = "pick " + menuToken + " " + text;
+            enqueue("-" + text, llGetListLength(waiting));
+            menuToken = "";
+            menuChannel = 0;
         }
-        else if (channel == typedChannel && llStringTrim(text, STRING_TRIM) != "") enqueue("c" + text);
+        else if (channel == speechChannel) speak(voice, text);
+        else if (channel == typedChannel && text != "")
+        {
+            movedOn = menuToken != "";
+            enqueue("c" + text, llGetListLength(waiting));
+        }
+        text = "";
         pump();
     }
 
     http_response(key request, integer status, list metadata, string reply)
     {
-        if (request != inFlight || !worn || llGetOwner() != wearer) return;
-        receive(status, reply);
+        if (request != inFlight || !worn) return;
+        inFlight = NULL_KEY;
+        list lines = llParseString2List(reply, ["\n"], []);
+        integer whole = llList2String(lines, -1) == "end";
+        integer number = llSubStringIndex(reply, "retry" + TAB);
+        string first = llGetSubString(reply, 0, 199);
+        if (whole && number >= 0 && status == 429)
+        {
+            number = (integer)llGetSubString(reply, number + 6, number + 12);
+            if (number > 120) number = 120;
+            fail(number, "", FALSE);
+        }
+        // OpenSim puts these names in every request, and then cannot send it.
+        else if (status == 499 && llSubStringIndex(first, "ASCII") > 0)
+            fail(1.0, "This grid cannot reach the server while the region, the HUD or you have a name with an accent"
+                + " or a symbol in it. The region is " + llGetRegionName() + ".", TRUE);
+        else if (status == 499) fail(0.0, first, FALSE);
+        // OpenSim gives status 0 when the reply is late. A reply that is cut short has no "end".
+        else if (status > 499 || status == 0 || status == 408 || status == 429
+            || (status == 200 && !whole && llGetSubString(llStringTrim(first, STRING_TRIM), 0, 0) != "<"))
+            fail(0.0, "", FALSE);
+        else if (!whole)
+            fail(1.0, "Something else answered at the server's address (HTTP " + (string)status
+                + "). The server may be off or have a new address: tell whoever runs it.", TRUE);
+        else
+        {
+            llLinksetDataDeleteProtected(kind, password);
+            if (status == 200)
+            {
+                if (kind == "sync" && complaint != "") llOwnerSay("The server is back.");
+                complaint = "";
+                syncFailures = 0;
+                endpoint = address;
+            }
+            // A resent sync is refused if it never arrived and has gone stale, which is no news to the wearer.
+            else if (kind == "sync")
+            {
+                if (tries > 1) syncFailures = 0;
+                else fail(1.0, llList2String(llParseString2List(first, [TAB, "\n"], []), 1), TRUE);
+                lines = [];
+            }
+            reply = "";
+            place = -1;
+            while (lines != [])
+            {
+                first = llList2String(lines, 0);
+                lines = llDeleteSubList(lines, 0, 0);
+                obey(llParseStringKeepNulls(first, [TAB], []));
+            }
+        }
         reply = "";
+        lines = [];
         pump();
     }
 

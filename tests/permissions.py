@@ -199,6 +199,7 @@ COMMANDS = {
             "roll | test | dice | private d6 | gmroll d6 | odds 2d6 8 | rolloff Cy | contest Cy hacking",
         ),
         (ANYONE, "offer | offered x | accept | decline | withdraw | say hello | me waves | difficulty list"),
+        (ANYONE, "whisper hush | shout hey | narrate rain | whisper roll d6 | shout roll d6"),
         (ANYONE, "titler | title Boss | ic | ooc | afk | colour red | numbers off | buttons | button clear"),
         (ANYONE, "button add | button colour | button dice | button label | button move | button remove"),
         (ANYONE, "button reset | button test | create hacker Neo | character new | character list | sheet"),

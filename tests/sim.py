@@ -4,24 +4,38 @@ from contextlib import contextmanager
 
 from hudserver.dice.source import ScriptedDice
 from hudserver.services.access import roles
-from tests.region import Region, over_wsgi, script
+from hudserver.services.sheets import characters
+from tests.region import SECOND_LIFE, Region, over_wsgi, script
+
+URL = "https://hud.example/hud/v1/main"
 
 
 class Sim:
-    def __init__(self, table):
+    def __init__(self, table, platform=SECOND_LIFE):
         self.table = table
-        self.region = Region(transport=over_wsgi(table.app), unix_time=table.server.clock)
-        self.source = script("hud.lsl", SERVER_URL="https://hud.example/hud/v1/main", HUD_SECRET=table.secret)
+        self.region = Region(platform, transport=over_wsgi(table.app), unix_time=table.server.clock)
+        self.source = script("hud.lsl", SERVER_URL=URL, HUD_SECRET=table.secret)
 
-    def arrive(self, name, *, role=None, boxes=1):
+    def arrive(self, name, *, role=None, boxes=1, metres=0):
         """An avatar wearing the HUD, as `.hud`. With a role, it is paired by menu."""
-        avatar = self.region.avatar(f"{name} Resident", position=(128, 128, 20))
+        avatar = self.region.avatar(f"{name} Resident", position=(128 + metres, 128, 20))
         avatar.hud = avatar.wear(self.source, boxes=boxes)
         if role:
             code = self.table.run(lambda game: roles.grant(game, avatar.key, role)).pairing_code
             self.menu(avatar, "Pair")
             avatar.answer(code)
         return avatar
+
+    def player(self, name, character, **arrival):
+        """`arrive`, with a blank character."""
+        avatar = self.arrive(name, **arrival)
+        self.table.run(lambda game: self.make(game, avatar, character))
+        avatar.teleport(new_region=False)
+        return avatar
+
+    def make(self, game, avatar, name):
+        sheet = characters.admit(game, characters.blank(game.rules, name, avatar.key, None).character)
+        game.record("create", name, about=[sheet], visibility="staff")
 
     def menu(self, avatar, *labels):
         avatar.hud.touch()

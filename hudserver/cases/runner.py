@@ -8,7 +8,8 @@ import fakeredis
 import msgspec
 
 from hudserver.cases.spec import Case, CaseStep, Texts
-from hudserver.commands.terminal import Message, respond
+from hudserver.commands.message import Message
+from hudserver.commands.terminal import respond
 from hudserver.dice.source import ScriptedDice
 from hudserver.errors import HudError, Refusal
 from hudserver.rules.inventory import equip_new

@@ -5,17 +5,19 @@ from functools import lru_cache
 
 import msgspec
 
+from hudserver.commands import boxes
 from hudserver.commands.call import OTHER, Call
 from hudserver.commands.menus import Option
 from hudserver.commands.reply import Reply
-from hudserver.commands.titler import HOVER_BYTES, titler_lines
+from hudserver.commands.titler import HOVER_BYTES, titler_lines, visitor_lines
+from hudserver.commands.voice import show_voice
 from hudserver.rules.character import Character
-from hudserver.rules.colours import COLOURS, colour_of
+from hudserver.rules.colours import COLOURS, colour_of, colour_vector
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.services.sheets import buttons
-from hudserver.services.sheets.looks import OwnButton, look_of
+from hudserver.services.sheets.looks import OwnButton, look_of, visitor_look
 from hudserver.text import shortened
 
 _NAME_BYTES = 60
@@ -24,11 +26,12 @@ _NAME_BYTES = 60
 def show_everything(game: Game, reply: Reply) -> None:
     _show_hover_text(game, reply)
     show_titler(game, reply)
+    show_voice(game, reply)
     show_buttons(game, reply)
 
 
 def show_status(game: Game, reply: Reply) -> None:
-    """The hover text, with the titler and buttons where this action may have changed them."""
+    """The hover text, with the titler, voice and buttons where this action may have changed them."""
     _show_hover_text(game, reply)
     events = game.tx.events
     changed = any(event.changes or event.edits for event in events)
@@ -38,14 +41,22 @@ def show_status(game: Game, reply: Reply) -> None:
     kinds = game.tx.changed_kinds()
     if kinds & {"avatar", "character"}:
         show_titler(game, reply)
+        show_voice(game, reply)
     # The avatar's record says which character is being played.
     if "avatar" in kinds:
         show_buttons(game, reply)
 
 
 def show_titler(game: Game, reply: Reply) -> None:
-    sheet, look = game.sheet_of(game.me.key), look_of(game, game.me.active)
-    reply.line("titler", colour_vector(look.colour), *(titler_lines(sheet, look) if sheet else ()))
+    colour = look_of(game, game.me.active or game.me.key).colour
+    reply.line("titler", colour_vector(colour), *worn_titler_lines(game))
+
+
+def worn_titler_lines(game: Game) -> list[str]:
+    if sheet := game.sheet_of(game.me.key):
+        return titler_lines(sheet, look_of(game, sheet.id))
+    look = visitor_look(game)
+    return visitor_lines(game.me.label, look) if look else []
 
 
 def _show_hover_text(game: Game, reply: Reply) -> None:
@@ -74,7 +85,11 @@ def under_name(name: str, lines: Sequence[str]) -> list[str]:
 
 
 def show_buttons(game: Game, reply: Reply) -> None:
-    reply.line("buttons", *(part for button in buttons.row(game) for part in _button(button)))
+    if reply.to.boxes is None:
+        # This HUD lays its buttons out by itself.
+        reply.line("buttons", *(part for button in buttons.row(game) for part in _button(button)))
+    elif reply.to.boxes:
+        reply.parts += boxes.layout(buttons.row(game), reply.to.boxes, reply.to.row)
 
 
 def read_colour(call: Call, prompt: str) -> str:
@@ -82,11 +97,6 @@ def read_colour(call: Call, prompt: str) -> str:
         other = Option(OTHER, call.step.text, asks="Type hex digits, such as FF8800.")
         call.ask(prompt, [other, *(call.option(name.capitalize(), name) for name in COLOURS)])
     return colour_of(call.words.rest())
-
-
-def colour_vector(colour: str) -> str:
-    """“#ff8000” as LSL writes it."""
-    return "<" + ",".join(f"{channel / 255:.2f}" for channel in bytes.fromhex(colour[1:])) + ">"
 
 
 def _button(button: OwnButton) -> tuple[str, str, str]:

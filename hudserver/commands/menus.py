@@ -53,6 +53,9 @@ class Menu(msgspec.Struct, omit_defaults=True):
     # Who “near” meant when the command first said it. People come and go while a menu is open.
     near: list[str] | None = None
     page: int = 0
+    opened: int = 0
+    # The command of the notice that brought this menu up, if the player did not ask for it.
+    prompted_by: str = ""
 
 
 MENU = Kind("menu", Menu, ttl_seconds=900)
@@ -95,7 +98,7 @@ def pages(menu: Menu) -> list[Page]:
 
 def opened(game: Game, menu: Menu) -> str:
     """Stores the menu and gives the reply lines that show it."""
-    token = new_id()
+    token, menu.opened = new_id(), game.now
     game.tx.add(MENU, menu_id(game, token), menu)
     return lines_of(menu, token)
 

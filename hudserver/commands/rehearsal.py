@@ -4,7 +4,8 @@ import random
 from dataclasses import replace
 from functools import partial
 
-from hudserver.commands.terminal import Message, respond
+from hudserver.commands.message import Message
+from hudserver.commands.terminal import respond
 from hudserver.services.access import roles
 from hudserver.services.actor import OPERATOR
 from hudserver.services.codes import new_id

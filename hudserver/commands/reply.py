@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 
 from hudserver.commands.chat import defused
+from hudserver.commands.message import Message
 from hudserver.services.codes import new_id
+from hudserver.services.earshot import Volume
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -21,7 +23,11 @@ REMAINDER = Kind("remainder", list[str], ttl_seconds=900)
 class Reply:
     """`parts` are lines, or a few lines that must arrive together. Text comes first, and a menu last."""
 
-    def __init__(self) -> None:
+    def __init__(self, to: Message | None = None) -> None:
+        self.to = to or Message("")
+        self.volume: Volume = "say"
+        # The results that it has the HUD say, by receipt.
+        self.spoken: dict[str, str] = {}
         self.parts: list[str] = []
         self.menu = ""
         self.follow_ups: list[str] = []
@@ -30,7 +36,8 @@ class Reply:
         self.parts.append(line(verb, *arguments))
 
     def say(self, text: str, receipt: str = "") -> None:
-        self._chat("say", text, receipt and f"#{receipt}")
+        self.spoken[receipt] = text
+        self._chat(self.volume, text, receipt and f"#{receipt}")
 
     def tell(self, text: str, receipt: str = "", *, link: str = "") -> None:
         """`link` is the server's own, and the only way for an address to stay clickable."""

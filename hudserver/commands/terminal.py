@@ -1,26 +1,30 @@
 """From one command to its reply: menu clicks, confirmations, refusals and what every reply ends with."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from dataclasses import replace as altered
 
 from msgspec.structs import replace
 
-from hudserver.commands import menus
+from hudserver.commands import looking, menus, prompts
 from hudserver.commands.call import Ask, Call, RunAs, Stale, Step
 from hudserver.commands.display import show_status
 from hudserver.commands.menus import BACK, MENU, NEXT, Menu
+from hudserver.commands.message import Message
 from hudserver.commands.registry import Command, find_command
 from hudserver.commands.reply import Reply
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
+from hudserver.services import inbox
 from hudserver.services.avatars import note_visit
 from hudserver.services.combat.turns import settle_touched
 from hudserver.services.documents import CHARACTER, Suspension
+from hudserver.services.earshot import NearUnknown
 from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.services.refereeing import npcs
 from hudserver.text import one_line, quoted, shortened
+
+__all__ = ["COMMAND_LENGTH", "MAIN_MENU", "Message", "respond"]
 
 COMMAND_LENGTH = 1024
 MAIN_MENU = "menu"
@@ -34,17 +38,6 @@ _REFERENCE = re.compile(r"(?<= )=([0-9a-z]{10})\b")
 _PICK = re.compile(r"pick (\w{1,20})(?: (.*))?")
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
-    """One request from a HUD, already known to be from its avatar."""
-
-    text: str
-    typed: bool = False
-    near: Sequence[str] = ()
-    avatar_name: str = ""
-    hud_version: int = 0
-
-
 def respond(game: Game, message: Message) -> bytes:
     return _Exchange(game, message).respond()
 
@@ -53,9 +46,14 @@ class _Exchange:
     def __init__(self, game: Game, message: Message) -> None:
         self.game = game
         self.message = message
-        self.reply = Reply()
+        self.reply = Reply(message)
         self.picked: tuple[str, Menu] | None = None
-        game.near = message.near
+        # The HUD's last word on who is near, if that is what brought the command in hand back.
+        self.looked: Message | None = None
+        # The waiting prompt that is being brought up, and whether it must make do with a chat line.
+        self.prompt: prompts.Prompt | None = None
+        self.busy = False
+        game.known_near = message.near
         game.handles_suspension = True
         note_visit(game, message.avatar_name, message.hud_version)
 
@@ -71,11 +69,19 @@ class _Exchange:
             self._start_over()
             self.reply.refused(str(refusal))
             self._reopen(refusal)
+        except NearUnknown:
+            self._start_over()
+            self.reply.line("look", looking.put_off(game, self.message))
+            return self.reply.body(game)
         game.npc = None
+        if self.looked:
+            looking.finish(game, self.looked)
+        self._follow_with_news()
         if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
             show_status(game, self.reply)
         if game.nudged:
-            self.reply.nudge(game.nudged - {game.me.key}, self.message.near)
+            inbox.spare_listeners(game, self.reply.spoken, self.reply.volume, self.message.place)
+            self.reply.nudge(game.nudged - {game.me.key}, self.message.near or ())
             if game.me.key in game.nudged:
                 self.reply.then("sync")
         return self.reply.body(game)
@@ -94,14 +100,54 @@ class _Exchange:
         return reply.body(game)
 
     def _act(self) -> None:
+        if looking.is_answer(self.message):
+            waited = looking.take_answer(self.game, self.message)
+            if waited is None:
+                return
+            self.looked, self.message = self.message, waited
+            self.game.known_near = waited.near
         if len(self.message.text) > COMMAND_LENGTH:
             raise Refusal(f"A command can be at most {COMMAND_LENGTH:,} characters.")
         text = one_line(self.message.text)
         if pick := _PICK.fullmatch(text):
             self._pick(pick[1], pick[2] or "")
+        elif text == prompts.NEWS and not self.message.typed:
+            self._bring_news()
         else:
             text = _HABITS.sub("", _OLD_DICE.sub("roll ", text))
             self._run(Step(text or MAIN_MENU, typed=self.message.typed))
+
+    def _bring_news(self) -> None:
+        """Runs one waiting prompt. If the wearer is busy, it is told in chat and goes on waiting."""
+        self.busy = prompts.is_busy(self.game, self.message, self._still_asks)
+        due = [each for each in prompts.waiting(self.game) if not (self.busy and each.told)]
+        if not due:
+            return
+        self.prompt = prompt = prompts.Prompt(due[0].command)
+        try:
+            self._run(Step(prompt.command))
+        except Refusal as refusal:
+            self._start_over()
+            self.reply.refused(str(refusal))
+        waiting = [prompt if each.command == prompt.command else each for each in prompts.waiting(self.game)]
+        prompts.keep(self.game, [each for each in waiting if each is not prompt or prompt.told])
+        if len(due) > 1:
+            self.reply.then(prompts.NEWS)
+
+    def _still_asks(self, command: str) -> bool:
+        with suppress(Refusal):
+            self._run(Step(command))
+        asks = bool(self.reply.menu)
+        self._start_over()
+        self.game.npc = None
+        return asks
+
+    def _follow_with_news(self) -> None:
+        """Once the wearer is done with a menu, it is the next prompt's turn."""
+        message = self.message
+        done = (self.picked or message.moved_on) and message.open_menu is not None and not self.reply.menu
+        if done and message.text != prompts.NEWS and prompts.waiting(self.game):
+            self.reply.then(prompts.NEWS)
 
     def _pick(self, token: str, answer: str) -> None:
         if self.message.typed:
@@ -194,12 +240,18 @@ class _Exchange:
         return f"as ={self.game.npc} {text}" if self.game.npc and text else text
 
     def _open(self, menu: Menu) -> None:
+        if self.prompt and self.busy:
+            self.prompt.told = True
+            self.reply.tell(f"{menu.prompt[0]} (Finish with your open menu, or touch the HUD, to answer.)")
+            return
+        if self.prompt:
+            menu.prompted_by = self.prompt.command
         # Each way on from an NPC's menu names the NPC, so a GM can have several open at once.
         menu.origin, menu.answer_to = self._as_npc(menu.origin), self._as_npc(menu.answer_to)
         if self.game.npc:
             menu.options = [replace(each, command=self._as_npc(each.command)) for each in menu.options]
         menu.character = self.game.me.active
-        if "near" in (menu.origin or menu.answer_to).lower().split():
+        if self.game.known_near is not None and "near" in (menu.origin or menu.answer_to).lower().split():
             menu.near = list(self.game.near)
         self.reply.menu = menus.opened(self.game, menu)
 
@@ -212,5 +264,5 @@ class _Exchange:
 
     def _start_over(self) -> None:
         self.game.discard()
-        self.reply = Reply()
+        self.reply = Reply(self.message)
         note_visit(self.game, self.message.avatar_name, self.message.hud_version)

@@ -16,15 +16,25 @@ def titler_lines(sheet: Sheet, look: Look) -> list[str]:
 
     Short of room, the bars narrow and the last of them go; then the title and name are cut.
     """
+    return _lines(sheet.character.name, look, sheet)
+
+
+def visitor_lines(name: str, look: Look) -> list[str]:
+    """For someone who has no character."""
+    return _lines(name, look, None)
+
+
+def _lines(name: str, look: Look, sheet: Sheet | None) -> list[str]:
     if not look.shown:
         return []
-    name = one_line(BAR_LIKE.sub("·", sheet.character.name))
-    states = ", ".join(sheet.states()).capitalize()
+    name = one_line(BAR_LIKE.sub("·", name))
+    states = ", ".join(sheet.states()).capitalize() if sheet else "Visitor"
     state = shortened(f"[{look.presence.upper()}] {states}".rstrip(), _STATE_BYTES)
     title_bytes = _size([quoted(look.title)]) if look.title else 0
     least_title_bytes = min(title_bytes, _LEAST_TITLE_BYTES)
     room = HOVER_BYTES - len(state.encode())
-    bars = _bars(sheet, look, room - min(_size([name]), _LEAST_NAME_BYTES) - least_title_bytes)
+    bar_room = room - min(_size([name]), _LEAST_NAME_BYTES) - least_title_bytes
+    bars = _bars(sheet, look, bar_room) if sheet else []
     room -= _size(bars)
     name = shortened(name, room - least_title_bytes - 1)
     title = (

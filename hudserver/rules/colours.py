@@ -45,3 +45,8 @@ def colour_of(typed: str) -> str:
 
 def colour_name(colour: str) -> str:
     return next((name for name, each in COLOURS.items() if each == colour), colour[1:].upper())
+
+
+def colour_vector(colour: str) -> str:
+    """“#ff8000” as LSL writes it."""
+    return "<" + ",".join(f"{channel / 255:.2f}" for channel in bytes.fromhex(colour[1:])) + ">"

@@ -31,6 +31,7 @@ from hudserver.services.documents import (
     OldSecret,
     RevisionRef,
 )
+from hudserver.services.earshot import NearUnknown
 from hudserver.services.notices import Notice, encode_notice
 from hudserver.services.rulebooks import openings_of, rules_for
 from hudserver.services.settings import Settings
@@ -74,7 +75,10 @@ class Game:
         self.public_url = public_url
         self.dice = _WatchedDice(dice)
         self.moment = Moment(now, self.dice, CommunityCalendar(partial(tx.need, COMMUNITY, COMMUNITY_ID)))
-        self.near: Sequence[str] = ()
+        # None until the HUD has been asked.
+        self.known_near: Sequence[str] | None = ()
+        # Each with the avatar that it is for. They are posted at the commit.
+        self.notices: list[tuple[str, Notice]] = []
         self.nudged: set[str] = set()
         self.used_staff_powers = False
         # The NPC that a GM is acting as, in place of their own character.
@@ -86,6 +90,19 @@ class Game:
         self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}
         self._rules: Ruleset | None = None
         self._played_under: RevisionRef | None = None
+
+    @property
+    def near(self) -> Sequence[str]:
+        """The avatars in chat range. Reading it may start the action again, so read it before any dice."""
+        if self.known_near is not None:
+            return self.known_near
+        if self.dice.rolled or any(each.dice for each in self.tx.events if each.kind not in PASSIVE_KINDS):
+            raise RuntimeError("Asking who is near would roll these dice again.")
+        raise NearUnknown
+
+    @near.setter
+    def near(self, avatars: Sequence[str]) -> None:
+        self.known_near = avatars
 
     @property
     def community(self) -> Community:
@@ -254,7 +271,7 @@ class Game:
     ) -> Event:
         """Files an event, and tells the other players whose characters it changed or is `about`.
 
-        With `overheard`, those in chat range are only nudged, as they will hear it said.
+        Nobody is told a line that they hear said, so `overheard` makes no difference.
         """
         event = Event(new_code(), kind, self.now, self.actor.avatar, text, visibility, reason=reason)
         event.characters = list(dict.fromkeys(sheet.id for sheet in about))
@@ -273,7 +290,7 @@ class Game:
         self._file(event, list(self._sheets))
         for avatar in dict.fromkeys(self.player_of(self._sheets[each][0]) for each in event.characters):
             if avatar and avatar != self.actor.avatar:
-                if visibility == "staff" or (overheard and visibility == "public" and avatar in self.near):
+                if visibility == "staff":
                     self.nudged.add(avatar)
                 else:
                     self.notify(avatar, event.text, receipt=event.receipt)
@@ -290,7 +307,7 @@ class Game:
     ) -> None:
         """Leaves a message for an avatar's HUD. `command` opens a prompt; `least` is the role to read it."""
         if avatar:
-            self.tx.post(avatar, encode_notice(Notice(new_code(), self.now, text, receipt, command, least)))
+            self.notices.append((avatar, Notice(new_code(), self.now, text, receipt, command, least)))
             self.nudged.add(avatar)
 
     def discard(self) -> None:
@@ -299,12 +316,16 @@ class Game:
         self._sheets.clear()
         self.dice.rolled.clear()
         self.nudged.clear()
+        self.notices.clear()
         self.play_under(None)
 
     def commit(self) -> None:
         for character_id, (sheet, before) in self._sheets.items():
             if any(differences(character_id, before, snapshot(sheet.character))):
                 raise RuntimeError(f"Character {character_id} was changed without an event.")
+        for avatar, notice in self.notices:
+            if notice.text or notice.command:
+                self.tx.post(avatar, encode_notice(notice))
         self.tx.commit()
 
     def _adapt(self, sheet: Sheet, revision: RevisionRef) -> None:

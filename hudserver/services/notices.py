@@ -2,6 +2,11 @@
 
 import msgspec
 
+from hudserver.services.earshot import Place, Said
+
+# People move, so where a HUD is now shows only for this long whether its wearer heard a line.
+_STILL_THERE_SECONDS = 15
+
 
 class Notice(msgspec.Struct, omit_defaults=True):
     """`command` is run for the avatar on delivery, so the prompt that it opens is never out of date."""
@@ -12,6 +17,13 @@ class Notice(msgspec.Struct, omit_defaults=True):
     receipt: str = ""
     command: str = ""
     least_role: int = 0
+    # Set if the text was also said in local chat.
+    said: Said | None = None
+
+    def was_heard(self, place: Place | None, now: int) -> bool:
+        return bool(
+            self.said and place and now - self.time <= _STILL_THERE_SECONDS and self.said.reaches(place)
+        )
 
 
 def encode_notice(notice: Notice) -> bytes:

@@ -9,12 +9,15 @@ from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.combat.fair_play import require_apart
+from hudserver.services.documents import CHARACTER
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
+from hudserver.text import as_a_name
 
 # Starts every id, so that an id is never mistaken for a word that a player typed.
 ID_MARK = "~"
 LIFETIME_SECONDS = 600
+# Of each kind, so that an invitation to a full crowd leaves room to call on all of it.
 MOST_SENT = 120
 MOST_TO_ONE_PLAYER = 5
 
@@ -59,7 +62,7 @@ def propose(
     offer.recipient_character = None if isinstance(to, str) else to.id
     waiting = sent(game)
     if (
-        len(waiting) >= MOST_SENT
+        sum(each.kind == kind for each in waiting) >= MOST_SENT
         or sum(each.recipient == recipient for each in waiting) >= MOST_TO_ONE_PLAYER
     ):
         raise Refusal("Too many of your offers are waiting for an answer. Withdraw one first.")
@@ -106,17 +109,24 @@ def close(game: Game, offer: Offer) -> None:
 
 def decline(game: Game, offer: Offer) -> None:
     close(game, offer)
-    game.notify(offer.sender, f"{game.actor_name} declines: {offer.text}")
+    game.notify(offer.sender, f"{_name(game, offer, offer.recipient_character)} declines: {offer.text}")
 
 
 def withdraw(game: Game, offer: Offer) -> None:
     close(game, offer)
-    game.notify(offer.recipient, f"{game.actor_name} withdraws: {offer.text}")
+    game.notify(offer.recipient, f"{_name(game, offer, offer.sender_character)} withdraws: {offer.text}")
 
 
 def parties(game: Game, offer: Offer) -> tuple[Sheet, Sheet]:
     """The sender's and the recipient's characters, as the offer named them."""
     return game.sheet(offer.sender_character or ""), game.sheet(offer.recipient_character or "")
+
+
+def _name(game: Game, offer: Offer, character_id: str | None) -> str:
+    """The actor as the offer names them: by their character, or else as an avatar."""
+    character_id = character_id or game.playing_id
+    character = game.tx.get(CHARACTER, character_id) if character_id else None
+    return as_a_name(character.name) if character and character.name in offer.text else game.actor_name
 
 
 def _open(game: Game, avatar: str) -> list[Offer]:

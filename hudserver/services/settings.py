@@ -26,6 +26,8 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     hud_source: Annotated[str, Bounds(maximum=200)] = ""
     least_hud_version: Annotated[int, Bounds(0, 1_000_000)] = 0
     channel: Annotated[int, Bounds(1, 2_147_483_646)] = 11
+    # 0 switches it off.
+    speech_channel: Annotated[int, Bounds(0, 2_147_483_646)] = 2
     heartbeat_seconds: Annotated[int, Bounds(30, 3600)] = 120
     moved_to: Address = ""
     roll_days: Annotated[int, Bounds(1, 3650)] = 90
@@ -34,6 +36,11 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     approval: bool = False
     max_characters: Annotated[int, Bounds(1, 50)] = 3
     new_characters_per_month: Annotated[int, Bounds(1, 200)] = 5
+
+    @property
+    def speaking_channel(self) -> int:
+        """Commands keep their channel where a community has moved them to the one for speech."""
+        return 0 if self.speech_channel == self.channel else self.speech_channel
 
     def rulings(self) -> dict[str, Any]:
         chosen = {"criticals": self.criticals, "pass_on_equal": self.pass_on_equal}
@@ -58,6 +65,8 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
         and result.time_zone not in available_timezones()
     ):
         reader.note("time_zone", "Give a zone's name, such as America/Los_Angeles or Europe/London.")
+    if not reader.mistakes and settings.speech_channel != result.speech_channel == result.channel:
+        reader.note("speech_channel", "Typed commands use that channel. Choose another, or 0 for none.")
     if reader.mistakes:
         raise Refusal(" ".join(map(str, reader.mistakes[:5])), field=f"settings.{reader.mistakes[0].key}")
     return result

@@ -7,15 +7,21 @@ from wsgiref.types import WSGIEnvironment
 
 from werkzeug.wsgi import get_content_length
 
-from hudserver.commands.terminal import Message
+from hudserver.commands.message import SPEAKING_VERSION, Message
 from hudserver.errors import HudError
 from hudserver.services.codes import NULL_KEY, avatar_key
+from hudserver.services.earshot import MOST_NEAR, Place
 
 BODY_BYTES = 16_384
-MOST_NEAR = 100
+# A linked object has at most this many.
+_MOST_BOXES = 256
 _MOST_FIELDS = 32
 _ID = re.compile("[A-Za-z0-9-]{8,64}")
 _WHOLE = re.compile("[0-9]{1,12}")
+_METRES = r"\s*(-?[0-9]{1,6}(?:\.[0-9]{1,20})?)\s*"
+_POSITION = re.compile(rf"\({_METRES},{_METRES},{_METRES}\)")
+# An attachment that reports its offset from the wearer, not its place in the region, is within this of zero.
+_OFFSET_METRES = 4
 
 
 class Rejected(HudError):
@@ -53,22 +59,42 @@ def read_request(environ: WSGIEnvironment) -> HudRequest:
         raise Rejected(400, "The field “avatar” is not an avatar key.")
     if not _ID.fullmatch(fields["id"]):
         raise Rejected(400, "The field “id” must be 8 to 64 letters, digits or hyphens.")
-    for name in ("time", "hud"):
+    for name in ("time", "hud", "free", "boxes"):
         if not _WHOLE.fullmatch(fields.get(name, "0")):
             raise Rejected(400, f"The field “{name}” must be a whole number.")
     if environ.get("HTTP_X_SECONDLIFE_OWNER_KEY", "").strip().lower() != avatar:
         raise Rejected(403, "The field “avatar” is not the owner of the object that sent this.")
+    version = int(fields.get("hud", 0))
     message = Message(
         fields["cmd"],
         typed=fields.get("via", "").strip().lower() == "chat",
-        near=_near(fields.get("near", "")),
-        avatar_name=environ.get("HTTP_X_SECONDLIFE_OWNER_NAME", "")
-        .encode("latin-1")
-        .decode(errors="replace"),
-        hud_version=int(fields.get("hud", 0)),
+        near=_near(fields.get("near", "")) if "near" in fields or version < SPEAKING_VERSION else None,
+        avatar_name=_header(environ, "OWNER_NAME"),
+        hud_version=version,
+        hud_name=_header(environ, "OBJECT_NAME"),
+        place=_place(environ),
+        free_bytes=int(fields["free"]) if "free" in fields else None,
+        boxes=min(int(fields["boxes"]), _MOST_BOXES) if "boxes" in fields else None,
+        row=fields.get("row", ""),
+        open_menu=fields["open"][:20] if "open" in fields else None,
+        moved_on=fields.get("since") == "1",
     )
     staff_signed = environ.get("HTTP_X_HUD_STAFF_SIGNATURE", "")
     return HudRequest(body, signed, staff_signed, avatar, fields["id"], int(fields["time"]), message)
+
+
+def _header(environ: WSGIEnvironment, name: str) -> str:
+    value: str = environ.get(f"HTTP_X_SECONDLIFE_{name}", "")
+    return value.encode("latin-1").decode(errors="replace")
+
+
+def _place(environ: WSGIEnvironment) -> Place | None:
+    found = _POSITION.fullmatch(_header(environ, "LOCAL_POSITION"))
+    region = _header(environ, "REGION")[:100]
+    if not found or not region:
+        return None
+    x, y, z = map(float, found.groups())
+    return Place(region, (x, y, z)) if max(abs(x), abs(y), abs(z)) > _OFFSET_METRES else None
 
 
 def _body(environ: WSGIEnvironment) -> bytes:

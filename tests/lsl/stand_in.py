@@ -2,23 +2,18 @@
 
 import hashlib
 
+from hudserver.commands.boxes import layout
+from hudserver.services.sheets.looks import OwnButton
 from tests.region import Response, script
 
 URL = "https://hud.example/hud/v1/main"
 SECRET = "test-secret"
 NUDGE_CHANNEL = -48151101
-BUTTONS = (
-    "buttons",
-    "Tech",
-    "<0,0,1>",
-    "roll tech",
-    "Dice",
-    "<1,1,0>",
-    "rolldice",
-    "Sheet",
-    "<1,0,0>",
-    "sheet",
-)
+BUTTONS = [
+    OwnButton("Tech", "roll tech", "#0000ff"),
+    OwnButton("Dice", "rolldice", "#ffff00"),
+    OwnButton("Sheet", "sheet", "#ff0000"),
+]
 
 
 def hud_script(url=URL, secret=SECRET):
@@ -38,7 +33,8 @@ class StandIn:
     def __init__(self, unix_time):
         self.unix_time = unix_time
         self.secret = SECRET
-        self.answers = {"sync": [("status", "Ann", "Health 80/80"), BUTTONS]}
+        self.answers = {"sync": [("status", "Ann", "Health 80/80"), ("voice", "2", "Mojo")]}
+        self.buttons = BUTTONS
         self.inbox = []
         self.acted = []
         self.kept = {}
@@ -61,6 +57,8 @@ class StandIn:
         lines = self.answers.get(command, [("say", f"did {command[:100]}")])
         if command == "sync":
             lines, self.inbox = lines + self.inbox, []
+            if boxes := int(form["boxes"]):
+                lines += [(line,) for line in layout(self.buttons, boxes, form["row"])]
         else:
             self.acted.append(command)
         self.kept[form["id"]] = (request.body, self.unix_time(), reply(*lines))

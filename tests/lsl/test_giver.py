@@ -85,7 +85,7 @@ def test_for_the_group_alone_it_needs_a_group_and_a_member(region, ann, bob):
 
 @pytest.mark.parametrize(
     ("opening", "warning"),
-    [("next_owner_can_read_script", "read the secret"), ("next_owner_can_modify", "add a script")],
+    [("next_owner_can_read_script", "read the secret"), ("next_owner_can_modify", "the rezzed object")],
 )
 def test_the_worn_hud_warns_of_what_a_giver_cannot_see(ann, opening, warning):
     hud = ann.wear(hud_script())

@@ -5,7 +5,7 @@ from itertools import pairwise
 import pytest
 
 from tests.lsl.stand_in import NUDGE_CHANNEL, hud_script, sent
-from tests.region import Cut, Delay, Drop, Status
+from tests.region import OPENSIM, Cut, Delay, Drop, Status
 from tests.region.limits import NULL_KEY
 
 
@@ -73,11 +73,11 @@ def test_resends_back_off_then_the_outcome_is_unknown_and_history_is_offered(reg
     region.run(260)
     gaps = [b.at_seconds - a.at_seconds for a, b in pairwise(sent(region, "roll tech"))]
     assert gaps[0] < gaps[1] < gaps[2] < gaps[3]
-    trying, unknown, unsent = ann.heard
-    assert "Still trying" in trying and "outcome is unknown" in unknown and "not sent: 1" in unsent
+    trying, unknown = ann.heard
+    assert "Still trying" in trying and "outcome is unknown" in unknown and "not sent: 1" in unknown
     region.outage = None
     ann.pick("History")
-    assert server.acted == ["history"]
+    assert server.acted == ["History"]
 
 
 def test_scattered_server_errors_stay_under_five_a_minute(region, hud, server):
@@ -154,7 +154,7 @@ def test_one_missed_heartbeat_is_not_mentioned(region, ann, hud):
     [
         (Status(404, "<html>say\tNot found</html>"), "Something else answered"),
         (Status(200, "\n<!doctype html>"), "Something else answered"),
-        (Status(308), "redirects"),
+        (Status(308), "(HTTP 308)"),
     ],
 )
 def test_an_answer_from_something_else_is_put_in_plain_words_and_not_resent(region, ann, hud, fault, words):
@@ -166,9 +166,11 @@ def test_an_answer_from_something_else_is_put_in_plain_words_and_not_resent(regi
 
 
 def test_a_proxys_page_after_a_lost_reply_leaves_the_outcome_unknown(region, ann, hud):
-    region.inject(Cut(), Status(404, "<html>"))
+    region.inject(Cut())
+    region.outage = Status(404, "<html>")
     hud.click("Tech")
-    assert "outcome is unknown" in ann.heard[-1]
+    region.run(220)
+    assert any("outcome is unknown" in line for line in ann.heard)
 
 
 def test_a_refused_request_shows_why_for_each_click_but_once_for_heartbeats(region, ann):
@@ -208,3 +210,29 @@ def test_a_lost_sync_is_not_resent_once_the_server_has_forgotten_it(region, hud)
     for request in region.requests:
         assert request.at_seconds - first_seconds.setdefault(request.body, request.at_seconds) < 900
     assert 2 < len(first_seconds) < len(region.requests)
+
+
+def test_a_reply_that_comes_after_the_timeout_is_asked_for_again_under_the_same_id(region, ann, hud, server):
+    region.inject(Delay(region.platform.http_timeout_seconds + 1))
+    hud.click("Tech")
+    region.run(70)
+    first, second = sent(region, "roll tech")
+    assert first.body == second.body
+    assert server.acted == ["roll tech"] and ann.heard == ["did roll tech"]
+
+
+def test_a_region_name_that_opensim_cannot_send_is_named_as_the_cause(region, ann, hud, server):
+    region.name = "Café"
+    hud.click("Tech")
+    region.run(3600)
+    if region.platform is OPENSIM:
+        assert len(ann.heard) == 1 and "accent" in ann.heard[0] and "Café" in ann.heard[0]
+    else:
+        assert ann.heard == ["did roll tech"]
+
+
+def test_the_grids_own_reason_for_a_failure_is_passed_on(region, ann, hud):
+    region.outage = Status(499, "The certificate has expired.")
+    hud.click("Tech")
+    region.run(10)
+    assert "The certificate has expired." in ann.heard[0]

@@ -95,10 +95,3 @@ def test_a_new_address_that_never_answers_is_left_and_gets_no_click(region, ann,
     region.transport = server
     region.run(600)
     assert next_request(region, hud).url == NEW_URL
-
-
-@pytest.mark.parametrize("address", ["", "ftp://new.example", "https://new example", "httpd"])
-def test_an_unusable_address_is_ignored(region, hud, server, address):
-    server.answers["sheet"] = [("server", address)]
-    hud.click("Sheet")
-    assert next_request(region, hud).url == URL

@@ -13,7 +13,7 @@ def test_typed_commands_come_from_the_wearer_alone_and_are_marked(region, ann, b
     hud.click("Tech")
     assert server.acted == ["name Zoë “Ash” 影 & near=+%", "roll tech"]
     assert [request.form.get("via") for request in region.requests] == [None, "chat", None]
-    assert {request.form["hud"] for request in region.requests} == {"1"}
+    assert {request.form["hud"] for request in region.requests} == {"2"}
 
 
 def test_the_server_chooses_the_typed_channel(ann, server):
@@ -24,10 +24,19 @@ def test_the_server_chooses_the_typed_channel(ann, server):
     assert server.acted == ["on 7"]
 
 
-def test_near_lists_others_in_chat_range_nearest_first(region, hud):
-    others = [region.avatar(f"At {metres}", position=(128 + metres, 128, 20)) for metres in (19, 21, 2, 8)]
+def test_a_click_carries_no_keys_and_the_hud_looks_around_when_asked(region, ann, hud, server):
+    others = {metres: region.avatar("Extra", position=(128 + metres, 128, 20)) for metres in (19, 21, 2)}
+    server.answers["roll tech"] = [("look", "t1")]
     hud.click("Tech")
-    assert region.requests[-1].form["near"] == ",".join(others[i].key for i in (2, 3, 0))
+    click, answer = region.requests[-2:]
+    assert not any(other.key in click.body.decode() for other in others.values())
+    _, token, *seen = answer.form["cmd"].split()
+    assert token == "t1"
+    assert dict(zip(seen[1::2], seen[::2], strict=True)) == {
+        ann.key: "0",
+        others[2].key: "20",
+        others[19].key: "190",
+    }
 
 
 def test_private_lines_reach_the_wearer_alone_and_unknown_ones_are_skipped(ann, bob, hud, server):
@@ -42,12 +51,12 @@ def test_private_lines_reach_the_wearer_alone_and_unknown_ones_are_skipped(ann, 
     assert (ann.heard, bob.heard) == (["Mine", "No", " @x=n"], [])
 
 
-@pytest.mark.parametrize("count", [1, 3, 4, 8, 12, 13])
+@pytest.mark.parametrize("count", [1, 3, 4, 8, 12])
 def test_a_dialog_reads_in_the_order_sent(ann, hud, server, count):
     labels = [f"Choice {n}" for n in range(count)]
     server.answers["menu"] = [("prompt", "Pick", "one"), ("dialog", "t1", *labels)]
     hud.touch()
-    assert (ann.dialog.message, ann.dialog.labels) == ("Pick\none", labels[:12])
+    assert (ann.dialog.message, ann.dialog.labels) == ("Pick\none", labels)
     assert ann.dialog.channel < 0
 
 
@@ -68,27 +77,28 @@ def test_a_text_box_sends_what_was_written(ann, hud, server):
     assert server.acted[-1] == "pick t1 good scene"
 
 
-def test_the_last_four_menus_stay_open_each_for_one_answer_from_the_wearer(ann, bob, hud, server):
-    for n in range(5):
+def test_only_the_newest_menu_is_open_for_one_answer_from_the_wearer(ann, bob, hud, server):
+    dialogs = []
+    for n in range(2):
         server.answers["menu"] = [("dialog", f"t{n}", "Yes")]
         hud.touch()
-    dialogs = list(ann.dialogs)
-    assert len({dialog.channel for dialog in dialogs}) == 5
+        dialogs.append(ann.dialog)
+    old, new = dialogs
+    assert ann.dialogs == [new] and old.channel != new.channel
     server.acted.clear()
-    bob.type(dialogs[4].channel, "Yes")
-    for n in (0, 1, 3):
-        ann.pick("Yes", dialog=dialogs[n])
-    ann.type(dialogs[1].channel, "Yes")
-    assert server.acted == ["pick t1 Yes", "pick t3 Yes"]
+    bob.type(new.channel, "Yes")
+    ann.type(old.channel, "Yes")
+    ann.pick("Yes")
+    ann.type(new.channel, "Yes")
+    assert server.acted == ["pick t1 Yes"]
 
 
-def test_an_ignored_menu_stops_listening_after_fifteen_minutes(region, hud, server):
+def test_menus_and_syncs_leave_no_listens_behind(region, hud, server):
     server.answers["menu"] = [("dialog", "t1", "Yes")]
-    hud.touch()
-    region.run(880)
-    assert len(hud.listens) == 3
-    region.run(30)
-    assert len(hud.listens) == 2
+    for _ in range(5):
+        hud.touch()
+        region.run(300)
+    assert len(hud.listens) == 4
 
 
 def test_an_address_is_offered_with_its_prompt(ann, hud, server):
@@ -123,7 +133,7 @@ def test_the_titler_gets_its_colour_and_lines(ann, hud, server):
 def test_a_nudged_hud_shows_the_change_within_seconds(region, bob, hud, server, by_key):
     bobs = bob.wear(hud_script())
     server.answers["sync"] = [("status", "Prestige 5")]
-    server.answers["roll tech"] = [("nudge", "junk", bob.key if by_key else "near")]
+    server.answers["roll tech"] = [("nudge", bob.key if by_key else "near", "junk")]
     with region.at_once():
         hud.click("Tech")
     region.run(3.5)
@@ -161,26 +171,9 @@ def test_a_nudge_during_a_sync_is_not_lost(region, ann, bob, hud, server):
     assert ann.heard == ["You gained 5"]
 
 
-def test_a_full_crowd_a_full_queue_and_a_full_reply_fit_in_memory(region, ann, server):
-    region.measure_every_call = True
-    hud = ann.wear(hud_script(), boxes=13)
-    crowd = [region.avatar(f"Extra {n}", key=f"00000000-0000-4000-8000-{n + 1:012}") for n in range(100)]
-    command = "影" * 83
-    server.answers["pair"] = [("key", "ab" * 32)]
-    server.answers[command] = [("nudge", "near"), *[("tell", "x" * 190)] * 10]
-    ann.type(11, "pair")
-    region.said.clear()
-    with region.at_once():
+def test_a_long_typed_command_is_sent_whole_or_refused(ann, hud, server):
+    longest = "word " * 204 + "end"
+    for command in (longest, "影" * 220, "影" * 341):
         ann.type(11, command)
-        ann.type(11, "影" * 341)
-        ann.type(11, "y" * 700)
-    region.run(10)
-    assert {chat.to for chat in region.said if chat.text == "nudge"} == {extra.key for extra in crowd}
-    assert server.acted == ["pair", command, "y" * 700]
-    assert "too long to send with so many people near" in "".join(ann.heard)
-    assert hud.peak_data_bytes > 15_000
-
-
-def test_the_longest_typed_command_is_sent_whole(ann, bob, hud, server):
-    ann.type(11, "影" * 341)
-    assert server.acted == ["影" * 341]
+    assert server.acted == [longest, "影" * 220]
+    assert "too long to send" in ann.heard[-1]

@@ -54,7 +54,7 @@ LIMITS = {
     "listens in OpenSim": (OPENSIM, 64, lambda n: times(n, 'llListen(i, "", "", "");')),
     "request rate": (SECOND_LIFE, 25, lambda n: times(n, GET)),
     "request burst": (OPENSIM, 3, lambda n: times(n, GET)),
-    "memory": (SECOND_LIFE, 13, lambda n: 'string s = "x";' + times(n, "s += s; llSHA256String(s);")),
+    "memory": (SECOND_LIFE, 14, lambda n: 'string s = "x";' + times(n, "s += s; llSHA256String(s);")),
 }
 
 

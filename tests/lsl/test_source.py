@@ -13,7 +13,7 @@ def test_the_hud_starts_with_its_blank_settings():
     assert script("hud.lsl").splitlines()[:3] == [
         'string SERVER_URL = "";',
         'string HUD_SECRET = "";',
-        "integer HUD_VERSION = 1;",
+        "integer HUD_VERSION = 2;",
     ]
 
 

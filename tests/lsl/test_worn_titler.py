@@ -99,4 +99,4 @@ def test_a_new_button_shows_at_once_and_works(ann, bob):
     ann.pick("Yes")
     assert ann.hud.labels == ["Wave", "d100", "Perception"]
     ann.hud.click("Wave")
-    assert bob.heard[-1] == "[emote] Mojo waves [/emote]"
+    assert bob.chat[-1].shown == "Mojo waves"

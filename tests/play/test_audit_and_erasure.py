@@ -150,7 +150,7 @@ def test_a_short_name_is_erased_only_where_it_is_theirs(table):
     al, gm = table.player("Al", "Ann", pool=10), table.gm()
     bob = table.player("Bob", "Ann Lee", prestige=10)
     untouched = bob.ok("roll 1d6 Also Annual, says Al").receipt
-    gift = al.ok("give bob 4 for the Annex").receipt
+    gift = al.ok("give bob 4 for the Annex", near=None).receipt
     before = {event.receipt: event.text for event in table.events()}
     erase(table, al.key)
     after = {event.receipt: event.text for event in table.events()}

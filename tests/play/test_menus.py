@@ -107,7 +107,7 @@ def test_players_text_cannot_act_in_chat(table, text):
 
 def test_what_does_not_fit_is_fetched_not_dropped(table):
     ann, gm = table.player("Ann"), table.gm()
-    receipts = [gm.do(f"award ann 1 {'影' * 300}").receipt for _ in range(25)]
+    receipts = [gm.do(f"award ann 1 {'影' * 300}", near=None).receipt for _ in range(25)]
     assert re.findall(r"#(\w+)", ann.sync().told) == receipts
 
 

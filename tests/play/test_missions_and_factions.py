@@ -39,7 +39,7 @@ def test_a_mission_is_set_claimed_and_closed_by_menus(table, ann, gm):
     assert "pays 50 Prestige and 5 Medkit. “Ask at the docks”" in click(ann, "Advance…", "Missions").told
     receipt = click(ann, "Advance…", "Claim", 'The "lost" courier 2').receipt
     assert (ann.value("prestige"), count_of(ann.sheet, "medkit")) == (350, 5)
-    assert gm.sync().receipt == inspired.sync().receipt == receipt
+    assert receipt and not gm.sync().told and not inspired.sync().told, "they heard it said"
     assert 'Latest missions: The "lost" courier 2' in ann.do("sheet").told
     click(late, "Advance…", "Claim")
     click(gm, "GM…", "Rewards…", "End mission", 'The "lost" courier 2', "Yes")

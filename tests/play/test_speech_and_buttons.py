@@ -1,5 +1,6 @@
 import pytest
 
+from hudserver.errors import Refusal
 from hudserver.rules.loading import shipped_ids
 from hudserver.services.house_rules import revisions
 from tests.table import Table
@@ -41,9 +42,23 @@ def test_every_piece_of_long_speech_is_marked_and_nothing_is_lost(table, verb, m
     assert answer.said.count(letter.replace("@", "＠")) == 900
 
 
-@pytest.mark.parametrize("command", ["say hello", "me waves", "title Boss", "buttons", "button add sheet"])
+@pytest.mark.parametrize("command", ["buttons", "button add sheet"])
 def test_it_takes_a_character(table, command):
     assert "no character yet" in table.avatar("Ann").do(command).refused
+
+
+def test_a_visitor_speaks_sets_a_title_and_goes_out_of_character(table):
+    ann = table.avatar("Ann")
+    assert ann.sync().last("titler")[1:] == []
+    assert ann.ok("me waves").said == "[emote] Ann waves [/emote]"
+    assert ann.ok("say hello", hud=2).last("speak") == ["Ann", "hello"]
+    ann.ok("title Just looking")
+    assert ann.ok("ooc").last("titler")[1:] == ["Ann", "“Just looking”", "[OOC] Visitor"]
+
+
+def test_speech_cannot_be_moved_to_the_channel_for_commands(table):
+    with pytest.raises(Refusal, match="Typed commands use that channel"):
+        table.set(speech_channel=11)
 
 
 @pytest.mark.parametrize("game", shipped_ids())

@@ -21,7 +21,7 @@ def code_for(table, who, role="gm"):
 
 
 def test_an_award_is_said_recorded_and_delivered(table, ann, gm):
-    answer = gm.do("award ann 10 good scene")
+    answer = gm.do("award ann 10 good scene", near=None)
     assert answer.said.startswith("Gail awards Mojo Jojo (“good scene”): 10 Prestige #")
     assert answer.last("nudge") == [ann.key]
     event = table.events(character=ann.sheet.id)[0]

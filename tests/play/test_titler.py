@@ -128,20 +128,21 @@ def test_without_a_character_the_titler_is_blank(table):
 
 def test_an_outdated_hud_is_told_where_to_go_once_a_day(table):
     ann = table.player("Ann")
-    assert not ann.sync().told
-    table.set(least_hud_version=2)
-    assert "Ask the sim's staff" in ann.sync().told
+    table.wait(DAY)
+    assert not ann.do("sync", hud=2).told
+    table.set(least_hud_version=3)
+    assert "Ask the sim's staff" in ann.do("sync", hud=2).told
     table.set(hud_source="https://maps.example.org/Dock/1/2/3")
     table.wait(DAY - 1)
     assert not ann.sync().told
     table.wait(1)
-    assert not ann.do("sync", hud=2).told
+    assert not ann.do("sync", hud=3).told
     assert ann.sync().told.endswith("Get the new one: https://maps.example.org/Dock/1/2/3")
 
 
-def test_a_hud_older_than_the_shipped_script_is_outdated(table, monkeypatch):
+def test_a_hud_older_than_the_shipped_script_is_outdated(table):
     ann = table.avatar("Ann")
-    monkeypatch.setattr("hudserver.services.hosting.hud_versions.shipped_version", lambda: 2)
+    table.wait(DAY)
     assert "out of date" in ann.sync().told
 
 

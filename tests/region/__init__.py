@@ -23,6 +23,8 @@ Region(platform=SECOND_LIFE, transport=over_socket, start_unix=None, unix_time=N
     .outage             a fault for every request, until set back to None
     .said               every Chat on any channel
     .scripts_allowed    False makes it no-script land
+    .name               on OpenSim, no request leaves a region whose name is not ASCII
+    .most_script_bytes  the limit on a script's code and data together
     .measure_every_call True estimates a new script's memory at every call, not just the heavy ones
     .now_seconds, .unix_time()
 
@@ -31,18 +33,18 @@ Avatar
     .wear(source, boxes=1, point=HUD_POINT), .rez(source, boxes=1) -> Thing. BODY_POINT is for a titler
     .type(channel, text)    chat, as in `/11 roll tech`
     .dialog                 the newest open Dialog or None: .message, .labels (reading order), .is_text_box
-    .dialogs                all of them, oldest first
+    .dialogs                all of them, oldest first. An object's new dialog replaces its last
     .pick(label), .answer(text), .ignore()      `pick` turns pages by itself; the first two take `dialog=`
     .heard                  the text of all that reached the avatar, public or private
-    .chat                   the same as Chat records: .text .kind ("say", "owner", "direct" ...) .speaker
+    .chat                   the same as Chat records: .text .kind ("say", "owner" ...) .speaker .name .shown
     .urls, .received        (message, address) pairs offered; (giver, inventory name) pairs given
     .teleport(position=None, new_region=True)   a new region loses replies under way, but keeps the people
 
 Thing
     .click(label), .touch(by=None, link=root)
-    .hover_text, .labels (left to right), .prims, .inventory, .listens, .group
+    .hover_text, .labels (left to right), .overlapping_labels, .prims, .inventory, .listens, .group
     .put(name, kind=, next_owner_can_modify=, copyable=)    adds to its contents, or replaces an item
-    .detach(), .attach(), .drop(), .reset(), .replace_script(source), .give_to(avatar), .link(boxes)
+    .detach(), .attach(), .add(), .drop(), .reset(), .replace_script(source), .give_to(avatar), .link(boxes)
     .next_owner_can_modify, .next_owner_can_read_script, .peak_data_bytes
 
 A script that calls a function not modelled yet fails by name: add it to the matching `*_calls.py`.
@@ -63,7 +65,7 @@ from tests.region.avatar import Avatar, Dialog
 from tests.region.limits import OPENSIM, PLATFORMS, SECOND_LIFE, Platform, PlatformError
 from tests.region.network import Cut, Delay, Drop, Request, Response, Status, over_socket, over_wsgi
 from tests.region.source import LSL_FOLDER, lint, script
-from tests.region.thing import BODY_POINT, HUD_POINT, Thing
+from tests.region.thing import BODY_POINT, HUD_POINT, RIGHT_HAND, Thing
 from tests.region.world import Chat, Region
 
 __all__ = [
@@ -72,6 +74,7 @@ __all__ = [
     "LSL_FOLDER",
     "OPENSIM",
     "PLATFORMS",
+    "RIGHT_HAND",
     "SECOND_LIFE",
     "Avatar",
     "Chat",

@@ -21,7 +21,7 @@ class Listen:
         return (
             self.active
             and self.channel == chat.channel
-            and self.name in ("", chat.speaker.name)
+            and self.name in ("", chat.name)
             and self.speaker in ("", NULL_KEY, chat.speaker.key)
             and self.text in ("", chat.text)
         )
@@ -33,12 +33,13 @@ class Dialog:
     labels: list
     channel: int
     is_text_box: bool = False
+    source: object = None
 
 
 class ChatCalls:
     def hear(self, chat):
         if any(listen.matches(chat) for listen in self.listens.values()):
-            self.post("listen", chat.channel, chat.speaker.name, Key(chat.speaker.key), chat.text)
+            self.post("listen", chat.channel, chat.name, Key(chat.speaker.key), chat.text)
 
     def speak(self, kind, channel, text, to=None):
         require_bytes("chat", text, self.platform.chat_bytes)
@@ -87,7 +88,9 @@ class ChatCalls:
     def offer(self, avatar, dialog):
         require_bytes("a dialog's message", dialog.message, 511, least=1)
         if avatar in self.region.avatars:
-            self.region.avatars[avatar].dialogs.append(dialog)
+            # A viewer closes an object's dialog, or half-typed text box, when the object sends another.
+            dialog.source, dialogs = self.thing, self.region.avatars[avatar].dialogs
+            dialogs[:] = [*(other for other in dialogs if other.source is not self.thing), dialog]
 
     async def llDialog(self, avatar, message, buttons, channel):
         require(len(buttons) <= 12, f"a dialog takes 12 buttons, not {len(buttons)}")

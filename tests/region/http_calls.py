@@ -44,15 +44,19 @@ class HttpCalls:
             "X-SecondLife-Owner-Name": thing.owner.name,
             "X-SecondLife-Object-Key": thing.key,
             "X-SecondLife-Object-Name": thing.name,
-            "X-SecondLife-Region": "Test Region (256000, 256000)",
+            "X-SecondLife-Region": f"{region.name} (256000, 256000)",
             "X-SecondLife-Local-Position": "({:f}, {:f}, {:f})".format(*thing.position),
             "X-SecondLife-Shard": self.platform.shard,
         }
-        response = region.deliver(Request(settings[METHOD], url, headers, body.encode(), region.now_seconds))
+        if self.platform is SECOND_LIFE or "".join(headers.values()).isascii():
+            request = Request(settings[METHOD], url, headers, body.encode(), region.now_seconds)
+            response = region.deliver(request)
+        else:
+            response = Response(499, b"Request headers must contain only ASCII characters.")
         handle = self.llGenerateKey()
         if response is not None:
             if response.seconds > self.platform.http_timeout_seconds:
-                response = Response(499, seconds=self.platform.http_timeout_seconds)
+                response = Response(self.platform.timeout_status, seconds=self.platform.http_timeout_seconds)
             region.after(
                 response.seconds, self.answer, handle, response, settings[BODY_MAXLENGTH], thing.journeys
             )

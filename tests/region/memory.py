@@ -1,9 +1,28 @@
-"""An estimate of a running script's data under Mono. The size of its code cannot be known here."""
+"""Estimates of a script's code and data under Mono, which gives it 64 KB for the two together."""
 
+import functools
 import inspect
+import re
 
-# Of 64 KB, the rest is left for code.
-DATA_BUDGET_BYTES = 28 * 1024
+from tests.region.source import TEXT_OR_COMMENT
+
+MONO_BYTES = 65_536
+# The estimate of code is within -14% and +9% of real sizes, so the limits stay well short of 64 KB.
+MOST_CODE_BYTES = 44_000
+MOST_BYTES = 54_000
+
+TOKEN = re.compile(r"\w[\w.]*|[-+*/%=<>!&|^~@.]+")
+FUNCTION_OR_HANDLER = re.compile(r"\b(?!(?:if|for|while)\b)\w+\s*\([\w\s,]*\)\s*\{")
+
+
+@functools.lru_cache(maxsize=64)
+def code_bytes(source):
+    """A formula fitted to ten sizes that OpenCollar's developers reported from Second Life."""
+    strings = [found for found in TEXT_OR_COMMENT.findall(source) if found.startswith('"')]
+    code = TEXT_OR_COMMENT.sub(" ", source)
+    tokens = len(TOKEN.findall(code)) + len(strings)
+    characters = sum(len(text) - 2 for text in set(strings))
+    return 3_900 + 10 * tokens + 570 * len(FUNCTION_OR_HANDLER.findall(code)) + 2 * characters
 
 
 def size_bytes(value, seen):
@@ -19,7 +38,7 @@ def size_bytes(value, seen):
 
 
 def data_bytes(program, arguments):
-    """Globals, the locals of every LSL function under way, and the arguments of the call being made."""
+    """Globals, the locals of every LSL function under way, and the arguments and result of the current call."""
     values = [*arguments, *(getattr(program, name) for name in inspect.get_annotations(type(program)))]
     frame = inspect.currentframe()
     while frame:

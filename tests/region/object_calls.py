@@ -1,8 +1,10 @@
 """LSL functions for the script's own object and for the avatars around it."""
 
+import re
+
 from lummao import Key, Vector
 
-from tests.region.limits import NULL_KEY, require, require_bytes
+from tests.region.limits import NULL_KEY, SECOND_LIFE, require, require_bytes
 
 LINK_SET, LINK_ALL_OTHERS, LINK_ALL_CHILDREN, LINK_THIS = -1, -2, -3, -4
 MASK_NEXT, PERM_ALL, PERM_MODIFY, PERM_COPY = 4, 0x7FFFFFFF, 0x4000, 0x8000
@@ -45,10 +47,12 @@ class ObjectCalls:
         return self.thing.name
 
     def llSetObjectName(self, name):
-        require(
-            len(name) <= 63 and name.isascii() and "|" not in name, f"{name!r} cannot be an object's name"
-        )
+        if self.platform is SECOND_LIFE:
+            name = re.sub(rb"[^ -{}~]", b"?", name.encode())[:63].decode()
         self.thing.name = name
+
+    def llGetRegionName(self):
+        return self.region.name
 
     def llGetScriptName(self):
         return "script"
@@ -113,6 +117,9 @@ class ObjectCalls:
 
     def llSetText(self, text, colour, alpha):
         self.llSetLinkPrimitiveParamsFast(LINK_THIS, [26, text, colour, alpha])
+
+    def llSetLinkAlpha(self, link, alpha, _face):
+        self.set_field(link, "alpha", alpha)
 
     def linked(self, link):
         prims = self.thing.prims

@@ -15,7 +15,14 @@ from tests.region.source import compiled
 
 MAX_EVENTS = 64
 # The calls at which a script holds most data. Measuring at every call would slow the tests tenfold.
-MEASURED_CALLS = ("llSHA256String", "llHTTPRequest", "llListSort", "llParseStringKeepNulls", "llEscapeURL")
+MEASURED_CALLS = (
+    "llSHA256String",
+    "llHTTPRequest",
+    "llListSort",
+    "llParseStringKeepNulls",
+    "llEscapeURL",
+    "llGetFreeMemory",
+)
 
 
 class Script(ChatCalls, HttpCalls, ObjectCalls, ScriptCalls):
@@ -24,6 +31,7 @@ class Script(ChatCalls, HttpCalls, ObjectCalls, ScriptCalls):
     def __init__(self, thing, source):
         self.thing, self.region, self.source = thing, thing.region, source
         self.platform = self.region.platform
+        self.code_bytes = memory.code_bytes(source)
         self.server_errors = Window("server errors", 4, 60)
         self.restart()
 
@@ -51,10 +59,18 @@ class Script(ChatCalls, HttpCalls, ObjectCalls, ScriptCalls):
         async def measure_then_call(*arguments):
             size = memory.data_bytes(self.program, arguments)
             self.thing.peak_data_bytes = max(self.thing.peak_data_bytes, size)
-            require(size <= memory.DATA_BUDGET_BYTES, f"out of memory: about {size} bytes of data")
+            require(
+                self.code_bytes + size <= self.region.most_script_bytes,
+                f"out of memory: about {self.code_bytes} bytes of code and {size} of data",
+            )
             return await call(*arguments)
 
         return measure_then_call
+
+    def llGetFreeMemory(self):
+        if not self.platform.counts_memory:
+            return memory.MONO_BYTES
+        return memory.MONO_BYTES - self.code_bytes - memory.data_bytes(self.program, ())
 
     @property
     def running(self):

@@ -7,7 +7,9 @@ from lummao import DetectedDetails, Key
 from tests.region.limits import NULL_KEY, SECOND_LIFE, Bucket, Window
 from tests.region.runtime import Script
 
-HUD_POINT, BODY_POINT = 31, 2
+HUD_POINT, BODY_POINT, RIGHT_HAND = 31, 2, 6
+# On a screen 768 pixels high, 11 characters of hover text are about 0.1 wide.
+CHARACTERS_PER_METRE = 110
 CHANGED_INVENTORY, CHANGED_LINK, CHANGED_OWNER = 0x1, 0x20, 0x80
 INVENTORY_OBJECT, INVENTORY_NOTECARD = 6, 7
 
@@ -36,6 +38,7 @@ class Prim:
 class Thing:
     def __init__(self, owner, source, boxes, point):
         self.region, self.owner, self.point = owner.region, owner, point
+        self.last_point = point or RIGHT_HAND
         self.key, self.name = self.region.new_key(), "Object"
         self.prims = [Prim() for _ in range(boxes)]
         self.place = owner.position
@@ -72,7 +75,16 @@ class Thing:
 
     @property
     def labels(self):
-        return [prim.text for _, prim in self.buttons]
+        return [prim.text.replace("\n", " ") for _, prim in self.buttons]
+
+    @property
+    def overlapping_labels(self):
+        """Those wider than their buttons."""
+        return [
+            prim.text
+            for _, prim in self.buttons
+            if max(map(len, prim.text.split("\n"))) > prim.size[1] * CHARACTERS_PER_METRE + 0.01
+        ]
 
     @property
     def listens(self):
@@ -123,6 +135,7 @@ class Thing:
         if self.in_world:
             self.detach()
         self.in_world, self.point = True, point
+        self.last_point = point or self.last_point
         self.key, self.place = self.region.new_key(), self.owner.position
         self.script.post("on_rez", 0)
         if point:
@@ -131,6 +144,10 @@ class Thing:
             self.script.post("changed", CHANGED_OWNER)
         self.changed_hands = False
         self.region.settle()
+
+    def add(self):
+        """Wear it from the inventory: where it was last attached, or else on the right hand."""
+        self.attach(self.last_point)
 
     def drop(self):
         """Rez it on the ground."""

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from tests.region.avatar import Avatar
 from tests.region.limits import SECOND_LIFE
+from tests.region.memory import MOST_BYTES
 from tests.region.network import over_socket
 
 RANGE_METRES = {"whisper": 10, "say": 20, "shout": 100}
@@ -25,6 +26,14 @@ class Chat:
     channel: int
     text: str
     to: str | None
+    name: str
+
+    @property
+    def shown(self):
+        """The line as a viewer shows it."""
+        if self.text.startswith(("/me ", "/me'")):
+            return (self.name + self.text[3:]).strip()
+        return f"{self.name}: {self.text}"
 
 
 class Region:
@@ -37,6 +46,8 @@ class Region:
         self.outage = None
         # What llHTTPRequest returns next instead of sending: NULL_KEY if throttled, "" for a barred URL.
         self.refused_handles = []
+        self.name = "Test Region"
+        self.most_script_bytes = MOST_BYTES
         self.scripts_allowed = True
         self.measure_every_call = False
         self._faults, self._agenda = [], []
@@ -95,7 +106,7 @@ class Region:
         return fault(request, self.transport) if fault else self.transport(request)
 
     def carry(self, speaker, kind, channel, text, to=None):
-        chat = Chat(speaker, kind, channel, text, to)
+        chat = Chat(speaker, kind, channel, text, to, speaker.name)
         self.said.append(chat)
         metres = RANGE_METRES.get(kind, math.inf)
         if channel == 0:

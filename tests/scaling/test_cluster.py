@@ -35,7 +35,7 @@ def test_communities_on_different_nodes_each_play_an_evening(cluster, server):
         table = Table(server, community=community)
         ann, bo, gm = table.player("Ann", items=["pistol"]), table.player("Bo"), table.gm()
         roll = ann.ok("roll hacking", "d100:51")
-        gm.ok("award Ann 5 good scene")
+        gm.ok("award Ann 5 good scene", near=None)
         assert "good scene" in ann.sync().told
         ann.ok("fight Bo")
         bo.ok("accept", "d100:80 d100:20")

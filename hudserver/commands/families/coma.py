@@ -14,20 +14,26 @@ from hudserver.services.medicine import coma
 from hudserver.services.sheets import roster
 
 
-def _sinking_nearby(game: Game) -> list[Sheet]:
-    """In chat range or in the actor's scene. A turn's prompt comes with no word of who is in range."""
+def _sinking_in_scene(game: Game) -> list[Sheet]:
     scene = my_scene(game)
     others = [game.sheet(each) for each in (scene.members if scene else ()) if each != game.playing_id]
-    return list(
-        {each.id: each for each in (*roster.within_reach(game), *others) if is_sinking(each)}.values()
-    )
+    return [each for each in others if is_sinking(each)]
+
+
+def _sinking_nearby(game: Game) -> list[Sheet]:
+    """In chat range or in the actor's scene."""
+    near = filter(is_sinking, roster.within_reach(game))
+    return list({each.id: each for each in (*near, *_sinking_in_scene(game))}.values())
+
+
+def _is_medic(game: Game) -> bool:
+    sheet = game.playing()
+    rule = sheet.rules.find(Coma) if sheet else None
+    return bool(sheet and rule and not sheet.barred("roll") and any(map(sheet.value, rule.skills)))
 
 
 def _can_treat(game: Game) -> bool:
-    sheet = game.playing()
-    rule = sheet.rules.find(Coma) if sheet else None
-    able = sheet and rule and not sheet.barred("roll") and any(map(sheet.value, rule.skills))
-    return bool(able and _sinking_nearby(game))
+    return _is_medic(game) and bool(_sinking_nearby(game))
 
 
 @command(
@@ -106,4 +112,6 @@ def place(call: Call) -> None:
     call.reply.announce(coma.place_object(call.game, call.text("What is it called?"), points))
 
 
-turn_action("Treat", "treat", order=25, when=lambda game, _: _can_treat(game))
+turn_action(
+    "Treat", "treat", order=25, when=lambda game, _: _is_medic(game) and bool(_sinking_in_scene(game))
+)

@@ -2,10 +2,10 @@
 
 from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
-from hudserver.commands.registry import Command, command, offered, take_command
+from hudserver.commands.registry import command, offered, take_command
 from hudserver.errors import Refusal
 from hudserver.rules.names import fold
-from hudserver.services.game import Game
+from hudserver.services.earshot import NearUnknown
 
 
 @command("menu [SECTION]", "Opens the menu, as touching the HUD does.", order=90)
@@ -14,17 +14,24 @@ def menu(call: Call) -> None:
     wanted = [fold(part) for part in call.words.rest().split("/") if fold(part)]
     options: dict[str, Option] = {}
     title = game.rules.name
-    for each in _on_menus(game):
+    unsure = set()
+    for each in offered(game):
         *places, label = each.menu.split("/")
         if depth := _depth(places, wanted):
             title = places[depth - 1]
-        elif wanted:
+        elif wanted or not each.menu:
             continue
+        option = Option(label, each.name)
         if depth < len(places):
-            label = f"{places[depth]}…"
-            options.setdefault(label, Option(label, f"menu {'/'.join(places[: depth + 1])}"))
-        else:
-            options.setdefault(label, Option(label, each.name))
+            option = Option(f"{places[depth]}…", f"menu {'/'.join(places[: depth + 1])}")
+        try:
+            if option.label not in options and (each.when is None or each.when(game)):
+                options[option.label] = option
+        except NearUnknown:
+            unsure.add(option.label)
+    # The HUD is asked who is near only where a button depends on nothing else.
+    if unsure - options.keys():
+        raise NearUnknown
     if not options:
         raise Refusal("There is nothing for you in that menu now.")
     sheet = game.playing()
@@ -65,7 +72,3 @@ def _depth(places: list[str], wanted: list[str]) -> int:
     """How many of a command's sections the wanted ones name, with slashes or spaces between. 0 if others."""
     spaced = fold(" ".join(wanted))
     return next((n for n in range(1, len(places) + 1) if fold(" ".join(places[:n])) == spaced), 0)
-
-
-def _on_menus(game: Game) -> list[Command]:
-    return [each for each in offered(game) if each.menu and (each.when is None or each.when(game))]

@@ -78,7 +78,7 @@ def _dice(call: Call, visibility: Visibility) -> None:
     order=90,
 )
 def private(call: Call) -> None:
-    _unheard(call, "private", "Roll what, for your eyes alone?")
+    roll_any(call, "private", "Roll what, for your eyes alone?")
 
 
 @command(
@@ -88,10 +88,11 @@ def private(call: Call) -> None:
     order=90,
 )
 def gmroll(call: Call) -> None:
-    _unheard(call, "staff", "Roll what, for the GMs?")
+    roll_any(call, "staff", "Roll what, for the GMs?")
 
 
-def _unheard(call: Call, visibility: Visibility, prompt: str) -> None:
+def roll_any(call: Call, visibility: Visibility, prompt: str) -> None:
+    """Dice or a test, asking which."""
     if not call.words and has_character(call.game):
         call.ask(prompt, [call.option("Test", "test"), call.option("Dice", "dice")])
     form = call.flag("test", "dice", "roll") if call.words else "dice"

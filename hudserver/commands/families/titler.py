@@ -1,11 +1,10 @@
 """The titler: title, colour, state and what it shows."""
 
-from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.display import read_colour, show_titler
+from hudserver.commands.display import read_colour, show_titler, worn_titler_lines
+from hudserver.commands.families.speech import speak
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.titler import titler_lines
 from hudserver.rules.colours import colour_name
 from hudserver.services.sheets import looks
 from hudserver.services.sheets.looks import Presence
@@ -19,14 +18,13 @@ _NO_TITLE = ("none", "off", "clear")
     "titler [on | off]",
     "Opens the titler's menu, or shows or hides the titler.",
     menu="More/Titler",
-    when=has_character,
     order=91,
 )
 def titler(call: Call) -> None:
     look = looks.own_look(call.game)
     if not call.words:
         call.ask(
-            titler_lines(looks.worn_sheet(call.game), look) or "Your titler is hidden.",
+            worn_titler_lines(call.game) or "Your titler is hidden.",
             [
                 *(Option(key.upper(), key) for key in _PRESENCES),
                 Option("Title", "title"),
@@ -42,7 +40,6 @@ def titler(call: Call) -> None:
 
 @command("title [TEXT | none]", "Sets the line under your name on the titler.", aliases=["titler title"])
 def title(call: Call) -> None:
-    looks.worn_sheet(call.game)
     text = call.text(f"Type your title, in at most {looks.TITLE_LENGTH} characters.")
     text = looks.set_title(call.game, "" if text.lower() in _NO_TITLE else text)
     _changed(call, f"Your title is {quoted(text)}." if text else "You have no title.")
@@ -71,9 +68,16 @@ def ic(call: Call) -> None:
     _mark(call, "ic")
 
 
-@command("ooc", "Marks you as out of character on your titler.", aliases=["titler ooc"])
+@command(
+    "ooc [TEXT]",
+    "Marks you as out of character on your titler or, with words, says them out of character.",
+    aliases=["titler ooc"],
+)
 def ooc(call: Call) -> None:
-    _mark(call, "ooc")
+    if call.words:
+        speak(call, "What do you say?", "/o ")
+    else:
+        _mark(call, "ooc")
 
 
 @command("afk", "Marks you as away on your titler.", aliases=["titler afk"])

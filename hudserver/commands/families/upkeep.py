@@ -1,5 +1,6 @@
 """The commands that a HUD sends by itself."""
 
+from hudserver.commands import prompts
 from hudserver.commands.call import Call
 from hudserver.commands.display import show_everything
 from hudserver.commands.registry import command
@@ -7,7 +8,7 @@ from hudserver.commands.reply import REMAINDER
 from hudserver.errors import Refusal
 from hudserver.services import inbox
 from hudserver.services.combat import battle_actions, battles, scene_keeping
-from hudserver.services.hosting import hud_versions
+from hudserver.services.hosting import hud_memory, hud_versions
 from hudserver.text import duration, one_line
 
 _FRESH_SECONDS = 300
@@ -26,22 +27,34 @@ def sync(call: Call) -> None:
     notices, more_wait = inbox.collect(game)
     for notice in notices:
         age = game.now - notice.time
-        if notice.text:
+        if notice.text and not notice.was_heard(reply.to.place, game.now):
             reply.tell(
                 (f"{duration(age)} ago: " if age > _FRESH_SECONDS else "") + notice.text, notice.receipt
             )
-        if notice.command:
-            reply.then(notice.command)
+    _bring_up(call, [notice.command for notice in notices if notice.command])
     if more_wait:
         reply.then("sync")
     reply.line("channel", game.settings.channel)
     reply.line("heartbeat", game.settings.heartbeat_seconds)
+    if reply.to.free_bytes is not None:
+        hud_memory.note(game, reply.to.hud_version, reply.to.free_bytes)
     if reminder := hud_versions.reminder(game):
         source = one_line(game.settings.hud_source)
         advice = "Get the new one:" if source else "Ask the sim's staff for the new one."
         reply.tell(f"{reminder} {advice}", link=source)
     if address := game.settings.moved_to:
         reply.line("server", f"{address.rstrip('/')}/hud/v1/{game.community.id}")
+
+
+def _bring_up(call: Call, commands: list[str]) -> None:
+    """Prompts come one at a time for a HUD that says which menu it has open."""
+    if call.reply.to.open_menu is None:
+        for each in commands:
+            call.reply.then(each)
+        return
+    prompts.add(call.game, commands)
+    if prompts.waiting(call.game):
+        call.reply.then(prompts.NEWS)
 
 
 @command("more TOKEN")

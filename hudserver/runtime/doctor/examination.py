@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from hudserver.config import Config
@@ -13,7 +13,7 @@ from hudserver.runtime.doctor.address_checks import check_address_answers, check
 from hudserver.runtime.doctor.redis_checks import check_redis
 from hudserver.runtime.opening import open_server
 from hudserver.services.actor import OPERATOR
-from hudserver.services.hosting import monitoring
+from hudserver.services.hosting import hud_memory, monitoring
 from hudserver.services.hosting.survey import Standing, survey
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.text import counted, duration
@@ -46,7 +46,9 @@ def examine(config: Config, *, offline: bool) -> Iterator[Finding]:
                 yield check_backup(server)
                 standings = survey(server.store)
                 yield from check_communities(standings)
-                yield from check_rules(server, [each for each in standings if standings[each].playable])
+                playable = [each for each in standings if standings[each].playable]
+                yield from check_rules(server, playable)
+                yield from check_hud_memory(server, playable)
             except StoreAway as away:
                 yield Finding("problem", f"Not all could be checked. {away}", "Mend the store and try again.")
         yield check_disk(config.data_dir)
@@ -111,6 +113,17 @@ def check_rules(server: Server, community_ids: list[str]) -> Iterator[Finding]:
             )
     if loaded:
         yield Finding("ok", f"The rules of {counted(loaded, 'community', 'communities')} load.")
+
+
+def check_hud_memory(server: Server, community_ids: list[str]) -> Iterator[Finding]:
+    reports = {}
+    for community in community_ids:
+        with suppress(NoSuchCommunity):
+            if report := server.run(community, OPERATOR, hud_memory.lowest):
+                reports[community] = report
+    if reports:
+        community, lowest = min(reports.items(), key=lambda each: each[1].free_bytes)
+        yield Finding("problem" if lowest.advice else "ok", f"In {community}: {lowest.told}", lowest.advice)
 
 
 def check_disk(data_dir: Path) -> Finding:

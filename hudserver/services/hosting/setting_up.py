@@ -8,6 +8,7 @@ from hudserver.services.actor import Role
 from hudserver.services.avatars import need_avatar
 from hudserver.services.documents import AVATAR, EVERY_AVATAR, Avatar
 from hudserver.services.game import Game
+from hudserver.services.hosting import hud_memory
 
 MOST_LISTED = 500
 
@@ -18,6 +19,7 @@ class Progress:
 
     connected: list[Avatar]
     staff: list[Avatar]
+    memory: hud_memory.Lowest | None = None
 
     @property
     def candidates(self) -> list[Avatar]:
@@ -28,7 +30,7 @@ def progress(game: Game) -> Progress:
     game.require(Role.ADMIN)
     known = game.tx.browse(AVATAR, game.tx.members(EVERY_AVATAR, limit=MOST_LISTED))
     connected = sorted((avatar for avatar in known if avatar.seen), key=lambda avatar: -avatar.seen)
-    return Progress(connected, roles.staff(game))
+    return Progress(connected, roles.staff(game), hud_memory.lowest(game))
 
 
 def appoint(game: Game, who: str, role: str) -> roles.Grant:

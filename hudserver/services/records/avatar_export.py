@@ -28,7 +28,7 @@ _EVENTS_AT_ONCE = 500
 _CREDENTIALS = ("personal_key", "pairing_digest", "pairing_expires")
 
 # A player's own documents, by their names in the file. Erasing deletes the same ones.
-BY_AVATAR: dict[str, Kind[Any]] = {"draft": WORK, "kept_dice": KEPT_DICE}
+BY_AVATAR: dict[str, Kind[Any]] = {"draft": WORK, "kept_dice": KEPT_DICE, "preferences": LOOK}
 BY_CHARACTER: dict[str, Kind[Any]] = {
     "preferences": LOOK,
     "shared_with": AUDIENCE,

@@ -53,7 +53,8 @@ def _make_room(game: Game, player: str | None) -> None:
     """Drops the oldest unanswered call, so that one idle player cannot block a call to everyone."""
     waiting = offers.sent(game)
     to_player = [each for each in waiting if each.recipient == player]
-    for crowded, most in ((to_player, offers.MOST_TO_ONE_PLAYER), (waiting, offers.MOST_SENT)):
+    all_calls = [each for each in waiting if each.kind == CALLED_ROLL]
+    for crowded, most in ((to_player, offers.MOST_TO_ONE_PLAYER), (all_calls, offers.MOST_SENT)):
         if len(crowded) >= most and (calls := [each for each in crowded if each.kind == CALLED_ROLL]):
             offers.close(game, calls[0])
             return

@@ -90,7 +90,7 @@ def consequences(game: Game, sheet: Sheet, result: TestResult, *, called: bool =
 
 def tell_absent(game: Game, avatar: str, event: Event) -> None:
     """Sends a public result to someone who waits for it, unless they will hear it said."""
-    if avatar not in game.near and avatar != game.actor.avatar:
+    if avatar != game.actor.avatar:
         game.notify(avatar, event.text, receipt=event.receipt)
 
 

@@ -4,7 +4,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.colours import COLOURS
 from hudserver.rules.names import fold
 from hudserver.services.game import Game
-from hudserver.services.sheets.looks import OwnButton, look_of, own_look
+from hudserver.services.sheets.looks import Look, OwnButton, look_of, own_look, worn_sheet
 from hudserver.text import checked, shortened
 
 MOST_BUTTONS = 12
@@ -71,15 +71,21 @@ def move(game: Game, position: int, place: int) -> OwnButton:
 
 
 def clear(game: Game) -> None:
-    own_look(game).buttons = []
+    _own_look(game).buttons = []
 
 
 def reset(game: Game) -> None:
-    own_look(game).buttons = None
+    _own_look(game).buttons = None
+
+
+def _own_look(game: Game) -> Look:
+    """A visitor has a titler, but only a character has buttons of its own."""
+    worn_sheet(game)
+    return own_look(game)
 
 
 def _own_row(game: Game) -> list[OwnButton]:
-    own_look(game).buttons = buttons = row(game)
+    _own_look(game).buttons = buttons = row(game)
     return buttons
 
 

@@ -40,6 +40,7 @@ class Look(msgspec.Struct, omit_defaults=True):
     buttons: list[OwnButton] | None = None
 
 
+# By character, or by avatar for a visitor who has none.
 LOOK = Kind("look", Look)
 
 
@@ -58,8 +59,13 @@ def worn_sheet(game: Game) -> Sheet:
 
 def own_look(game: Game) -> Look:
     """The actor's own. Changes to it are saved."""
-    character_id = worn_sheet(game).id
-    return game.tx.put(LOOK, character_id, look_of(game, character_id))
+    wearer = game.me.active or game.me.key
+    return game.tx.put(LOOK, wearer, look_of(game, wearer))
+
+
+def visitor_look(game: Game) -> Look | None:
+    """None until the actor, while without a character, has chosen something for the titler to show."""
+    return game.tx.get(LOOK, game.me.key)
 
 
 def set_title(game: Game, title: str) -> str:

@@ -22,6 +22,9 @@ const cssColour = (vector) => `rgb(${vector.slice(1, -1).split(",").map((part) =
 
 const VERBS = {
   say: (hud, [text]) => hear(hud, "say", text),
+  whisper: (hud, [text]) => hear(hud, "say", text, `${hud.name}'s HUD whispers: `),
+  shout: (hud, [text]) => hear(hud, "say", text, `${hud.name}'s HUD shouts: `),
+  speak: (hud, [name, text]) => speak(hud, name, text),
   tell: (hud, [text]) => hear(hud, "tell", text),
   refused: (hud, [text]) => hear(hud, "refused", text),
   status: (hud, lines) => (hud.hover = lines),
@@ -87,8 +90,14 @@ function close(answer) {
   drawHud();
 }
 
-function hear(hud, kind, text) {
-  const who = { say: `${hud.name}'s HUD: `, typed: `${hud.name} types: ` }[kind] ?? `Only to ${hud.name}: `;
+function speak(hud, name, text) {
+  const [, way, emote, words] = text.match(/^(?:\/([wsno]) )?(\/me(?=[ ']))?(.*)$/s);
+  const who = way === "n" ? "" : emote ? name : `${name}${{ w: " whispers", s: " shouts" }[way] ?? ""}: `;
+  hear(hud, "say", way === "o" ? `(( ${words} ))` : words, who);
+}
+
+function hear(hud, kind, text, speaker) {
+  const who = speaker ?? { say: `${hud.name}'s HUD: `, typed: `${hud.name} types: ` }[kind] ?? `Only to ${hud.name}: `;
   const [, words, receipt] = text.match(/^(.*?)(?:#([0-9A-Z]{8}))?$/s);
   const line = element("p", { className: kind }, element("b", {}, who), element("bdi", {}, words));
   // Only a public result has a page.

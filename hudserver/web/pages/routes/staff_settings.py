@@ -39,6 +39,7 @@ _WORDS = {
     },
     "HUDs": {
         "channel": ("Chat channel for typed commands", ""),
+        "speech_channel": ("Chat channel for speech", "Said under the character's name. 0 switches it off."),
         "heartbeat_seconds": ("Seconds between an idle HUD's checks", ""),
         "hud_source": ("Where players get the HUD", "Your own words, or a map link."),
         "least_hud_version": ("Oldest HUD version", "Older HUDs are told to get the new one."),
