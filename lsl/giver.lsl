@@ -60,7 +60,7 @@ report()
     string why = check();
     if (why != "") llOwnerSay("The giver hands out nothing yet. " + why);
     else llOwnerSay("The giver is ready. It cannot see inside an object: attach and place the HUD and the titler once"
-        + " before you put them in here, or their copies land on each player's right hand. The HUD then warns you if its script could be read.");
+        + " before you put them in here, or their copies land on each player's hand. The HUD then warns you if its script could be read.");
 }
 
 // Each avatar is served once in a while, and told once to wait.

@@ -20,14 +20,14 @@ class Platform:
     text_box_sleep_seconds: float
     linkset_data_bytes: int
     timeout_status: int
-    counts_memory: bool
+    script_bytes: int
 
     def __str__(self):
         return self.name
 
 
-SECOND_LIFE = Platform("second-life", "Production", 1024, 65, 60, 0.1, 0, 131072, 499, True)
-OPENSIM = Platform("opensim", "OpenSim", 1023, 64, 30, 1, 1, 32768, 0, False)
+SECOND_LIFE = Platform("second-life", "Production", 1024, 65, 60, 0.1, 0, 131072, 499, 65536)
+OPENSIM = Platform("opensim", "OpenSim", 1023, 64, 30, 1, 1, 32768, 0, 1048576)
 PLATFORMS = (SECOND_LIFE, OPENSIM)
 
 

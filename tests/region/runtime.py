@@ -68,9 +68,7 @@ class Script(ChatCalls, HttpCalls, ObjectCalls, ScriptCalls):
         return measure_then_call
 
     def llGetFreeMemory(self):
-        if not self.platform.counts_memory:
-            return memory.MONO_BYTES
-        return memory.MONO_BYTES - self.code_bytes - memory.data_bytes(self.program, ())
+        return self.platform.script_bytes - self.code_bytes - memory.data_bytes(self.program, ())
 
     @property
     def running(self):

@@ -7,7 +7,7 @@ from hudserver.services.game import Game
 from hudserver.services.hosting.hud_script import shipped_version
 from hudserver.store.documents import Kind
 
-# OpenSim does not count a script's memory, and always reports all of it as free.
+# Second Life's allowance. A HUD reports no more than this, though OpenSim allows far more.
 SCRIPT_BYTES = 65_536
 SAFE_BYTES = 4_000
 _ADVICE = "A HUD that runs out stops working. Hand out the server's script unchanged, saved with Mono ticked."
@@ -24,7 +24,7 @@ class Lowest(msgspec.Struct):
     @property
     def told(self) -> str:
         if self.free_bytes >= SCRIPT_BYTES:
-            return "HUDs report all their memory as free, as they always do in OpenSim."
+            return f"Every HUD has reported at least {SCRIPT_BYTES:,} bytes of free memory, as is usual in OpenSim."
         return (
             f"The least free memory that a HUD has reported is {self.free_bytes:,} of {SCRIPT_BYTES:,} bytes."
         )
