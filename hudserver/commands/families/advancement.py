@@ -9,7 +9,7 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import number_in
 from hudserver.errors import Refusal
 from hudserver.rules.inventory import item_label
-from hudserver.rules.mechanics.advancement import Advancement, Upgrade, below_parent
+from hudserver.rules.mechanics.advancement import Advancement, Upgrade, below_parent, origin
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.perks import Perks
 from hudserver.rules.names import did_you_mean, fold
@@ -106,7 +106,7 @@ def _read_from_group(call: Call, sheet: Sheet, rule: Advancement, group: str) ->
             _offer(sheet, rule, each),
             [label.removesuffix(f" {heading}"), *rules.values[each.key].aliases],
         )
-        for each in sorted(upgrades, key=lambda each: not each.now)
+        for each in sorted(upgrades, key=lambda each: not sheet.permanent(each.raises))
     ]
     return call.choose(f"{heading}. {_purse(sheet, rule)}", choices, f"choice under {heading}")
 
@@ -149,7 +149,8 @@ def _read_count(call: Call, sheet: Sheet, rule: Advancement, upgrade: Upgrade) -
     unit = f"lots of {bundle:,}" if bundle > 1 else "points"
     options.append(Option("Other…", call.step.text, asks=f"{label}: type how many {unit}."))
     warning = below_parent(sheet, upgrade.key, upgrade.reached(1))
-    raise Ask(Menu([f"{label} is {upgrade.now:,}. {_purse(sheet, rule)} Buy how much?", warning], options))
+    standing = f"starts from {origin(sheet, upgrade)}" if upgrade.head_start else f"is {upgrade.now:,}"
+    raise Ask(Menu([f"{label} {standing}. {_purse(sheet, rule)} Buy how much?", warning], options))
 
 
 def _shelves(sheet: Sheet, rule: Advancement) -> list[Option]:
@@ -174,10 +175,11 @@ def _groups(sheet: Sheet, rule: Advancement) -> list[str]:
 
 
 def _offer(sheet: Sheet, rule: Advancement, upgrade: Upgrade) -> str:
+    now = f"from {upgrade.now:,}" if upgrade.head_start else f"{upgrade.now:,}"
     if not upgrade.most:
-        return f"{upgrade.now:,}, the most"
+        return f"{now}, the most"
     short = upgrade.cost(1) - sheet.permanent(rule.currency)
-    text = f"{upgrade.now:,}, {upgrade.reached(1) - upgrade.now:+,} for {upgrade.cost(1):,}"
+    text = f"{now}, {upgrade.reached(1) - upgrade.now:+,} for {upgrade.cost(1):,}"
     return f"{text} ({short:,} short)" if short > 0 else text
 
 

@@ -15,6 +15,9 @@ from hudserver.rules.wording import Phrase
 
 ADVANCE = Phrase("advance", "{name} spends {cost} on {gain}: {reading}, {left} left")
 
+# The fact of a purchase that says how many points came with it from the value's parent.
+HEAD_START = "head_start"
+
 Positive = Annotated[int, Bounds(1, LARGEST_VALUE)]
 
 
@@ -43,13 +46,17 @@ class Rate(Spec):
 
 @dataclass(frozen=True, slots=True)
 class Upgrade:
-    """One thing on the price list, as it stands for one character. `raises` is a pool's maximum, or `key`."""
+    """One thing on the price list, as it stands for one character. `raises` is a pool's maximum, or `key`.
+
+    `now` is what buying adds to. It includes the `head_start` that a first purchase brings for nothing.
+    """
 
     key: str
     raises: str
     rate: Rate
     now: int
     cap: int
+    head_start: int = 0
 
     @property
     def most(self) -> int:
@@ -78,10 +85,9 @@ class Advancement(Mechanic, kw_only=True):
         rate = self.prices.get(key) or self.prices.get(raises) or self.prices.get(rules.values[key].group)
         if rate is None or key == self.currency:
             return None
-        cap = rules.values[raises].max
-        return Upgrade(
-            key, raises, rate, sheet.permanent(raises), cap if rate.max is None else min(cap, rate.max)
-        )
+        cap, head_start = rules.values[raises].max, _head_start(sheet, raises)
+        now = sheet.permanent(raises) + head_start
+        return Upgrade(key, raises, rate, now, cap if rate.max is None else min(cap, rate.max), head_start)
 
     def for_sale(self, sheet: Sheet) -> list[Upgrade]:
         keys = [*sheet.rules.pools, *sheet.rules.spec.values]
@@ -93,9 +99,7 @@ class Advancement(Mechanic, kw_only=True):
             raise Refusal(f"{sheet.rules.label(key)} is not for sale. “prices” shows what is.")
         if not upgrade.most:
             label = sheet.rules.label(upgrade.raises)
-            raise Refusal(
-                f"{label} cannot be bought above {upgrade.cap:,}; {sheet.name} has {upgrade.now:,}."
-            )
+            raise Refusal(f"{label} cannot be bought above {upgrade.cap:,}; {_holding(sheet, upgrade)}.")
         return upgrade
 
     def buy(self, sheet: Sheet, key: str, count: int) -> str:
@@ -107,7 +111,7 @@ class Advancement(Mechanic, kw_only=True):
             raise Refusal(f"The count must be at least 1.{lots}", field="count")
         if count > upgrade.most:
             raise Refusal(
-                f"{label} cannot be bought above {upgrade.cap:,}; {sheet.name} has {upgrade.now:,}, "
+                f"{label} cannot be bought above {upgrade.cap:,}; {_holding(sheet, upgrade)}, "
                 f"so the count can be at most {upgrade.most:,}.{lots}",
                 field="count",
             )
@@ -116,12 +120,12 @@ class Advancement(Mechanic, kw_only=True):
             sheet.pay({self.currency: cost})
         except Refusal as refusal:
             raise Refusal(f"{refusal}{lots}") from None
-        sheet.add(upgrade.raises, gain)
+        sheet.add(upgrade.raises, upgrade.head_start + gain)
         return rules.say(
             ADVANCE,
             name=sheet.name,
             cost=rules.amounts({self.currency: cost}),
-            gain=f"{gain:+,} {label}",
+            gain=f"{gain:+,} {label}" + (f", from {origin(sheet, upgrade)}" if upgrade.head_start else ""),
             reading=sheet.reading(upgrade.key),
             left=sheet.reading(self.currency),
         )
@@ -137,6 +141,25 @@ class Advancement(Mechanic, kw_only=True):
                 yield Mistake(f"prices.{key}", "The currency cannot buy itself.")
             if len({tier.over for tier in rate.tiers}) < len(rate.tiers):
                 yield Mistake(f"prices.{key}.tiers", "Two tiers start over the same value. Keep only one.")
+
+
+def _head_start(sheet: Sheet, key: str) -> int:
+    """A specialisation is rolled in place of its parent, so its first point must not lower the odds."""
+    rule = sheet.rules.values[key]
+    if rule.parent is None or sheet.stored(key) or (rule.formula and sheet.permanent(key)):
+        return 0
+    return max(0, sheet.permanent(rule.parent) - sheet.permanent(key))
+
+
+def origin(sheet: Sheet, upgrade: Upgrade) -> str:
+    """Where an upgrade with a head start begins, such as “Tech 50”."""
+    return f"{sheet.rules.label(sheet.rules.values[upgrade.raises].parent or '')} {upgrade.now:,}"
+
+
+def _holding(sheet: Sheet, upgrade: Upgrade) -> str:
+    if upgrade.head_start:
+        return f"it starts from {sheet.name}'s {origin(sheet, upgrade)}"
+    return f"{sheet.name} has {upgrade.now:,}"
 
 
 def below_parent(sheet: Sheet, key: str, reached: int) -> str:
