@@ -13,6 +13,7 @@ from hudserver.rules.character import Condition, Item, Trait
 from hudserver.rules.equipment import rivals
 from hudserver.rules.inventory import item_label, put_item, take_item
 from hudserver.rules.mechanic import Moment
+from hudserver.rules.mechanics.advancement import HEAD_START
 from hudserver.rules.mechanics.coma import COMA
 from hudserver.rules.mechanics.training import budgets_held
 from hudserver.rules.mechanics.wounds import Wounds
@@ -27,6 +28,8 @@ def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[s
     deltas = {each.field: -each.delta for each in event.changes if each.character == sheet.id}
     edits = [each for each in event.edits if each.character == sheet.id]
     rules = sheet.rules
+    if HEAD_START in event.facts:
+        _require_nothing_built_on(sheet, event.facts["value"], deltas)
     wounds = rules.find(Wounds)
     untreated = wounds.untreated(sheet) if wounds else {}
     treatments = {
@@ -55,6 +58,13 @@ def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[s
             wounds.treat_as_before(sheet, pool, earlier, hurt_since=pool in untreated)
         wounds.forget_closed(sheet)
     return [*numbers, *said, *pools, *closed]
+
+
+def _require_nothing_built_on(sheet: Sheet, key: str, deltas: dict[str, int]) -> None:
+    """Without the start that a first purchase brought, the later points alone would be rolled."""
+    if sheet.character.values.get(key, 0) + deltas.get(key, 0) > 0:
+        label = sheet.rules.label(key)
+        raise Refusal(f"{sheet.name}'s {label} has been raised since. Undo what came later first.")
 
 
 def _balance_wounds(sheet: Sheet, wounds: Wounds, deltas: dict[str, int]) -> list[str]:
