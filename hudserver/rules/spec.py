@@ -18,6 +18,8 @@ class RuleSettings(Spec):
 
     criticals: Criticals = "none"
     pass_on_equal: bool = False
+    # None leaves it to the levels of `mechanics.growth`.
+    keep_surplus: bool | None = None
 
 
 class Group(Spec):

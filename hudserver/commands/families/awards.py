@@ -1,5 +1,8 @@
 """Awards and gifts. All of them ask the same things: who, how much and why, or else the checklist."""
 
+from collections.abc import Callable
+from functools import partial
+
 from hudserver.commands.arguments import has_character
 from hudserver.commands.awardees import CHECKLIST, FOR, read_awardees
 from hudserver.commands.call import Ask, Call, Choice
@@ -16,7 +19,7 @@ from hudserver.services.economy import shop
 from hudserver.services.game import Game
 from hudserver.services.refereeing import allowances, awards
 from hudserver.services.sheets import roster
-from hudserver.text import NOTE_LENGTH, shortened
+from hudserver.text import NOTE_LENGTH, quoted, shortened
 
 
 def has_pool(rules: Ruleset) -> bool:
@@ -69,7 +72,10 @@ def give(call: Call) -> None:
     sheets = read_recipients(call, f"Give to whom? You have {giver.reading(pool)}.")
     call.unchanged(giver.id, "You have changed character since that menu opened.")
     most = giver.value(pool) // max(1, len(sheets))
-    call.reply.announce(awards.give(game, giver, sheets, *_read_award(call, sheets, most)))
+    amount, reason = _read_award(call, sheets, most)
+    warning = awards.surplus_warning(game, sheets, amount)
+    call.reply.announce(awards.give(game, giver, sheets, amount, reason))
+    _confirm_loss(call, f"Give {amount:,} to {awards.names_of(sheets)}?", warning)
 
 
 @command(
@@ -124,23 +130,32 @@ def _award(call: Call, prompt: str, *, to_pool: bool) -> None:
     game, awardees = call.game, read_awardees(call, prompt)
     sheets, at_the_amount = awardees.sheets, not call.words
     try:
-        amount, reason = _read_award(call, sheets, allowances.most_each(game, len(sheets)))
+        amount, reason = _read_award(call, sheets, allowances.most_each(game, len(sheets)), to_pool)
     except Ask as ask:
         if at_the_amount and (left := allowances.left(game, game.actor.avatar)) is not None:
             ask.menu.prompt.append(f"You can award {left:,} more today.")
         if at_the_amount and awardees.leave_out and ask.menu.options:
             ask.menu.options.append(awardees.leave_out)
         raise
+    warning = "" if to_pool else awards.surplus_warning(game, sheets, amount)
     call.reply.announce(awards.award(game, sheets, amount, reason, to_pool=to_pool))
+    _confirm_loss(call, f"Award {amount:,} to {awards.names_of(sheets)} ({quoted(reason)})?", warning)
 
 
-def _read_award(call: Call, sheets: list[Sheet], most: int | None) -> tuple[int, str]:
+def _confirm_loss(call: Call, question: str, warning: str) -> None:
+    """A typed award takes a click anyway. One made by menus has had its warning on the way."""
+    if warning and call.step.typed:
+        call.confirm(question, warning)
+
+
+def _read_award(call: Call, sheets: list[Sheet], most: int | None, to_pool: bool = False) -> tuple[int, str]:
     """The amount and the reason. The menu suggests no amount over `most`."""
     rules = call.game.rules
     rule = rules.need(Awards)
     names, balance = awards.names_of(sheets) or "nobody", rules.label(rule.balance)
+    warning_of = partial(awards.surplus_warning, call.game, [] if to_pool else sheets)
     if rule.checklist and call.words.peek().lower() in (FOR, CHECKLIST):
-        return _read_checklist(call, rule, f"{balance} for {names}")
+        return _read_checklist(call, rule, f"{balance} for {names}", warning_of)
     amounts = [n for n in rule.amounts if most is None or n <= most] or (
         [most] if most and rule.amounts else []
     )
@@ -151,7 +166,8 @@ def _read_award(call: Call, sheets: list[Sheet], most: int | None) -> tuple[int,
             ask.menu.options.append(call.option("Checklist…", CHECKLIST))
         raise
     _refuse_other_goods(call, rule)
-    return amount, call.text(f"{amount:,} {balance} for {names}: why?", rule.every_reason())
+    prompt = [f"{amount:,} {balance} for {names}: why?", warning_of(amount)]
+    return amount, call.text(prompt, rule.every_reason())
 
 
 def _refuse_other_goods(call: Call, rule: Awards) -> None:
@@ -169,7 +185,9 @@ def _refuse_other_goods(call: Call, rule: Awards) -> None:
         )
 
 
-def _read_checklist(call: Call, rule: Awards, subject: str) -> tuple[int, str]:
+def _read_checklist(
+    call: Call, rule: Awards, subject: str, warning_of: Callable[[int], str]
+) -> tuple[int, str]:
     start = call.step.text.removesuffix(call.words.text)
     finished = call.words.take().lower() == FOR
     call.words.text = " ".join(call.words.text.replace(",", ", ").replace(";", ", ").split())
@@ -188,4 +206,4 @@ def _read_checklist(call: Call, rule: Awards, subject: str) -> tuple[int, str]:
         if key not in ticked and not rule.clash(key, ticked)
     ]
     advice = f"Ticked: {reason}. Back unticks." if ticked else "Tick each reason."
-    raise Ask(Menu([f"{total:,} {subject}.", advice], options), missing_argument=True)
+    raise Ask(Menu([f"{total:,} {subject}.", advice, warning_of(total)], options), missing_argument=True)

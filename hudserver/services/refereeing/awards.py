@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.mechanics.awards import AWARD, GIVE, Awards
+from hudserver.rules.mechanics.growth import Growth
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
@@ -41,6 +42,23 @@ def give(game: Game, giver: Sheet, sheets: Sequence[Sheet], amount: int, reason:
     giver.pay({need_pool(game): amount}, len(sheets))
     text = game.rules.say(GIVE, giver=giver.name, reason=aside(reason), **_credit(game, sheets, amount))
     return game.record("give", text, about=[giver, *sheets], reason=reason)
+
+
+def surplus_warning(game: Game, sheets: Sequence[Sheet], amount: int) -> str:
+    """What an award or gift of that much would lose to a new level, or nothing where all of it counts."""
+    losses = {}
+    for sheet in sheets:
+        growth, key = sheet.rules.find(Growth), destination(game, sheet)
+        if growth and (lost := growth.lost_of(sheet, key, amount)):
+            losses[sheet.id] = lost, sheet.rules.amount(key, lost)
+    if not losses:
+        return ""
+    names = names_of([sheet for sheet in sheets if sheet.id in losses])
+    most = ("up to " if len(set(losses.values())) > 1 else "") + max(losses.values())[1]
+    return (
+        f"{names} will gain a level and lose the {most} left over. "
+        "Award it in parts, or have an admin carry it over in Settings."
+    )
 
 
 def prefer(game: Game, *, pool: bool) -> None:
