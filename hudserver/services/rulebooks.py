@@ -19,7 +19,7 @@ _built: dict[object, Ruleset] = {}
 
 
 def rules_for(tx: Transaction, revision: RevisionRef, settings: Settings) -> Ruleset:
-    identity = revision.ruleset, revision.digest, settings.criticals, settings.pass_on_equal
+    identity = revision.ruleset, revision.digest, *settings.rulings().items()
     rules = _built.get(identity)
     if rules is None:
         own = tx.need(REVISION, str(revision.number)) if revision.digest else None

@@ -10,7 +10,7 @@ import msgspec
 from hudserver.errors import Refusal
 from hudserver.rules.names import key_of
 from hudserver.rules.schema import Bounds, Reader
-from hudserver.rules.spec import Criticals
+from hudserver.rules.spec import Criticals, RuleSettings
 
 Address = Annotated[str, Bounds(maximum=200)]
 
@@ -19,6 +19,7 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     # None leaves the choice to the ruleset.
     criticals: Criticals | None = None
     pass_on_equal: bool | None = None
+    keep_surplus: bool | None = None
 
     # 0 is no cap.
     award_cap: Annotated[int, Bounds(0, 100_000)] = 0
@@ -36,7 +37,7 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     new_characters_per_month: Annotated[int, Bounds(1, 200)] = 5
 
     def rulings(self) -> dict[str, Any]:
-        chosen = {"criticals": self.criticals, "pass_on_equal": self.pass_on_equal}
+        chosen = {name: getattr(self, name) for name in RuleSettings.__struct_fields__}
         return {name: value for name, value in chosen.items() if value is not None}
 
 

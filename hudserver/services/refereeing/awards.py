@@ -54,9 +54,9 @@ def surplus_warning(game: Game, sheets: Sequence[Sheet], amount: int) -> str:
     if not losses:
         return ""
     names = names_of([sheet for sheet in sheets if sheet.id in losses])
-    most = ("up to " if len(set(losses.values())) > 1 else "") + max(losses.values())[1]
+    most = ("up to " if len(set(losses.values())) > 1 else "the ") + max(losses.values())[1]
     return (
-        f"{names} will gain a level and lose the {most} left over. "
+        f"{names} will gain a level and lose {most} left over. "
         "Award it in parts, or have an admin carry it over in Settings."
     )
 

@@ -8,6 +8,7 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
+from hudserver.rules.mechanics.growth import Growth
 from hudserver.rules.names import label_of
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
@@ -25,6 +26,7 @@ _WORDS = {
         "approval": ("New characters wait for a GM", ""),
         "max_characters": ("Characters for each player", "Retired and dead ones do not count."),
         "new_characters_per_month": ("New characters in 30 days", "Each one brings starting money."),
+        "keep_surplus": ("Carry experience over to the next level", "Otherwise what is left over is lost."),
     },
     "GMs": {
         "award_cap": ("Largest award", "For each character. 0 is no cap."),
@@ -74,8 +76,9 @@ _FIELDS = [_field(*each) for each in msgspec.json.schema(Settings)["$defs"]["Set
 @blueprint.get("/c/<community>/settings")
 def show_settings(community: str) -> Response:
     def form(game: Game) -> dict[str, object]:
-        settings = communities.show(game).settings
-        return {"fields": _FIELDS, "values": {f.name: _text(getattr(settings, f.name)) for f in _FIELDS}}
+        settings, growth = communities.show(game).settings, game.rules.find(Growth)
+        fields = [f for f in _FIELDS if f.name != "keep_surplus" or (growth and growth.levels)]
+        return {"fields": fields, "values": {f.name: _text(getattr(settings, f.name)) for f in _FIELDS}}
 
     return show(community, "staff/settings.html", form)
 
