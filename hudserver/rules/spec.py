@@ -85,6 +85,8 @@ class Preset(Spec):
     values: dict[ValueKey, int] = {}
     # Further answers to the creation steps, by step and then by field.
     choices: dict[Key, dict[Key, int | str]] = {}
+    # Bought from the starting money. Not checked against the catalogue, which GMs must stay free to prune.
+    items: Annotated[list[Key], Bounds(maximum=20)] = []
 
 
 class Button(Spec):

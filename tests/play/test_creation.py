@@ -81,7 +81,7 @@ def test_a_character_sent_back_is_revised_and_approved_as_the_same_character(tab
     assert "has changed" in gm.pick("Approve").refused
     gm.ok("character review Vesper Kade")
     assert "FLXH59-0009" in gm.pick("Approve", dice="d10000:9").told
-    assert (ann.sheet.id, ann.sheet.character.status, ann.value("credits")) == (first, "active", 1500)
+    assert (ann.sheet.id, ann.sheet.character.status, ann.value("credits")) == (first, "active", 650)
 
 
 def test_a_gm_neither_approves_nor_improves_their_own_character(table):

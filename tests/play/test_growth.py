@@ -144,7 +144,7 @@ def test_every_preset_makes_a_character_with_three_abilities_a_quality_and_a_fla
     for preset in RULES.spec.presets:
         ann = table.avatar(preset)
         ann.ok(f"create {preset} Cloud {preset}")
-        assert len(moves(ann)) == 3
+        assert len([each for each in moves(ann).values() if not each.slot]) == 3
         assert [trait.kind for trait in held(ann.sheet).values()] == ["quality", "flaw"]
 
 
@@ -154,7 +154,7 @@ def test_an_ability_designed_at_creation_is_reviewed_by_menus(table):
         ann.ok(f"draft {line}")
     ann.ok("draft ability damage 2d4")
     ann.ok("draft finish")
-    assert list(moves(ann)) == ["punch", "kick"]
+    assert list(moves(ann)) == ["punch", "kick", "knife"]
     gm.do("ability review")
     assert "2d4 + INT, costs 1 EP" in gm.pick("Cloud").prompt
     gm.pick("Amend…")

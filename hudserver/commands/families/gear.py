@@ -21,9 +21,10 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
 from hudserver.rules import equipment
-from hudserver.rules.inventory import Owned, item_label
+from hudserver.rules.inventory import Owned, equipped, item_label
 from hudserver.rules.item_text import effects, several
 from hudserver.rules.mechanics.gear import Gear
+from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services.economy import gear, shop
 from hudserver.services.sheets import roster
@@ -72,12 +73,11 @@ def buy_item(call: Call) -> None:
     call.reply.announce(event)
     if warning:
         call.reply.tell(warning)
-    elif spec.equippable:
-        if call.step.clicked:
-            options = [Option("Equip it", f"equip {exact(event.facts['slot'])}"), Option("Shop", "shop")]
-            call.show(f"{label} does nothing until it is equipped.", options, "shop")
-        else:
-            call.reply.tell(f"{label} does nothing until it is equipped: choose Gear, then Equip.")
+    elif spec.equippable and all(each.item.kind != kind for each in equipped(sheet)):
+        replaced = listed(each.label for each in equipment.rivals(sheet, kind, spec))
+        detail = f"in place of {replaced}" if replaced else ""
+        options = [Option("Equip it", f"equip {exact(event.facts['slot'])}", detail), Option("Shop", "shop")]
+        call.show(f"{label} does nothing until it is equipped.", options, "shop")
     return None
 
 

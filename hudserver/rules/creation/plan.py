@@ -7,6 +7,7 @@ from hudserver.dice.source import Dice
 from hudserver.rules.character import Character
 from hudserver.rules.creation.draft import Answer, Answers, Draft, Field, Outcome, Problem, Progress
 from hudserver.rules.creation.step import Step
+from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -64,7 +65,8 @@ class Plan:
         draft.choices = {key: dict(answers) for key, answers in preset.choices.items()}
         for key, step in self.steps.items():
             asked = [field.key for field in step.fields(sheet, {})]
-            if found := {name: loose.pop(name) for name in asked if name in loose}:
+            found = {name: loose.pop(name) for name in asked if name in loose}
+            if found := step.from_preset(self.rules, preset) | found:
                 draft.choices[key] = found | draft.choices.get(key, {})
             self._take(key, sheet, draft)
         return draft
@@ -72,8 +74,11 @@ class Plan:
     def inferred(self, finished: Sheet) -> Draft:
         """The draft that comes nearest to a finished sheet."""
         sheet, draft = default_sheet(self.rules), Draft()
+        aims = {}
+        for key, step in reversed(self.steps.items()):
+            aims[key], finished = finished, step.taken_back(finished)
         for key, step in self.steps.items():
-            draft.choices[key] = step.infer(sheet, finished)
+            draft.choices[key] = step.infer(sheet, aims[key])
             self._take(key, sheet, draft)
         return draft
 
@@ -140,10 +145,12 @@ def _checked(field: Field, answer: Answer | None, progress: Progress) -> Answer 
 
 
 def _unexplained(finished: Sheet, made: Sheet) -> Iterator[Problem]:
-    rules = finished.rules
+    rules, gear = finished.rules, finished.rules.find(Gear)
+    # A card need not claim the starting money.
+    unclaimed = {gear.currency: gear.starting_money} if gear else {}
     for key in rules.values:
         has, allowed = finished.permanent(key), made.permanent(key)
-        if has > allowed or (has < allowed and key not in rules.pools):
+        if has > allowed or (has < allowed - unclaimed.get(key, 0) and key not in rules.pools):
             message = f"{rules.label(key)} is {has:,}, where the creation rules give {allowed:,}."
             yield Problem("", key, "unexplained", message)
     for key, trait in finished.character.traits.items():

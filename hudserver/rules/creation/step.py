@@ -9,6 +9,7 @@ from hudserver.rules.fields import Label, Spec
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
 from hudserver.rules.sheet import Sheet
+from hudserver.rules.spec import Preset
 
 
 class Step(Spec, kw_only=True):
@@ -24,6 +25,8 @@ class Step(Spec, kw_only=True):
     fixes: ClassVar[tuple[str, ...]] = ()
     # Whether the answers only make sense for one roll, so that a preset leaves them alone.
     arranges_dice: ClassVar[bool] = False
+    # Whether a player who is led through the steps is only offered this one at the end.
+    optional: ClassVar[bool] = False
 
     label: Label = ""
 
@@ -51,6 +54,10 @@ class Step(Spec, kw_only=True):
         """What to store when the player answers again."""
         return earlier | answers
 
+    def from_preset(self, rules: Ruleset, preset: Preset) -> Answers:
+        """Answers that a preset gives by some key of its own, besides its race, values and choices."""
+        return {}
+
     def fitted(self, sheet: Sheet, given: Answers) -> Answers:
         """A preset's answers, cut back to what the dice have allowed."""
         return given
@@ -60,6 +67,10 @@ class Step(Spec, kw_only=True):
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         """Writes the answers on the sheet and notes their problems. It never refuses."""
+
+    def taken_back(self, finished: Sheet) -> Sheet:
+        """A finished sheet without whatever of this step's would mislead the `infer` of earlier ones."""
+        return finished
 
     def infer(self, sheet: Sheet, finished: Sheet) -> Answers:
         """The answers that would bring `sheet` nearest to `finished`."""

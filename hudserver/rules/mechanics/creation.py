@@ -8,6 +8,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.character import SENT_BACK
 from hudserver.rules.creation.kinds import registry
 from hudserver.rules.creation.kinds.identity import Name
+from hudserver.rules.creation.kinds.starting_gear import StartingGear
 from hudserver.rules.creation.plan import NAME_STEP, Plan, loose_answers
 from hudserver.rules.creation.serial import Serial
 from hudserver.rules.creation.step import Step
@@ -20,7 +21,6 @@ from hudserver.rules.traits import trait_text, traits_of
 
 BACKGROUND = "background"
 CERTIFICATION = "certification"
-# The condition of a pending character that a GM has sent back. Its `note` says why.
 # The words that follow “draft” in its other commands.
 _RESERVED = ("finish", "discard", "preset", "revise", "sheet")
 
@@ -74,6 +74,8 @@ def _read(rules: Ruleset) -> tuple[Plan, list[Mistake]]:
             steps[key] = step
             for mistake in step.mistakes(rules):
                 reader.note(f"{place}.{mistake.key}", mistake.problem)
+    if StartingGear.is_needed(rules) and not any(isinstance(step, StartingGear) for step in steps.values()):
+        steps.setdefault(StartingGear.key, StartingGear(label="Starting gear"))
     return Plan(rules, steps if NAME_STEP in steps else {NAME_STEP: Name()} | steps), reader.mistakes
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from hudserver.dice.formula import Formula
 from hudserver.rules import equipment, sellers
-from hudserver.rules.fields import PoolKey, Price, Spec, ValueKey
+from hudserver.rules.fields import Amount, PoolKey, Price, Spec, ValueKey
 from hudserver.rules.inventory import equipped, item_label, owned
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.item_text import holding
@@ -38,6 +38,9 @@ class Gear(Mechanic, kw_only=True):
     install_price: Price = {}
     restore_blocked_by: dict[PoolKey, ValueKey] = {}
     carry_limit: Formula | None = None
+    # Given when a player makes a character. The currency's `default` would also reach those that exist.
+    starting_money: Amount = 0
+    npc_money: Amount | None = None
 
     @property
     def currency(self) -> str:

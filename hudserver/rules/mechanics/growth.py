@@ -69,10 +69,11 @@ class Growth(Mechanic, kw_only=True):
         if gained := self._raise(sheet, levels.level, earned // levels.at if keeps else 1):
             surplus = earned - gained * levels.at
             sheet.character.values[levels.experience] = surplus if keeps else 0
-            yield rules.say(LEVEL, name=sheet.name, level=sheet.reading(levels.level))
+            said = [rules.say(LEVEL, name=sheet.name, level=sheet.reading(levels.level))]
             if surplus:
                 amount = rules.amount(levels.experience, surplus)
-                yield rules.say(SURPLUS_KEPT if keeps else SURPLUS_LOST, amount=amount)
+                said.append(rules.say(SURPLUS_KEPT if keeps else SURPLUS_LOST, amount=amount))
+            yield ". ".join(said)
 
     def after_test(self, sheet: Sheet, result: TestResult, called: bool, moment: Moment) -> Iterable[str]:
         practice, rule = self.practice, sheet.rules.values[result.attempt.key]

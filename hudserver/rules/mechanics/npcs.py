@@ -3,9 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
+from msgspec.structs import replace
+
 from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.powers import ProfessionKeys
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
@@ -58,7 +61,18 @@ def templates_of(rules: Ruleset) -> dict[str, Template]:
         if preset.values:
             found.setdefault(key, _from_preset(rules, preset))
     found.setdefault(PLAIN, Template(text="Ordinary in every way."))
-    return found
+    return {key: _with_pocket_money(rules, template) for key, template in found.items()}
+
+
+def _with_pocket_money(rules: Ruleset, template: Template) -> Template:
+    """Otherwise every NPC would carry a new character's savings, for whoever defeats it."""
+    gear = rules.find(Gear)
+    if gear is None or gear.npc_money is None or gear.currency in template.values:
+        return template
+    rule = rules.values[gear.currency]
+    return replace(
+        template, values=template.values | {rule.key: min(max(gear.npc_money, rule.min), rule.max)}
+    )
 
 
 def _from_preset(rules: Ruleset, preset: Preset) -> Template:
@@ -66,7 +80,12 @@ def _from_preset(rules: Ruleset, preset: Preset) -> Template:
     chosen = [str(answers["ability"]) for answers in preset.choices.values() if "ability" in answers]
     known = [key for name in chosen if abilities and (key := abilities.named(name))]
     return Template(
-        label=preset.label, text=preset.text, race=preset.race, values=preset.values, abilities=known
+        label=preset.label,
+        text=preset.text,
+        race=preset.race,
+        values=preset.values,
+        items=preset.items if rules.find(Gear) else [],
+        abilities=known,
     )
 
 

@@ -1,10 +1,14 @@
 """A player's new character joining the community: limits, a GM's approval, and its serial."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from hudserver.errors import Refusal
 from hudserver.rules.character import SENT_BACK, Condition
+from hudserver.rules.inventory import owned
+from hudserver.rules.item_text import several
 from hudserver.rules.mechanics.creation import Creation
+from hudserver.rules.mechanics.gear import Gear
+from hudserver.rules.names import listed
 from hudserver.rules.notecard.findings import IMPORTED, findings_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.access import roles
@@ -38,14 +42,17 @@ def require_room(game: Game) -> None:
     own_characters.require_free_to_switch(game)
 
 
-def submit(game: Game, made: Sheet, *, needs_approval: bool = False) -> Event:
-    """Takes in the actor's finished sheet. `needs_approval` holds it for a GM whatever the setting."""
+def submit(game: Game, made: Sheet, *, needs_approval: bool = False, notes: Sequence[str] = ()) -> Event:
+    """Takes in the actor's finished sheet. `needs_approval` holds it for a GM whatever the setting.
+
+    `notes` are sentences for the player, which join the result.
+    """
     require_room(game)
     game.tx.put(RECENTLY_MADE, game.me.key, [*_recently_made(game), game.now])
     playing = game.sheet_of(game.me.key)
     made.character.id, made.character.avatar = made.id or new_id(), game.me.key
     sheet = own_characters.admit(game, made.character)
-    event = _enter(game, sheet, "create", needs_approval or game.settings.approval)
+    event = _enter(game, sheet, "create", needs_approval or game.settings.approval, notes)
     if playing and playing.character.status == "active" and sheet.character.status == "pending":
         game.me.active = playing.id
     return event
@@ -142,15 +149,26 @@ def _require_waiting(game: Game, sheet: Sheet) -> None:
         raise Refusal(f"{sheet.name} was sent back, and has not been submitted again.")
 
 
-def _enter(game: Game, sheet: Sheet, kind: str, needs_approval: bool) -> Event:
-    if not needs_approval:
+def _enter(game: Game, sheet: Sheet, kind: str, needs_approval: bool, notes: Sequence[str] = ()) -> Event:
+    if needs_approval:
+        sheet.character.status, text = "pending", f"{sheet.name} awaits a GM's approval"
+    else:
         text = f"{sheet.name} is ready to play{_activate(game, sheet)}"
-        return game.record(kind, text, about=[sheet], visibility="private")
-    sheet.character.status = "pending"
-    event = game.record(kind, f"{sheet.name} awaits a GM's approval", about=[sheet], visibility="private")
-    news = f"{game.actor_name} submits {sheet.name} for approval. Choose GM, then Approvals."
-    roles.notify_staff(game, news, receipt=event.receipt)
+    sentences = [text, *_belongings(sheet), *(each.removesuffix(".") for each in notes)]
+    event = game.record(kind, ". ".join(sentences), about=[sheet], visibility="private")
+    if needs_approval:
+        news = f"{game.actor_name} submits {sheet.name} for approval. Choose GM, then Approvals."
+        roles.notify_staff(game, news, receipt=event.receipt)
     return event
+
+
+def _belongings(sheet: Sheet) -> list[str]:
+    """An imported card may list hundreds, and its player knows them."""
+    gear = sheet.rules.find(Gear)
+    if gear is None or not sheet.character.items or IMPORTED in sheet.character.conditions:
+        return []
+    things = listed(several(each.label, each.item.count) for each in owned(sheet))
+    return [f"Gear: {things}, with {sheet.rules.amount(gear.currency, sheet.value(gear.currency))} left"]
 
 
 def _activate(game: Game, sheet: Sheet) -> str:

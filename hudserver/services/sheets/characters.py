@@ -3,6 +3,7 @@
 from collections.abc import Collection, Mapping
 
 from hudserver.errors import Refusal
+from hudserver.rules import outfit
 from hudserver.rules.creation.plan import default_sheet
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import did_you_mean, fold, key_of
@@ -123,4 +124,7 @@ def create_from_preset(game: Game, name: str, preset_key: str) -> Event:
     if game.rules.find(Creation):
         return drafts.quick_start(game, made.name, preset_key)
     set_values(made, preset.values)
-    return admission.submit(game, made)
+    outfit.give_starting_money(made)
+    gear = outfit.buy_outfit(made, preset.items)
+    made.fill_pools()
+    return admission.submit(game, made, notes=gear.left_out)

@@ -7,6 +7,7 @@ import msgspec
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.creation.draft import NEEDS_APPROVAL, Answers, Draft, Outcome
+from hudserver.rules.creation.kinds.starting_gear import LEFT_OUT
 from hudserver.rules.creation.plan import NAME_STEP
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.sheet import Sheet
@@ -219,7 +220,8 @@ def _is_fixed(label: str) -> Refusal:
 
 def _submit(game: Game, made: Outcome, draft: Draft) -> Event:
     unusual = any(each.rule == NEEDS_APPROVAL for each in made.problems("warning"))
-    event = admission.submit(game, made.sheet, needs_approval=unusual)
+    left_out = [each.message for each in made.problems("warning") if each.rule == LEFT_OUT]
+    event = admission.submit(game, made.sheet, needs_approval=unusual, notes=left_out)
     if made.sheet.character.status == "pending":
         game.tx.add(SUBMITTED, made.sheet.id, draft)
     return event

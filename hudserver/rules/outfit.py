@@ -1,0 +1,89 @@
+"""Buying a new character the gear that a preset lists."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from hudserver.rules import equipment
+from hudserver.rules.character import Item
+from hudserver.rules.inventory import item_label, put_item
+from hudserver.rules.item_text import several
+from hudserver.rules.mechanics.gear import Gear
+from hudserver.rules.names import did_you_mean, listed
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.schema import Mistake
+from hudserver.rules.sheet import Sheet
+
+
+@dataclass(frozen=True, slots=True)
+class Outfit:
+    """`bought` says what was bought and for how much, if anything was. `left_out` has a sentence for each."""
+
+    bought: str
+    left_out: list[str]
+
+
+def buy_outfit(sheet: Sheet, kinds: Iterable[str]) -> Outfit:
+    """Buys in order, and equips what has a free place.
+
+    Rules and dice can put an item out of reach, which must not stop a character being made.
+    """
+    rules, bought, left_out = sheet.rules, [], []
+    for kind in kinds if rules.find(Gear) else ():
+        if reason := unsold(rules, kind) or _out_of_reach(sheet, kind):
+            left_out.append(f"{item_label(rules, kind)} is left out: {reason}.")
+            continue
+        spec = rules.spec.items[kind]
+        sheet.pay(spec.price or {})
+        fits = spec.equippable and not equipment.rivals(sheet, kind, spec)
+        sheet.character.items[put_item(sheet, Item(kind))].equipped = fits
+        bought.append(kind)
+    return Outfit(outfit_text(rules, bought), list(dict.fromkeys(left_out)))
+
+
+def give_starting_money(sheet: Sheet) -> None:
+    if gear := sheet.rules.find(Gear):
+        sheet.add_clamped(gear.currency, gear.starting_money)
+
+
+def price_of(rules: Ruleset, kinds: Iterable[str]) -> dict[str, int]:
+    total: Counter[str] = Counter()
+    for kind in kinds:
+        total.update(rules.spec.items[kind].price or {})
+    return total
+
+
+def outfit_text(rules: Ruleset, kinds: list[str]) -> str:
+    """For example “Pistol and 2 × Medkit, for 600 Credits”."""
+    names = listed(several(item_label(rules, kind), count) for kind, count in Counter(kinds).items())
+    return f"{names}, for {rules.amounts(price_of(rules, kinds))}" if kinds else ""
+
+
+def unsold(rules: Ruleset, kind: str) -> str | None:
+    """Why the shop sells this to nobody, if it does not."""
+    spec = rules.spec.items.get(kind)
+    if spec is None:
+        return "it is not in the catalogue"
+    if spec.price is None:
+        return "it is not for sale"
+    return "only an approved seller can fit it" if spec.augments else None
+
+
+def unsold_outfits(rules: Ruleset) -> Iterator[Mistake]:
+    """Worth telling an owner, but no obstacle: GMs must stay free to prune the catalogue."""
+    for key, preset in rules.spec.presets.items() if rules.find(Gear) else ():
+        for kind in dict.fromkeys(preset.items):
+            if reason := unsold(rules, kind):
+                hint = "" if kind in rules.spec.items else did_you_mean(kind, list(rules.spec.items))
+                yield Mistake(f"presets.{key}.items", f"“{kind}” will be left out: {reason}.{hint}")
+
+
+def _out_of_reach(sheet: Sheet, kind: str) -> str | None:
+    rules, spec = sheet.rules, sheet.rules.spec.items[kind]
+    for key, least in spec.requires.items():
+        if sheet.steady(key) < least:
+            return f"it needs {rules.label(key)} {least}"
+    for key, amount in (spec.price or {}).items():
+        if sheet.permanent(key) - amount < rules.values[key].min:
+            return f"it costs {rules.amount(key, amount)}, with {sheet.permanent(key):,} left"
+    return None
