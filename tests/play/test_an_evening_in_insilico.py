@@ -26,8 +26,7 @@ def test_create_hack_fight_operate_recover_and_advance(table):
         ann.pick("Roll now")
     assert "48 against 60, success" in bob.heard[-1]
 
-    sim.menu(bob, "Gear…", "Shop", "Guns", "Pistol", "Buy")
-    sim.menu(bob, "Gear…", "Equip", "Pistol")
+    sim.menu(bob, "Gear…", "Shop", "Armour", "Damper Band", "Buy", "Equip it")
     sim.menu(bob, "Scene…", "Challenge", "Mojo")
     brick_first = "d100:80 d100:10"
     with sim.dice(brick_first):

@@ -252,7 +252,9 @@ def test_through_the_script_a_spar_becomes_a_battle_by_flipside_and_pays_its_wag
         avatar.answer(name)
 
     def fund(game):
-        game.sheet_of(ann.key).add("money", 100)
+        game.sheet_of(ann.key).character.values["money"] = 100
+        for avatar in (ann, bob):
+            game.sheet_of(avatar.key).character.items.clear()
         put_item(game.sheet_of(bob.key), Item("rifle"))
         game.record("grant", "Set up")
 
