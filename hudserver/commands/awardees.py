@@ -104,14 +104,16 @@ def _read_left_out(call: Call, group: list[Sheet]) -> list[Sheet]:
     return out
 
 
-def _ask_who_is_out(call: Call, start: str, group: list[Sheet], out: list[Sheet]) -> None:
+def _ask_who_is_out(call: Call, start: str, group: list[Sheet], clicked: list[Sheet]) -> None:
+    """Each button names its character last, which shows the page to stay on. One named twice is back in."""
+    out = [each for each in group if clicked.count(each) % 2]
     kept = sum(each not in out for each in group)
     options = [Option(f"Done: {kept}", _command(start, _EXCEPT, out) if out else start)] if kept else []
     for sheet in group:
-        toggled = [each for each in group if (each in out) != (each is sheet)]
         mark = "✗" if sheet in out else "✓"
-        options.append(Option(f"{mark} {sheet.character.name}", _command(start, _TOGGLING, toggled)))
-    call.ask(f"{kept} of {len(group)} will receive it. Click a name to leave it out or put it back.", options)
+        options.append(Option(f"{mark} {sheet.character.name}", _command(start, _TOGGLING, [*out, sheet])))
+    prompt = f"{kept} of {len(group)} will receive it. Click a name to leave it out or put it back."
+    call.ask(prompt, options, at=_command(start, _TOGGLING, [*out, *clicked[-1:]]))
 
 
 def _command(start: str, mode: str, out: list[Sheet]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
 
-from hudserver.commands.menus import Menu, Option
+from hudserver.commands.menus import Menu, Option, turned_to
 from hudserver.commands.reply import Reply
 from hudserver.commands.words import Words, as_shown, literal, number_in
 from hudserver.errors import HudError, Refusal
@@ -190,9 +190,9 @@ class Call:
         """A button that runs this command again with one more argument."""
         return Option(label, f"{self.step.text} {argument}", detail)
 
-    def ask(self, prompt: str | Sequence[str], options: Sequence[Option]) -> NoReturn:
-        """Stops, keeps nothing, and shows a menu."""
-        raise Ask(Menu(_lines(prompt), list(options)))
+    def ask(self, prompt: str | Sequence[str], options: Sequence[Option], *, at: str = "") -> NoReturn:
+        """Stops, keeps nothing, and shows a menu. It opens at the page whose button runs `at`."""
+        raise Ask(turned_to(Menu(_lines(prompt), list(options)), at))
 
     def ask_for_words(self, prompt: str | Sequence[str]) -> NoReturn:
         """Stops and opens a text box whose answer is read as the rest of this command."""

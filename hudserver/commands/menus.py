@@ -25,7 +25,10 @@ _RESERVED = (BACK, NEXT, "!!llTextBox!!", "Client_Side_Mute", "Client_Side_Ignor
 
 
 class Option(msgspec.Struct, omit_defaults=True):
-    """A button that runs `command`. With `asks`, it first opens a text box and appends the answer."""
+    """A button that runs `command`. With `asks`, it first opens a text box and appends the answer.
+
+    One that is `pinned` leads every page.
+    """
 
     label: str
     command: str
@@ -33,6 +36,7 @@ class Option(msgspec.Struct, omit_defaults=True):
     asks: str = ""
     raw: bool = False
     confirms: bool = False
+    pinned: bool = False
 
 
 class Menu(msgspec.Struct, omit_defaults=True):
@@ -43,6 +47,8 @@ class Menu(msgspec.Struct, omit_defaults=True):
     answer_to: str = ""
     # Whether typed answers are read as more of the command, rather than as one piece of text.
     raw: bool = False
+    # The command that an empty answer runs, where that is not to go back.
+    if_blank: str = ""
     # The command that shows this menu again, and those of the menus that led here.
     origin: str = ""
     trail: list[str] = []
@@ -85,12 +91,21 @@ def pages(menu: Menu) -> list[Page]:
         and len(labelled) + _has_back(menu) <= MOST_BUTTONS
         and laid[0].fits("\n".join(d for _, d, _ in labelled if d))
     )
+    pinned = {label: option for label, _, option in labelled if option.pinned}
     for label, detail, option in labelled:
         if not whole and (len(laid[-1].options) == MOST_BUTTONS - 2 or not laid[-1].fits(detail)):
-            laid.append(Page([title]))
+            laid.append(Page([title], dict(pinned)))
         laid[-1].options[label] = option
         laid[-1].lines += [detail] if detail else []
     return laid
+
+
+def turned_to(menu: Menu, command: str) -> Menu:
+    """The menu at the page that has this command's button, so that a player keeps their place in a list."""
+    for number, page in enumerate(pages(menu) if command else ()):
+        if any(option.command == command for option in page.options.values()):
+            return msgspec.structs.replace(menu, page=number)
+    return menu
 
 
 def opened(game: Game, menu: Menu) -> str:
