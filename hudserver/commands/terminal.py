@@ -50,6 +50,9 @@ def respond(game: Game, message: Message) -> bytes:
 
 
 class _Exchange:
+    # After Back: the command of the menu that was left, whose button the earlier menu opens at.
+    came_back_from = ""
+
     def __init__(self, game: Game, message: Message) -> None:
         self.game = game
         self.message = message
@@ -116,9 +119,9 @@ class _Exchange:
             self.game.near = menu.near
         trail = [*menu.trail, menu.origin][-_LONGEST_TRAIL:] if menu.origin else menu.trail
         if menu.answer_to:
-            if not answer:
+            if not answer and not menu.if_blank:
                 return self._go_back(menu)
-            text = f"{menu.answer_to} {answer if menu.raw else literal(answer)}"
+            text = f"{menu.answer_to} {answer if menu.raw else literal(answer)}" if answer else menu.if_blank
             return self._run(Step(text, menu.typed, clicked=True, guard=menu.guard, trail=trail))
         pages = menus.pages(menu)
         if answer == BACK and not menu.page:
@@ -135,6 +138,7 @@ class _Exchange:
 
     def _go_back(self, menu: Menu) -> None:
         *trail, previous = menu.trail or [MAIN_MENU]
+        self.came_back_from = menu.origin or menu.answer_to
         self._run(Step(previous, menu.typed, clicked=True, trail=trail))
         # Play has moved on, and the earlier command no longer stops to ask. Back must never act.
         if self._changed_something():
@@ -201,7 +205,7 @@ class _Exchange:
         menu.character = self.game.me.active
         if "near" in (menu.origin or menu.answer_to).lower().split():
             menu.near = list(self.game.near)
-        self.reply.menu = menus.opened(self.game, menu)
+        self.reply.menu = menus.opened(self.game, menus.turned_to(menu, self.came_back_from))
 
     def _reopen(self, refusal: Refusal) -> None:
         """A refused click leaves its menu open for another try, unless trying again is pointless."""
