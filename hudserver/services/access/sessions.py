@@ -15,6 +15,8 @@ from hudserver.store.transaction import Conflict, Transaction
 
 LINK_SECONDS = 600
 SESSION_SECONDS = 7 * DAY_SECONDS
+# The one page besides the community's own that a sign-in link can lead to.
+BUILDER = "build"
 _LINK_LENGTH = 32
 # Sessions span communities, so they are kept under a name that no community can have.
 _SITE = "~site"

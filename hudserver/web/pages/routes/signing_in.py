@@ -31,7 +31,8 @@ def use_link(community: str, token: str) -> ResponseReturnValue:
     sign_in = current_server().run(community, VISITOR, lambda game: sessions.use_link(game, token))
     session = browser.session()
     browser.start(replace(session, sign_ins=session.sign_ins | {community: sign_in}))
-    return redirect(f"/c/{community}/", 303)
+    place = sessions.BUILDER if request.args.get("to") == sessions.BUILDER else ""
+    return redirect(f"/c/{community}/{place}", 303)
 
 
 @blueprint.get("/sign-in")
