@@ -103,7 +103,7 @@ def test_the_game_is_played_by_menus_through_the_shipped_script(road):
     ann, gm = sim.arrive("Ann"), sim.arrive("Gail", role="gm")
     sim.menu(ann, "Create", "Step by step")
     ann.answer("Wren")
-    sim.pick(ann, "Might", "3", "Heart", "1", "Finish", "Yes")
+    sim.pick(ann, "Might", "3", "Heart", "1", "Finish")
     assert ann.hud.hover_text == "Wren\nVigour 14/14\nNerve 5/5\nXP 0"
     with sim.dice("d6:1 d6:2"):
         sim.menu(ann, "Roll", "Might", "Easy")

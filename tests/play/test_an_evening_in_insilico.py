@@ -9,11 +9,16 @@ def test_create_hack_fight_operate_recover_and_advance(table):
 
     sim.menu(ann, "Create", "Step by step")
     ann.answer("Mojo")
-    sim.pick(ann, "Gender", "Female", "Birth Year", "2464", "Next step", "AGIS", "Human")
-    sim.pick(ann, "Spread", "Intelligence", "Agility", "Endurance", "Strength", "Next step")
-    sim.pick(ann, "Hacking", "60", "Next step", "Next step", "Next step", "Next step")
+    sim.pick(ann, "Female", "2464")
+    for _ in ("birthday", "division"):
+        ann.answer("")
+    sim.pick(ann, "AGIS", "Human", "Intelligence", "Agility", "Endurance", "Strength")
+    sim.pick(ann, "Own numbers", "Hacking", "60", "Done")
+    for _ in ("positive", "negative", "certifications"):
+        ann.answer("")
+    ann.pick("Done")
     ann.answer("Came up from the docks.")
-    sim.pick(ann, "Finish", "Yes")
+    ann.pick("Finish")
     for avatar, preset, name in ((bob, "Enforcer", "Brick"), (cy, "Medic", "Doc")):
         sim.menu(avatar, "Create", preset)
         avatar.answer(name)

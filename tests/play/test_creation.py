@@ -18,19 +18,21 @@ def test_a_character_is_made_by_menus_alone_and_resumed_days_later(table):
     ann.do("menu")
     clicks(ann, "Create", "Step by step")
     ann.answer("Zoë Ash")
-    clicks(ann, "Gender", "Female", "Birth Year", "2464", "Next step", "AGIS", "Clone")
-    assert "90 of 120 points left" in ann.menu.prompt
-    assert "0 of 120" in clicks(ann, "Spread", "Intelligence", "Agility", "Endurance", "Strength").prompt
+    clicks(ann, "Female", "2464")
+    ann.answer("")
+    ann.answer("-")
+    assert "90 of 120 points left" in clicks(ann, "AGIS", "Clone", "Own numbers").prompt
+    clicks(ann, "Spread", "Intelligence", "Agility", "Endurance", "Strength")
     table.wait(5 * DAY)
     ann.do("menu")
-    clicks(ann, "Continue", "Specialisations", "Hacking", "60", "Type several")
-    assert "40 of 200" in ann.answer("dodge 50, sneak 50").prompt
-    clicks(ann, "Next step", "Negative 1")
-    ann.answer("In debt")
-    clicks(ann, "Next step", "Next step", "Health", "2", "Skills…", "Tech", "5", "Next step")
-    ann.answer("Grown in a vat.")
-    assert "35 points left, which will be lost" in clicks(ann, "Finish").prompt
-    assert "AGFC64-0042" in ann.pick("Yes", dice="d10000:42").told
+    clicks(ann, "Continue", "Carry on", "Own numbers", "Type several")
+    assert "100 of 200" in ann.answer("dodge 50, sneak 50").prompt
+    clicks(ann, "Hacking", "60", "Done")
+    for text in ("", "In debt", ""):
+        ann.answer(text)
+    clicks(ann, "Health", "2", "Skills…", "Tech", "5", "Done", "Done")
+    assert "35 points left, which will be lost" in ann.answer("Grown in a vat.").prompt
+    assert "AGFC64-0042" in ann.pick("Finish", dice="d10000:42").told
     assert [ann.value(key) for key in ("health", "tech", "hacking", "sneaking")] == [47, 45, 60, 50]
     assert all(text in ann.do("sheet").told for text in ("In debt (negative)", "Grown in a vat."))
     assert "Continue" not in ann.do("menu").labels

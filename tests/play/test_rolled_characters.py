@@ -33,20 +33,23 @@ def test_a_character_is_rolled_up_put_in_a_coma_and_saved_through_the_script(tab
     sim = Sim(table)
     ann, bob, cy = sim.arrive("Ann"), sim.arrive("Bob"), sim.arrive("Cy", role="gm")
 
-    sim.menu(ann, "Create", "Step by step", "Human", "Name")
+    sim.menu(ann, "Create", "Step by step", "Human")
     ann.answer("Ada")
     with sim.dice(f"{sixes(4, 2)} d2:1"):
         ann.pick("Roll")
-    sim.pick(ann, "Age", "20", "Next step")
+    ann.pick("20")
+    for _ in ("height", "nationality"):
+        ann.answer("")
+    sim.pick(ann, "150", "Keep")
     with sim.dice(f"{sixes(5, 1)} {sixes(3, 12)}"):
         ann.pick("Roll")
-    sim.pick(ann, "Beauty", "Health", "Next step", "Next step")
+    sim.pick(ann, "Beauty", "Health", "Done", "Done")
     with sim.dice(f"{sixes(3, 1)} d4:2"):
         ann.pick("Roll")
-    sim.pick(ann, "Next step", "Next step", "Fighter", "Yes", "Next step", "Hand to Hand", "50", "Next step")
-    sim.pick(ann, "Light", "40", "Next step", "Next step")
+    sim.pick(ann, "Done", "Done", "Fighter", "Yes", "Done", "Hand to Hand", "50", "Done")
+    sim.pick(ann, "Light", "40", "Done", "Done")
     ann.answer("Fears nothing, wrongly.")
-    sim.pick(ann, "Finish", "Yes")
+    ann.pick("Finish")
     assert ann.hud.hover_text == "Ada\nDamage Points 11/11\nPower Points 9/9\nXP 0"
     sheet = sim.sheet(ann)
     assert [sheet.value(key) for key in ("health", "beauty", "money", "skill_points")] == [15, 9, 120, 160]

@@ -1,9 +1,10 @@
 """Starting a character: from a preset at once, or by way of a draft."""
 
+from hudserver.commands import guide
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.creation import Creation, plan_of
+from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.names import label_of
 from hudserver.services.game import Game
 from hudserver.services.sheets import admission, characters, drafts, own_characters
@@ -32,9 +33,12 @@ def create(call: Call) -> None:
     admission.require_room(game)
     choices = preset_choices(game)
     if not call.words and game.rules.find(Creation):
-        first = next(iter(plan_of(game.rules).steps))
-        guided = Option("Step by step", "draft" if drafts.begun(game) else f"draft {first}", "Make your own.")
-        call.ask(prompt, [guided, *(call.option(each.label, each.key, each.detail) for each in choices)])
+        start = "draft" if drafts.begun(game) else guide.resumption(drafts.outcome(game))
+        own = [
+            Option("Web builder", "web build", "Make your own on one page. It is the quickest way."),
+            Option("Step by step", start, "Make your own in these dialogs."),
+        ]
+        call.ask(prompt, [*own, *(call.option(each.label, each.key, each.detail) for each in choices)])
     preset = call.choose(prompt, choices, "preset")
     name = call.text("What is your character's name?")
     call.reply.announce(characters.create_from_preset(game, name, preset))

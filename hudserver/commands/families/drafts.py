@@ -1,17 +1,16 @@
 """Making a character step by step."""
 
-from hudserver.commands import wizard
+from hudserver.commands import guide, wizard
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.families.characters import read_own
 from hudserver.commands.families.creation import preset_choices
 from hudserver.commands.registry import command
+from hudserver.rules.creation.draft import Answers, Outcome, Progress
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import key_of
 from hudserver.rules.summary import sheet_lines
 from hudserver.services.game import Game
 from hudserver.services.sheets import admission, drafts, own_characters
-
-_MOST_WARNINGS = 4
 
 
 def _has_one_to_revise(game: Game) -> bool:
@@ -27,38 +26,105 @@ def _has_one_to_revise(game: Game) -> bool:
     order=1,
 )
 def draft(call: Call) -> None:
-    game = call.game
-    made = drafts.outcome(game)
+    made, guided = drafts.outcome(call.game), bool(call.flag(guide.MARK))
     if not call.words:
-        return wizard.show_overview(call, made)
+        return guide.show_ending(call, made) if guided else _show_overview(call, made)
     choices = [Choice(each.key, each.label) for each in wizard.asking(made)]
     step = made.steps[call.choose("Which step?", choices, "step")]
-    lone = len(step.fields) == 1
-    if not lone and call.flag("roll"):
-        call.done()
-        # The click comes first: a link that rolled the dice would use up the player's one roll.
-        if call.step.typed:
-            call.confirm(f"Roll {step.label}? It is rolled only once.")
-        call.reply.announce(drafts.roll(game, step.key))
-        made = drafts.outcome(game)
+    if len(step.fields) != 1 and call.flag("roll"):
+        made = _roll(call, step)
+        if guided:
+            return guide.show(call, made, guide.stop_at(made, step.key))
         return wizard.show_step(call, made, made.steps[step.key])
+    if not guided:
+        return _edit(call, made, step)
+    if guide.stop_at(made, step.key).fields:
+        return _answer_in_turn(call, made, step)
+    return _fill_in_turn(call, made, step)
+
+
+def _edit(call: Call, made: Outcome, step: Progress) -> None:
+    """A step that was chosen from the overview, or typed."""
+    lone = len(step.fields) == 1
+    answers = _read_from_menu(call, made, step, wizard.Route(f"draft {step.key}"))
+    if answers is None:
+        return None
+    made = _choose(call, made, step, answers)
+    step = made.steps[step.key]
+    if not lone:
+        return wizard.show_step(call, made, step, at=_last_of(answers))
+    if not call.step.clicked and (after := wizard.following(made, step)):
+        return wizard.show_step(call, made, after)
+    return _show_overview(call, made)
+
+
+def _answer_in_turn(call: Call, made: Outcome, step: Progress) -> None:
+    field = call.words.take()
+    stop = guide.stop_at(made, step.key, field)
+    if not call.words:
+        return guide.show(call, made, stop)
+    made = _choose(call, made, step, guide.read_answers(call, stop))
+    return guide.show_next(call, made, guide.stop_at(made, step.key, field))
+
+
+def _fill_in_turn(call: Call, made: Outcome, step: Progress) -> None:
+    """A step with a menu of its own. Spending its last point moves on."""
+    stop = guide.stop_at(made, step.key)
+    if stop.spreads and call.step.text == stop.command:
+        return guide.show(call, made, stop)
+    answers = _read_from_menu(call, made, step, guide.route(made, stop))
+    if answers is None:
+        return None
+    made = _choose(call, made, step, answers)
+    stop = guide.stop_at(made, step.key)
+    spent = stop.step.left == 0 and all(each.severity == "warning" for each in stop.step.problems)
+    if spent or len(step.fields) == 1:
+        return guide.show_next(call, made, stop)
+    return wizard.show_step(call, made, stop.step, route=guide.route(made, stop), at=_last_of(answers))
+
+
+def _read_from_menu(call: Call, made: Outcome, step: Progress, route: wizard.Route) -> Answers | None:
+    """None where the words only open the step's menu, or a section of it."""
+    lone = len(step.fields) == 1
     if not step.fields or (not call.words and not (lone and step.fields[0].kind != "choice")):
         call.done()
-        return wizard.show_step(call, made, step)
+        wizard.show_step(call, made, step, route=route)
+        return None
     if not lone and call.flag("in"):
         sections = {key_of(field.section): field.section for field in step.fields if field.section}
-        return wizard.show_step(call, made, step, call.choose("Which?", sections, "section"))
-    spreads = plan_of(game.rules).steps[step.key].spreads()
-    spreading = spreads and call.flag("spread")
-    answers = wizard.read_spread(call, step, spreads) if spreading else wizard.read_answers(call, step)
-    before, made = made.problems("illegal", "warning"), drafts.choose(game, step.key, answers)
+        wizard.show_step(call, made, step, call.choose("Which?", sections, "section"), route=route)
+        return None
+    spreads = plan_of(call.game.rules).steps[step.key].spreads()
+    if spreads and call.flag("spread"):
+        return wizard.read_spread(call, step, spreads, route.here)
+    return wizard.read_answers(call, step)
+
+
+def _roll(call: Call, step: Progress) -> Outcome:
+    call.done()
+    # The click comes first: a link that rolled the dice would use up the player's one roll.
+    if call.step.typed:
+        call.confirm(f"Roll {step.label}? It is rolled only once.")
+    call.reply.announce(drafts.roll(call.game, step.key))
+    return drafts.outcome(call.game)
+
+
+def _choose(call: Call, made: Outcome, step: Progress, answers: Answers) -> Outcome:
+    """Stores the answers, and tells what they newly upset."""
+    before, made = made.problems("illegal", "warning"), drafts.choose(call.game, step.key, answers)
     news = [each for each in made.problems("illegal", "warning") if each not in before]
-    for problem in [each for each in news if each.rule != "unspent"][:_MOST_WARNINGS]:
+    for problem in [each for each in news if each.rule != "unspent"][: wizard.MOST_WARNINGS]:
         call.reply.tell(problem.message)
-    step = made.steps[step.key]
-    if shown := wizard.following(made, step) if lone else step:
-        return wizard.show_step(call, made, shown)
-    return wizard.show_overview(call, made)
+    return made
+
+
+def _last_of(answers: Answers) -> str:
+    """The field that was just clicked. Several at once come from the menu's first page."""
+    return next(iter(answers)) if len(answers) == 1 else ""
+
+
+def _show_overview(call: Call, made: Outcome) -> None:
+    wizard.show_overview(call, made, guide.resumption(made))
 
 
 @command("draft sheet", "Shows your draft's sheet so far, and what is left to do.", needs=Creation, order=1)
@@ -69,7 +135,7 @@ def preview(call: Call) -> None:
     problems = made.problems("illegal", "unfinished", "warning")
     for line in [*sheet_lines(made.sheet, call.game.now), *(each.message for each in problems)]:
         call.reply.tell(line)
-    wizard.show_overview(call, made)
+    _show_overview(call, made)
 
 
 @command("draft finish", "Turns your draft into a character.", needs=Creation, confirm=True, order=1)
@@ -77,8 +143,7 @@ def finish(call: Call) -> None:
     call.done()
     made = drafts.require_finishable(call.game)
     if call.step.clicked or call.step.typed:
-        warnings = sorted(made.problems("warning"), key=lambda each: each.rule != "unspent")
-        call.confirm(f"Finish {made.sheet.name}?", *(each.message for each in warnings[:_MOST_WARNINGS]))
+        call.confirm(*wizard.last_question(made))
     call.reply.announce(drafts.finish(call.game))
 
 
@@ -91,7 +156,7 @@ def from_preset(call: Call) -> None:
     if drafts.begun(call.game) and (call.step.clicked or call.step.typed):
         call.confirm("Replace the choices in your draft?")
     drafts.seed(call.game, preset)
-    wizard.show_overview(call, drafts.outcome(call.game))
+    _show_overview(call, drafts.outcome(call.game))
 
 
 @command("draft discard", "Throws your draft's choices away.", needs=Creation, confirm=True, order=1)
@@ -116,4 +181,4 @@ def revise(call: Call) -> None:
         call, "Revise which?", admission.was_sent_back, "character that was sent back", sole=True
     )
     drafts.revise(call.game, sheet)
-    wizard.show_overview(call, drafts.outcome(call.game))
+    _show_overview(call, drafts.outcome(call.game))

@@ -43,6 +43,12 @@ class Field:
     suggestions: Sequence[int] = ()
     # A choice's keys, each with its label and a line about it.
     options: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    # Texts to offer beside the player's own words, each with a line about it.
+    samples: Mapping[str, str] = field(default_factory=dict)
+    # The name that a run of alike text fields share. One text box can take them all.
+    series: str = ""
+    # Whether earlier answers have left no need to ask for it.
+    moot: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,8 @@ class Step(Spec, kw_only=True):
     fixes: ClassVar[tuple[str, ...]] = ()
     # Whether the answers only make sense for one roll, so that a preset leaves them alone.
     arranges_dice: ClassVar[bool] = False
+    # Whether the fields are questions to ask one after another, rather than a list to pick from.
+    in_turn: ClassVar[bool] = False
     # Whether a player who is led through the steps is only offered this one at the end.
     optional: ClassVar[bool] = False
 
@@ -43,7 +45,7 @@ class Step(Spec, kw_only=True):
         return ()
 
     def spreads(self) -> Sequence[Sequence[int]]:
-        """Ready sets of numbers, one for each field, that the player only has to place."""
+        """Ready sets of numbers, at most one for each field, that the player only has to place."""
         return ()
 
     def roll(self, sheet: Sheet, dice: Dice) -> dict[str, int]:

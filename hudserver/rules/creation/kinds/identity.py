@@ -20,6 +20,7 @@ _RESERVED = ("race", "faction", "rank", "serial")
 
 class Name(Step, kw_only=True):
     key: ClassVar[str] = "name"
+    in_turn: ClassVar[bool] = True
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
         yield Field("name", "Name", "text", required=True, maximum=NAME_LENGTH)
@@ -35,6 +36,7 @@ class Name(Step, kw_only=True):
 
 class Race(Step, kw_only=True):
     key: ClassVar[str] = "race"
+    in_turn: ClassVar[bool] = True
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         if not rules.spec.races:
@@ -56,6 +58,7 @@ class Race(Step, kw_only=True):
 
 class Faction(Step, kw_only=True):
     key: ClassVar[str] = "faction"
+    in_turn: ClassVar[bool] = True
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
         factions = sheet.rules.find(Factions)
@@ -101,6 +104,7 @@ class Entry(Spec):
 
 class Profile(Step, kw_only=True):
     key: ClassVar[str] = "profile"
+    in_turn: ClassVar[bool] = True
 
     entries: Annotated[dict[Key, Entry], Bounds(1, 30)]
 

@@ -1,6 +1,7 @@
 """The ability that a new character brings: a ready one from the catalogue, or a design for a GM to approve."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import ClassVar
 
 from hudserver.rules import custom_ability
@@ -17,6 +18,7 @@ from hudserver.text import NAME_LENGTH, NOTE_LENGTH
 
 class OwnAbility(Step, kw_only=True):
     key: ClassVar[str] = "own_ability"
+    in_turn: ClassVar[bool] = True
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         abilities = rules.find(Abilities)
@@ -31,9 +33,14 @@ class OwnAbility(Step, kw_only=True):
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
         rules, abilities = sheet.rules, sheet.rules.need(Abilities)
-        yield Field("ability", "Ability", "text", required=True, maximum=NAME_LENGTH, detail=self.rule(sheet))
+        ready = {abilities.label(key): each.text for key, each in abilities.catalogue.items() if each.starter}
+        rule = self.rule(sheet)
+        yield Field(
+            "ability", "Ability", "text", required=True, maximum=NAME_LENGTH, detail=rule, samples=ready
+        )
         if abilities.custom is None:
             return
+        part = partial(Field, moot=abilities.named(str(given.get("ability", ""))) is not None)
         kinds = {}
         for key, kind in abilities.kinds.items():
             cost = rules.amount(kind.pool, kind.custom_cost) if kind.pool else "free"
@@ -42,9 +49,9 @@ class OwnAbility(Step, kw_only=True):
         dice[NO_DAMAGE] = "None", "for the story alone"
         attributes = {key: (rules.label(key), "") for key in abilities.custom.attributes}
         for key, label, options in (("type", "Type", kinds), ("damage", "Damage", dice)):
-            yield Field(key, label, "choice", next(iter(options)), options=options)
-        yield Field("adds", "Adds", "choice", detail="Left open, it follows the type.", options=attributes)
-        yield Field("effect", "Effect", "text", maximum=NOTE_LENGTH, detail="What it looks like in play.")
+            yield part(key, label, "choice", next(iter(options)), options=options)
+        yield part("adds", "Adds", "choice", detail="Left open, it follows the type.", options=attributes)
+        yield part("effect", "Effect", "text", maximum=NOTE_LENGTH, detail="What it looks like in play.")
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         abilities, texts = sheet.rules.need(Abilities), progress.texts()

@@ -36,8 +36,8 @@ class Points(Step, kw_only=True):
             yield Mistake("min", f"This must be from free ({self.free}) to max ({self.max}).")
         if any(rule.formula for rule in rules.in_group(self.group)):
             yield Mistake("group", "Points cannot go into a group whose values have formulas.")
-        if self.spread and len(self.spread) != count:
-            yield Mistake("spread", f"Give one number for each of the group's {count} values.")
+        if len(self.spread) > count:
+            yield Mistake("spread", f"Give at most one number for each of the group's {count} values.")
         if not self.budget.names and self.leftover == "refused" and not self.bank:
             low, high = count * (self.min - self.free), count * (self.max - self.free)
             if not low <= self.budget.evaluate(lambda _: 0) <= high:
@@ -73,7 +73,11 @@ class Points(Step, kw_only=True):
             )
 
     def spreads(self) -> Sequence[Sequence[int]]:
-        return [self.spread] if self.spread else []
+        """House rules may lower the limits or the budget under a shipped spread, which is then not offered."""
+        legal = all(self.min <= amount <= self.max for amount in self.spread)
+        cost = sum(map(self._cost, self.spread))
+        affordable = self.budget.names or cost <= self.budget.evaluate(lambda _: 0)
+        return [self.spread] if self.spread and legal and affordable else []
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         numbers = progress.numbers()
@@ -87,11 +91,7 @@ class Points(Step, kw_only=True):
         elif left > 0:
             message = f"{unspent}. All {progress.budget:,} must be spent."
             progress.note("unspent", message, severity="unfinished")
-        for rule in self._values(sheet):
-            if rule.parent and numbers.get(rule.key) and sheet.value(rule.key) < sheet.value(rule.parent):
-                parent = sheet.reading(rule.parent)
-                message = f"{sheet.reading(rule.key)} is below {parent}, which you would roll without it."
-                progress.note("below_parent", message, rule.key, "warning")
+        warn_below_parent(sheet, progress, [key for key, amount in numbers.items() if amount])
 
     def infer(self, sheet: Sheet, finished: Sheet) -> Answers:
         wanted = {}
@@ -121,3 +121,12 @@ class Points(Step, kw_only=True):
 
     def _range(self) -> str:
         return f"A new character has from {self.min:,} to {self.max:,} in each."
+
+
+def warn_below_parent(sheet: Sheet, progress: Progress, keys: Iterable[str]) -> None:
+    for key in keys:
+        if (parent := sheet.rules.values[key].parent) and sheet.value(key) < sheet.value(parent):
+            message = (
+                f"{sheet.reading(key)} is below {sheet.reading(parent)}, which you would roll without it."
+            )
+            progress.note("below_parent", message, key, "warning")

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 
 from hudserver.dice.formula import Formula
 from hudserver.rules.creation.draft import Answers, Field, Progress
+from hudserver.rules.creation.kinds.points import warn_below_parent
 from hudserver.rules.creation.kinds.traits import Slots
 from hudserver.rules.creation.step import Step
 from hudserver.rules.fields import LARGEST_VALUE, Amount, Spec, ValueKey
@@ -81,6 +82,7 @@ class Purchases(Step, kw_only=True):
         rules, prices = sheet.rules, self._prices(sheet.rules)
         budget = self.budget.evaluate(sheet.permanent)
         bought = _raises(progress.answers, prices)
+        opened = [key for key, _ in bought if not sheet.permanent(key)]
         spent = sum(slots.cost * slots.apply(name, sheet, progress) for name, slots in self.slots.items())
         for key, amount in bought:
             price, label = prices[key], rules.label(key)
@@ -94,6 +96,7 @@ class Purchases(Step, kw_only=True):
             if (total := sheet.permanent(key)) > (most := min(prices[key].max, rules.values[key].max)):
                 message = f"{rules.label(key)} would be {total:,}. A new character has at most {most:,}, before gear."
                 progress.note("cap", message, key)
+        warn_below_parent(sheet, progress, opened)
         if (left := progress.spend(budget, spent)) > 0:
             message = f"{progress.label}: {counted(left, 'point')} left, which will be lost."
             progress.note("unspent", message, severity="warning")

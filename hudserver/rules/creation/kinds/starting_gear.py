@@ -26,6 +26,7 @@ class StartingGear(Step, kw_only=True):
     """A game that has such money or gear gets this step last, unless it lists one."""
 
     key: ClassVar[str] = "starting_gear"
+    in_turn: ClassVar[bool] = True
     optional: ClassVar[bool] = True
 
     @staticmethod

@@ -41,6 +41,7 @@ class Slots(Spec):
                 detail=detail,
                 section=section,
                 aliases=[name, label] if key == empty else [],
+                series=label if self.max > 1 else "",
             )
 
     def apply(self, name: str, sheet: Sheet, progress: Progress) -> int:
@@ -67,6 +68,7 @@ class Slots(Spec):
 
 class Traits(Step, kw_only=True):
     key: ClassVar[str] = "traits"
+    in_turn: ClassVar[bool] = True
 
     slots: Annotated[dict[Key, Slots], Bounds(1, 10)]
 
