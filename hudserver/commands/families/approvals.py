@@ -3,9 +3,11 @@
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.commands.words import literal
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.creation import BACKGROUND, CERTIFICATION, Creation
 from hudserver.rules.mechanics.notecard import Notecard
+from hudserver.rules.mechanics.qualities import Qualities, has_effects
 from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.summary import sheet_lines
@@ -67,6 +69,11 @@ def review(call: Call) -> None:
         options[0] = Option("As written", f"character accept {who}")
     if traits_of(sheet, BACKGROUND):
         options.append(Option("Background", f"background {who}"))
+    rule = sheet.rules.find(Qualities)
+    for trait in rule.listed_on(sheet) if rule else ():
+        if not has_effects(trait):
+            give = f"trait give {who} {trait.kind} {literal(trait.name)}"
+            options.append(Option(trait.name, give, f"gives this {trait.kind} its effects"))
     call.show(f"{sheet.name}'s sheet is in your chat.", options, "character review")
 
 

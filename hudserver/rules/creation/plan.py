@@ -154,10 +154,10 @@ def _unexplained(finished: Sheet, made: Sheet) -> Iterator[Problem]:
             message = f"{rules.label(key)} is {has:,}, where the creation rules give {allowed:,}."
             yield Problem("", key, "unexplained", message)
     for key, trait in finished.character.traits.items():
-        if not find_trait(made, trait.kind, trait.name):
+        if (allowed_trait := find_trait(made, trait.kind, trait.name)) is None:
             message = f"A new character has no room for the {trait.kind} {quoted(trait.name)}."
             yield Problem("", key, "unexplained", message)
-        elif trait.modifiers:
+        elif trait.modifiers and trait.modifiers != allowed_trait.modifiers:
             yield Problem("", key, "unexplained", f"Only a GM can give {quoted(trait.name)} modifiers.")
     for key, item in finished.character.items.items():
         if key not in made.character.items:

@@ -25,11 +25,12 @@ EFFECTS = {
 
 
 class Sample(Spec):
-    """A trait with its effects ready, for a GM to give by name."""
+    """A trait with its effects ready, for a GM to give by name. A `starter` needs no GM at creation."""
 
     kind: Literal["quality", "flaw"]
     label: Label = ""
     house: bool = False
+    starter: bool = False
     modifiers: Modifiers = {}
     waives: list[Key] = []
     bars: list[Key] = []
@@ -38,6 +39,9 @@ class Sample(Spec):
 
     def tags(self) -> list[str]:
         return [f"{effect}:{subject}" for effect in EFFECTS for subject in getattr(self, effect)]
+
+    def trait(self, name: str) -> Trait:
+        return Trait(self.kind, name, modifiers=dict(self.modifiers), tags=self.tags())
 
 
 class Qualities(Mechanic, kw_only=True):
@@ -54,6 +58,14 @@ class Qualities(Mechanic, kw_only=True):
 
     def named(self, name: str) -> str | None:
         return next((key for key in self.samples if fold(name) in (fold(key), fold(self.label(key)))), None)
+
+    def sample(self, kind: str, name: str) -> Sample | None:
+        key = self.named(name)
+        return self.samples[key] if key and self.samples[key].kind == kind else None
+
+    def listed_on(self, sheet: Sheet) -> list[Trait]:
+        """The character's traits that have a sample's name."""
+        return [trait for trait in held(sheet).values() if self.sample(trait.kind, trait.name)]
 
     def forbids_spar(self, sheet: Sheet, other: Sheet) -> str | None:
         """Either character's trait is enough, whoever asks."""
@@ -77,6 +89,21 @@ class Qualities(Mechanic, kw_only=True):
 
 def held(sheet: Sheet) -> dict[str, Trait]:
     return {slot: trait for slot, trait in sheet.character.traits.items() if trait.kind in KINDS}
+
+
+def has_effects(trait: Trait) -> bool:
+    return bool(trait.modifiers or trait.tags)
+
+
+def is_starter(rules: Ruleset, trait: Trait) -> bool:
+    """Whether it has just the effects that a new character gets by naming it."""
+    rule = rules.find(Qualities)
+    sample = rule.sample(trait.kind, trait.name) if rule else None
+    return (
+        sample is not None
+        and sample.starter
+        and (sample.modifiers, sample.tags()) == (trait.modifiers, trait.tags)
+    )
 
 
 def modifiable(rules: Ruleset) -> list[str]:

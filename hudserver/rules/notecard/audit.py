@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from hudserver.rules import custom_ability
 from hudserver.rules.creation.draft import NEEDS_APPROVAL, Problem
 from hudserver.rules.mechanics.creation import Creation, plan_of
+from hudserver.rules.mechanics.qualities import is_starter
 from hudserver.rules.notecard.layout import layout_of
 from hudserver.rules.notecard.reader import Card
 from hudserver.rules.sheet import Sheet
@@ -53,6 +54,8 @@ def _earned(sheet: Sheet) -> Iterator[str]:
         yield f"A new character has no rank; the card says {quoted(rank)}."
     tags = layout_of(sheet.rules).tags
     for trait in sheet.character.traits.values():
+        if is_starter(sheet.rules, trait):
+            continue
         details = {} if trait.details.get("status") == custom_ability.WAITING else trait.details
         if any(details.values()) or set(trait.tags) - set(tags[trait.kind]):
             yield f"{quoted(trait.name)} has more to it than a new character's {trait.kind} does."

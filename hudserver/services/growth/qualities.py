@@ -2,7 +2,7 @@
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.character import Trait
-from hudserver.rules.mechanics.qualities import Qualities, effects_text, held, modifiable
+from hudserver.rules.mechanics.qualities import Qualities, effects_text, has_effects, held, modifiable
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.schema import MAX_KEY_CHARACTERS
 from hudserver.rules.sheet import Sheet
@@ -39,7 +39,7 @@ def give(game: Game, sheet: Sheet, kind: str, name: str) -> Event:
         each for each in held(sheet).values() if key and each.kind == kind and rule.named(each.name) == key
     )
     trait = next(alike, None) or find_trait(sheet, kind, name)
-    if trait and (sample is None or trait.tags or trait.modifiers):
+    if trait and (sample is None or has_effects(trait)):
         raise Refusal(f"{sheet.name} already has {quoted(trait.name)}.")
     if trait is None:
         if len(held(sheet)) >= rule.most:
@@ -84,7 +84,7 @@ def add_effect(game: Game, sheet: Sheet, slot: str, effect: str, subject: str) -
 
 def clear_effects(game: Game, sheet: Sheet, slot: str) -> Event:
     trait = _need(game, sheet, slot)
-    if not trait.modifiers and not trait.tags:
+    if not has_effects(trait):
         raise Refusal(f"{quoted(trait.name)} has no effects.")
     trait.modifiers, trait.tags = {}, []
     return _record(game, sheet, trait, f"sets {sheet.name}'s")

@@ -8,7 +8,8 @@ from hudserver.rules.inventory import owned
 from hudserver.rules.item_text import several
 from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.mechanics.gear import Gear
-from hudserver.rules.names import listed
+from hudserver.rules.mechanics.qualities import Qualities, effects_text, has_effects
+from hudserver.rules.names import label_of, listed
 from hudserver.rules.notecard.findings import IMPORTED, findings_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.access import roles
@@ -19,7 +20,7 @@ from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.sheets import own_characters, roster
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
-from hudserver.text import aside, checked, counted, duration
+from hudserver.text import aside, checked, counted, duration, quoted
 
 MONTH_SECONDS = 30 * DAY_SECONDS
 _SERIAL_DRAWS = 50
@@ -154,12 +155,26 @@ def _enter(game: Game, sheet: Sheet, kind: str, needs_approval: bool, notes: Seq
         sheet.character.status, text = "pending", f"{sheet.name} awaits a GM's approval"
     else:
         text = f"{sheet.name} is ready to play{_activate(game, sheet)}"
-    sentences = [text, *_belongings(sheet), *(each.removesuffix(".") for each in notes)]
+    traits = _listed_traits(sheet)
+    sentences = [text, *traits, *_belongings(sheet), *(each.removesuffix(".") for each in notes)]
     event = game.record(kind, ". ".join(sentences), about=[sheet], visibility="private")
     if needs_approval:
         news = f"{game.actor_name} submits {sheet.name} for approval. Choose GM, then Approvals."
+        roles.notify_staff(game, " ".join([news, *(f"{each}." for each in traits)]), receipt=event.receipt)
+    elif traits:
+        advice = "To allow or change one, choose GM, Sheets, then Give trait or Take trait."
+        news = f"{game.actor_name} has made {sheet.name}. {'. '.join(traits)}. {advice}"
         roles.notify_staff(game, news, receipt=event.receipt)
     return event
+
+
+def _listed_traits(sheet: Sheet) -> list[str]:
+    """A sentence for each quality or flaw that has rules of its own, since GMs must know of those."""
+    rule, said = sheet.rules.find(Qualities), []
+    for trait in rule.listed_on(sheet) if rule else ():
+        state = effects_text(sheet.rules, trait) if has_effects(trait) else "no effect until a GM gives it"
+        said.append(f"{label_of(trait.kind)} {quoted(trait.name)}: {state}")
+    return said
 
 
 def _belongings(sheet: Sheet) -> list[str]:

@@ -76,7 +76,8 @@ class Purchases(Step, kw_only=True):
                 suggestions=sorted({0, *(n for n in amounts if now or n >= price.opening)}),
             )
         for name, slots in self.slots.items():
-            yield from slots.fields(name, given, f"It costs {counted(slots.cost, 'point')}.", "Extra traits")
+            cost = f"It costs {counted(slots.cost, 'point')}."
+            yield from slots.fields(name, given, cost, "Extra traits", slots.samples(rules))
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         rules, prices = sheet.rules, self._prices(sheet.rules)

@@ -1,12 +1,13 @@
 """Traits that the player names, such as backgrounds and certifications."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, ClassVar
 
 from hudserver.rules.character import Trait
 from hudserver.rules.creation.draft import Answers, Field, Progress
 from hudserver.rules.creation.step import Step
 from hudserver.rules.fields import Label, Spec
+from hudserver.rules.mechanics.qualities import KINDS, Qualities, effects_text
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake
@@ -27,7 +28,24 @@ class Slots(Spec):
     def keys(self, name: str) -> list[str]:
         return [name] if self.max == 1 else [f"{name}_{n}" for n in range(1, self.max + 1)]
 
-    def fields(self, name: str, given: Answers, detail: str = "", section: str = "") -> Iterator[Field]:
+    def samples(self, rules: Ruleset) -> dict[str, str]:
+        """The traits of this kind that the game lists, each with its effects."""
+        rule, found = rules.find(Qualities), {}
+        if rule:
+            for key, sample in rule.samples.items():
+                if sample.kind == self.trait:
+                    effects = effects_text(rules, sample.trait(key))
+                    found[rule.label(key)] = effects if sample.starter else f"{effects}, if a GM agrees"
+        return found
+
+    def fields(
+        self,
+        name: str,
+        given: Answers,
+        detail: str = "",
+        section: str = "",
+        samples: Mapping[str, str] | None = None,
+    ) -> Iterator[Field]:
         label = self.label or label_of(name)
         # The bare name means the first empty slot.
         empty = next((key for key in self.keys(name) if not given.get(key)), None)
@@ -41,19 +59,36 @@ class Slots(Spec):
                 detail=detail,
                 section=section,
                 aliases=[name, label] if key == empty else [],
-                series=label if self.max > 1 else "",
+                samples=samples or {},
+                series=label if self.max > 1 and not samples else "",
             )
 
     def apply(self, name: str, sheet: Sheet, progress: Progress) -> int:
         """Gives how many are filled."""
         chosen = {key: text for key, text in progress.texts().items() if key in self.keys(name)}
         for key, text in chosen.items():
-            if find_trait(sheet, self.trait, text):
+            trait = self._trait(text, key, sheet.rules, progress)
+            if find_trait(sheet, self.trait, trait.name):
                 progress.note("duplicate", f"You already have the {self.trait} {quoted(text)}.", key)
             else:
-                trait = Trait(self.trait, text, tags=[self.tag] if self.tag else [])
-                sheet.character.traits[trait_key(self.trait, text)] = trait
+                trait.tags += [self.tag] if self.tag else []
+                sheet.character.traits[trait_key(self.trait, trait.name)] = trait
         return len(chosen)
+
+    def _trait(self, text: str, field: str, rules: Ruleset, progress: Progress) -> Trait:
+        """One that the game lists brings its effects, or a warning that says why it does not."""
+        rule = rules.find(Qualities)
+        if rule is None or self.trait not in KINDS or (key := rule.named(text)) is None:
+            return Trait(self.trait, text)
+        sample, name = rule.samples[key], rule.label(key)
+        if sample.kind != self.trait:
+            message = f"{quoted(name)} is a {sample.kind} in this game. As a {self.trait} it has no effect."
+        elif not sample.starter:
+            message = f"{quoted(name)} has no effect until a GM agrees. The GMs are told when you finish."
+        else:
+            return sample.trait(name)
+        progress.note("listed", message, field, "warning")
+        return Trait(self.trait, name)
 
     def infer(self, name: str, sheet: Sheet, finished: Sheet) -> Answers:
         names = [
@@ -86,7 +121,8 @@ class Traits(Step, kw_only=True):
         return f"A new character has {listed(counts)}."
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
-        return [field for name, slots in self.slots.items() for field in slots.fields(name, given)]
+        for name, slots in self.slots.items():
+            yield from slots.fields(name, given, samples=slots.samples(sheet.rules))
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         for name, slots in self.slots.items():
