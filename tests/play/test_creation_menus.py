@@ -38,13 +38,13 @@ def test_a_placed_number_keeps_its_button_and_a_second_click_takes_it_back(ann):
     ann.ok("draft > specialisations spread 1")
     page = clicks(ann, NEXT).labels
     assert clicks(ann, "Dodge").labels == [f"✓ {each}" if each == "Dodge" else each for each in page]
-    assert (clicks(ann, "✓ Dodge").labels, "which gets 60?" in ann.menu.prompt) == (page, True)
+    assert (clicks(ann, "✓ Dodge").labels, "Dodge" not in ann.menu.prompt) == (page, True)
 
 
 def test_what_a_races_bonus_leaves_no_room_for_stays_to_be_spent(ann):
     ann.ok("draft race clone")
     assert (
-        "25 of 200 points left"
+        "15 of 200 points left"
         in ann.ok("draft > specialisations spread 1 language dodge melee pilot").prompt
     )
 

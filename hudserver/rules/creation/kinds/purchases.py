@@ -59,7 +59,13 @@ class Purchases(Step, kw_only=True):
         costs = {key: prices[key].cost * (n // prices[key].gain) for key, n in _raises(given, prices)}
         extras = sum(s.cost for name, s in self.slots.items() for key in s.keys(name) if given.get(key))
         left = self.budget.evaluate(sheet.permanent) - sum(costs.values()) - extras
-        for key, price in prices.items():
+        # What the character has already is the likeliest to be raised. That is settled before this step.
+        sections = list(dict.fromkeys(price.group for price in prices.values()))
+        for key in sorted(
+            prices,
+            key=lambda k: (sections.index(prices[k].group), bool(prices[k].group) and not sheet.permanent(k)),
+        ):
+            price = prices[key]
             named, now = pools.get(key, rules.values[key]), sheet.permanent(key)
             room = min(price.max, rules.values[key].max) - now
             most = max(0, min((left + costs.get(key, 0)) // price.cost, room // price.gain))
