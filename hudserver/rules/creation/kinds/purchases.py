@@ -59,13 +59,7 @@ class Purchases(Step, kw_only=True):
         costs = {key: prices[key].cost * (n // prices[key].gain) for key, n in _raises(given, prices)}
         extras = sum(s.cost for name, s in self.slots.items() for key in s.keys(name) if given.get(key))
         left = self.budget.evaluate(sheet.permanent) - sum(costs.values()) - extras
-        # What the character has already is the likeliest to be raised. That is settled before this step.
-        sections = list(dict.fromkeys(price.group for price in prices.values()))
-        for key in sorted(
-            prices,
-            key=lambda k: (sections.index(prices[k].group), bool(prices[k].group) and not sheet.permanent(k)),
-        ):
-            price = prices[key]
+        for key, price in _owned_first(sheet, prices):
             named, now = pools.get(key, rules.values[key]), sheet.permanent(key)
             room = min(price.max, rules.values[key].max) - now
             most = max(0, min((left + costs.get(key, 0)) // price.cost, room // price.gain))
@@ -130,6 +124,13 @@ class Purchases(Step, kw_only=True):
 
 def _raises(answers: Answers, prices: dict[str, Raise]) -> list[tuple[str, int]]:
     return [(key, n) for key, n in answers.items() if key in prices and isinstance(n, int) and n > 0]
+
+
+def _owned_first(sheet: Sheet, prices: dict[str, Raise]) -> list[tuple[str, Raise]]:
+    """Within a group, what earlier steps gave is the likeliest to be raised. This step cannot change it."""
+    groups = list(dict.fromkeys(price.group for price in prices.values()))
+    new = {key for key, price in prices.items() if price.group and not sheet.permanent(key)}
+    return sorted(prices.items(), key=lambda each: (groups.index(each[1].group), each[0] in new))
 
 
 def _depth(rules: Ruleset, key: str) -> int:
