@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar
 
 from hudserver.dice.formula import Formula
 from hudserver.rules.creation.draft import Answers, Field, Progress
+from hudserver.rules.creation.kinds.points import warn_below_parent
 from hudserver.rules.creation.kinds.traits import Slots
 from hudserver.rules.creation.step import Step
 from hudserver.rules.fields import LARGEST_VALUE, Amount, Spec, ValueKey
@@ -58,7 +59,7 @@ class Purchases(Step, kw_only=True):
         costs = {key: prices[key].cost * (n // prices[key].gain) for key, n in _raises(given, prices)}
         extras = sum(s.cost for name, s in self.slots.items() for key in s.keys(name) if given.get(key))
         left = self.budget.evaluate(sheet.permanent) - sum(costs.values()) - extras
-        for key, price in prices.items():
+        for key, price in _owned_first(sheet, prices):
             named, now = pools.get(key, rules.values[key]), sheet.permanent(key)
             room = min(price.max, rules.values[key].max) - now
             most = max(0, min((left + costs.get(key, 0)) // price.cost, room // price.gain))
@@ -75,12 +76,14 @@ class Purchases(Step, kw_only=True):
                 suggestions=sorted({0, *(n for n in amounts if now or n >= price.opening)}),
             )
         for name, slots in self.slots.items():
-            yield from slots.fields(name, given, f"It costs {counted(slots.cost, 'point')}.", "Extra traits")
+            cost = f"It costs {counted(slots.cost, 'point')}."
+            yield from slots.fields(name, given, cost, "Extra traits", slots.samples(rules))
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         rules, prices = sheet.rules, self._prices(sheet.rules)
         budget = self.budget.evaluate(sheet.permanent)
         bought = _raises(progress.answers, prices)
+        opened = [key for key, _ in bought if not sheet.permanent(key)]
         spent = sum(slots.cost * slots.apply(name, sheet, progress) for name, slots in self.slots.items())
         for key, amount in bought:
             price, label = prices[key], rules.label(key)
@@ -94,6 +97,7 @@ class Purchases(Step, kw_only=True):
             if (total := sheet.permanent(key)) > (most := min(prices[key].max, rules.values[key].max)):
                 message = f"{rules.label(key)} would be {total:,}. A new character has at most {most:,}, before gear."
                 progress.note("cap", message, key)
+        warn_below_parent(sheet, progress, opened)
         if (left := progress.spend(budget, spent)) > 0:
             message = f"{progress.label}: {counted(left, 'point')} left, which will be lost."
             progress.note("unspent", message, severity="warning")
@@ -120,6 +124,13 @@ class Purchases(Step, kw_only=True):
 
 def _raises(answers: Answers, prices: dict[str, Raise]) -> list[tuple[str, int]]:
     return [(key, n) for key, n in answers.items() if key in prices and isinstance(n, int) and n > 0]
+
+
+def _owned_first(sheet: Sheet, prices: dict[str, Raise]) -> list[tuple[str, Raise]]:
+    """Within a group, what earlier steps gave is the likeliest to be raised. This step cannot change it."""
+    groups = list(dict.fromkeys(price.group for price in prices.values()))
+    new = {key for key, price in prices.items() if price.group and not sheet.permanent(key)}
+    return sorted(prices.items(), key=lambda each: (groups.index(each[1].group), each[0] in new))
 
 
 def _depth(rules: Ruleset, key: str) -> int:
