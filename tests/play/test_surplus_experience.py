@@ -18,6 +18,7 @@ def test_the_menu_warns_before_the_reason_is_chosen_and_the_result_says_what_was
     assert "left over" not in gm.ok("award Ann 100").prompt
     assert WARNING in gm.ok("award Ann 250").prompt
     assert "reaches CL 2. The 150 XP left over is lost" in gm.pick("Event").said
+    gm.ok("award Ann 250 far away", near=None)
     assert "150 XP left over is lost" in ann.sync().told
 
 

@@ -198,7 +198,7 @@ def test_a_called_roll_takes_one_click_once_and_a_refusal_reaches_the_gm(table, 
     assert ann.do(f"pick {prompt.token} Accept", dice="").refused
     assert [event.facts for event in table.events(kind="roll")] == [{"called": True}]
     bob.ok("decline")
-    assert "Bob declines: Gail calls on Guard to roll Hacking" in gm.sync().told
+    assert "Guard declines: Gail calls on Guard to roll Hacking" in gm.sync().told
 
 
 def test_an_idle_player_does_not_block_calls_and_a_gm_cannot_call_on_themselves(table, ann, bob):

@@ -42,7 +42,7 @@ def data_bytes(program, arguments):
     values = [*arguments, *(getattr(program, name) for name in inspect.get_annotations(type(program)))]
     frame = inspect.currentframe()
     while frame:
-        if frame.f_code.co_filename == "<string>":
+        if frame.f_code.co_filename == "<string>" and frame.f_locals.get("self") is program:
             values += [value for name, value in frame.f_locals.items() if name != "self"]
         frame = frame.f_back
     seen = set()
