@@ -18,6 +18,8 @@ class RuleSettings(Spec):
 
     criticals: Criticals = "none"
     pass_on_equal: bool = False
+    # None leaves it to the levels of `mechanics.growth`.
+    keep_surplus: bool | None = None
 
 
 class Group(Spec):
@@ -83,6 +85,8 @@ class Preset(Spec):
     values: dict[ValueKey, int] = {}
     # Further answers to the creation steps, by step and then by field.
     choices: dict[Key, dict[Key, int | str]] = {}
+    # Bought from the starting money. Not checked against the catalogue, which GMs must stay free to prune.
+    items: Annotated[list[Key], Bounds(maximum=20)] = []
 
 
 class Button(Spec):
