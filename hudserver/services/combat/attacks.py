@@ -33,13 +33,7 @@ def attack(
     outcome = attacks.attack(sheet, target, arm, game.moment, difficulty, modifiers, aside(comment))
     fighter.last_attack = Attack(target.id, slot, difficulty or "", sum(amount for _, amount in modifiers))
     event = game.record(
-        "attack",
-        outcome.text,
-        about=[sheet, target],
-        reason=comment,
-        test=outcome.test,
-        facts=outcome.facts,
-        overheard=True,
+        "attack", outcome.text, about=[sheet, target], reason=comment, test=outcome.test, facts=outcome.facts
     )
     return [event, *turns.spend_action(game, sheet)]
 
@@ -62,7 +56,5 @@ def escape(game: Game, sheet: Sheet) -> list[Event]:
         raise Refusal("Nobody is left to escape from. Choose Turn to end the fight.")
     outcome = attacks.escape(arena, sheet)
     about = [sheet, arena.sheets[str(outcome.facts["pursuer"])]]
-    event = game.record(
-        "escape", outcome.text, about=about, test=outcome.test, facts=outcome.facts, overheard=True
-    )
+    event = game.record("escape", outcome.text, about=about, test=outcome.test, facts=outcome.facts)
     return [event, *turns.spend_action(game, sheet)]

@@ -112,7 +112,7 @@ def _act(
         arena = turns.arena_of(game, scene)
         if isinstance(arena.mechanic, Battles):
             said = [*said, *arena.mechanic.end_turn(arena, sheet)]
-    event = game.record(kind, ". ".join(said), about=about, reason=comment, facts=facts, overheard=True)
+    event = game.record(kind, ". ".join(said), about=about, reason=comment, facts=facts)
     return [event, *turns.spend_action(game, sheet)]
 
 

@@ -122,7 +122,7 @@ def ally(game: Game, sheet: Sheet, leader: Sheet) -> Event:
     sheet.require_able("fight")
     scene.members[sheet.id].side, scene.last_used = side_name(game, scene, leader), game.now
     text = sheet.rules.say(ALLIES, name=sheet.name, leader=leader.name)
-    return game.record("fight", text, about=[sheet, leader], facts={"scene": scene.id}, overheard=True)
+    return game.record("fight", text, about=[sheet, leader], facts={"scene": scene.id})
 
 
 def rule_on_fleeing(game: Game, scene: Scene, *, allowed: bool) -> Event:
@@ -130,7 +130,7 @@ def rule_on_fleeing(game: Game, scene: Scene, *, allowed: bool) -> Event:
     arena = turns.arena_of(game, scene)
     arena.fight.state["no_fleeing"] = not allowed
     text = arena.rules.say(FLEEING_ALLOWED if allowed else FLEEING_BARRED, actor=game.actor_name)
-    return game.record("fight", text, about=arena.standing(), facts={"scene": scene.id}, overheard=True)
+    return game.record("fight", text, about=arena.standing(), facts={"scene": scene.id})
 
 
 def clear_up(game: Game, sheet: Sheet) -> list[Event]:

@@ -223,4 +223,4 @@ def _require_allowed(arena: Arena, sheet: Sheet, move: str) -> None:
 
 
 def _record(game: Game, scene: Scene, sheet: Sheet, text: str) -> Event:
-    return game.record("fight", text, about=[sheet], facts={"scene": scene.id}, overheard=True)
+    return game.record("fight", text, about=[sheet], facts={"scene": scene.id})

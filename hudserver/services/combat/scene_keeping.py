@@ -279,4 +279,4 @@ def _empty(game: Game, scene: Scene) -> None:
 
 
 def _record(game: Game, scene: Scene, text: str, about: list[Sheet], seen: Visibility = "public") -> Event:
-    return game.record("scene", text, about=about, visibility=seen, facts={"scene": scene.id}, overheard=True)
+    return game.record("scene", text, about=about, visibility=seen, facts={"scene": scene.id})

@@ -57,4 +57,4 @@ def set_limit(game: Game, scene: Scene, minutes: int) -> Event:
     actor, title = scene_keeping.keeper(game, scene), scene_keeping.title(scene)
     text = game.rules.say(SETS, actor=actor, time=duration(scene.turn_seconds), scene=title)
     about = scene_keeping.members(game, scene)
-    return game.record("scene", text, about=about, facts={"scene": scene.id}, overheard=True)
+    return game.record("scene", text, about=about, facts={"scene": scene.id})

@@ -194,4 +194,4 @@ def end(game: Game, scene: Scene, said: Iterable[str], *, cancelled: bool) -> Ev
 def _record(game: Game, scene: Scene, arena: Arena, notes: list[str], facts: dict[str, Any]) -> Event:
     present = [sheet for sheet in arena.sheets.values() if sheet.id in scene.members]
     facts = {"scene": scene.id, "round": arena.fight.round} | facts
-    return game.record("fight", ". ".join(notes), about=present, facts=facts, overheard=True)
+    return game.record("fight", ". ".join(notes), about=present, facts=facts)

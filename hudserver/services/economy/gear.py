@@ -84,7 +84,7 @@ def use(game: Game, sheet: Sheet, slot: str, target: Sheet) -> list[Event]:
     effects = ". ".join(_apply(game, target, thing, pools))
     phrase = wording.USED if target.id == sheet.id else wording.USED_ON
     text = sheet.rules.say(phrase, name=sheet.name, item=thing.label, target=target.name, effects=effects)
-    event = game.record("use", text, about=[sheet, target], facts={"item": thing.item.kind}, overheard=True)
+    event = game.record("use", text, about=[sheet, target], facts={"item": thing.item.kind})
     return [event, *spend_action(game, sheet)]
 
 

@@ -87,7 +87,7 @@ def take(game: Game, sheet: Sheet, wanted: Sequence[tuple[Sheet, Sequence[str]]]
     if not hauls:
         raise Refusal("There is nothing to take.")
     text = rules.say(LOOTS, name=sheet.name, goods="; ".join(hauls))
-    return game.record("transfer", text, about=[sheet, *(npc for npc, _ in wanted)], overheard=True)
+    return game.record("transfer", text, about=[sheet, *(npc for npc, _ in wanted)])
 
 
 def _has_fallen(sheet: Sheet) -> bool:

@@ -34,7 +34,7 @@ def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") 
         effects, done = abilities.apply(move, sheet, target, game.moment)
         facts |= done
     text = told(move, sheet, target, comment, [*effects, *paid])
-    return game.record("ability", text, about=[sheet, target], reason=comment, facts=facts, overheard=True)
+    return game.record("ability", text, about=[sheet, target], reason=comment, facts=facts)
 
 
 def learn(game: Game, sheet: Sheet, key: str) -> Event:

@@ -46,7 +46,7 @@ def treat(game: Game, medic: Sheet, patient: Sheet, skill: str | None = None) ->
     if result.success:
         said.append(coma.stabilise(patient))
     text = ". ".join([*said, *rolls.consequences(game, medic, result)])
-    event = game.record("treat", text, about=[medic, patient], test=result, overheard=True)
+    event = game.record("treat", text, about=[medic, patient], test=result)
     return [event, *turns.spend_action(game, medic)]
 
 
@@ -55,7 +55,7 @@ def mark_treated(game: Game, patient: Sheet) -> Event:
     game.require_impartial(patient)
     coma.require_sinking(patient)
     text = patient.rules.say(coma.MARKS, actor=game.actor_name, patient=patient.name)
-    return game.record("stabilise", f"{text}. {coma.stabilise(patient)}", about=[patient], overheard=True)
+    return game.record("stabilise", f"{text}. {coma.stabilise(patient)}", about=[patient])
 
 
 def mend(game: Game, sheet: Sheet, amount: int) -> Event:

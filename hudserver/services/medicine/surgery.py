@@ -134,5 +134,4 @@ def _perform(game: Game, surgeon: Sheet, patient: Sheet, attempt: Attempt, helpe
         about=[surgeon, patient, *helpers],
         test=result,
         facts={"patient": patient.id, "helpers": len(helpers)},
-        overheard=True,
     )

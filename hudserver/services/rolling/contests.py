@@ -74,7 +74,7 @@ def settle(game: Game, offer: Offer, key: str, terms: Terms) -> Event:
         "sides": [_facts(*side) for side in sides],
     }
     text = ". ".join([text, *notes])
-    event = game.record(CONTEST, text, about=sheets, reason=plan.comment, facts=facts, overheard=True)
+    event = game.record(CONTEST, text, about=sheets, reason=plan.comment, facts=facts)
     if first.avatar is None:
         rolls.tell_absent(game, offer.sender, event)
     return event

@@ -65,7 +65,6 @@ def roll_test(
         reason=comment,
         test=result,
         facts={fact: value for fact, value in (("called", called), ("helpers", len(helpers))) if value},
-        overheard=bool(helpers),
     )
     return _shared(game, event)
 
