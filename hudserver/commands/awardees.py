@@ -39,7 +39,7 @@ def read_awardees(call: Call, prompt: str) -> Awardees:
         state = str(crc32(" ".join(each.id for each in group).encode()))
         call.unchanged(state, "Someone has joined or left that scene since the menu opened. Start again.")
     else:
-        extra = [call.option("Everyone near", "near")] if game.near else []
+        extra = call.everyone_near()
         if not call.words and game.tx.count(scenes.SCENES):
             extra.append(call.option("A scene", "scene"))
         return Awardees([call.who(prompt, extra=extra)])

@@ -166,6 +166,10 @@ class Call:
         self.words.text = after
         return roster.need_who(self.game, shortest)
 
+    def everyone_near(self) -> list[Option]:
+        """The extra button for `who`. The HUD is not asked who is near if a name has been given."""
+        return [self.option("Everyone near", "near")] if not self.words and self.game.near else []
+
     def done(self) -> None:
         """Refuses words that are left over. Call it before acting: they may change what was meant."""
         if self.words:

@@ -47,6 +47,12 @@ def test_an_ordinary_command_does_not_ask(table, command):
     assert not table.player("Ann", medical=50).ok(command, **NEW).all("look")
 
 
+@pytest.mark.parametrize("command", ["award Ann 5 good", "call Ann tech", "heal Ann 1"])
+def test_a_command_that_names_its_target_does_not_ask(table, gm, command):
+    table.player("Ann", health=5)
+    assert not gm.ok(command, **NEW).all("look")
+
+
 def test_asking_after_a_roll_is_a_fault_and_not_a_second_roll(table):
     def use_case(game):
         game.known_near = None

@@ -26,7 +26,7 @@ def alter(call: Call) -> None:
     if call.flag("near"):
         sheets = [each for each in roster.nearby(game) if each.character.status == "active"]
     else:
-        sheets = [call.who("Change whom?", extra=[call.option("Everyone near", "near")] if game.near else [])]
+        sheets = [call.who("Change whom?", extra=call.everyone_near())]
     allowed = [rules.values[key] for key in rules.need(Alterations).values]
     key = call.choose("Change what?", [Choice(e.key, e.label, aliases=e.aliases) for e in allowed], "number")
     if call.words.text.startswith(("+", "-")):

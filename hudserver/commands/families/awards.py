@@ -123,7 +123,7 @@ def read_recipients(call: Call, prompt: str) -> list[Sheet]:
     game = call.game
     if call.flag("near"):
         return [sheet for sheet in roster.nearby(game) if sheet.character.status == "active"]
-    return [call.who(prompt, extra=[call.option("Everyone near", "near")] if game.near else [])]
+    return [call.who(prompt, extra=call.everyone_near())]
 
 
 def _award(call: Call, prompt: str, *, to_pool: bool) -> None:

@@ -28,7 +28,7 @@ def call_for(call: Call) -> None:
     if call.flag("near"):
         sheets = [sheet for sheet in roster.nearby(game) if not sheet.barred("roll")]
     else:
-        sheets = [call.who("Who rolls?", extra=[call.option("Everyone near", "near")] if game.near else [])]
+        sheets = [call.who("Who rolls?", extra=call.everyone_near())]
     if not sheets:
         raise Refusal("There is nobody near with a character that can roll.")
     called_rolls.call_for(game, sheets, _read_roll(call, sheets), call.words.rest())
