@@ -82,6 +82,8 @@ class _Exchange:
         if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
             show_status(game, self.reply)
         if game.nudged:
+            # A menu's “near” is who was there when it opened, which says nothing of who hears this.
+            game.known_near = self.message.near
             inbox.spare_listeners(game, self.reply.spoken, self.reply.volume, self.message.place)
             self.reply.nudge(game.nudged - {game.me.key}, self.message.near or ())
             if game.me.key in game.nudged:

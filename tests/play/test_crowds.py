@@ -141,3 +141,11 @@ def test_a_version_1_hud_plays_beside_a_new_one(sim, ann):
     assert old.heard[-1] == ann.heard[-1] and ann.heard.count(ann.heard[-1]) == 1
     old.type(11, "whisper roll 2d6")
     assert "too old" in old.heard[-1]
+
+
+def test_a_player_who_walks_off_while_the_award_is_confirmed_is_still_told(sim, gail, ann):
+    gail.type(11, "award near 3 a good night")
+    ann.position = (10, 10, 20)
+    gail.pick("Yes")
+    assert sim.sheet(ann).value("prestige") == 3
+    assert [line.kind for line in ann.chat if "good night" in line.text] == ["owner"]
