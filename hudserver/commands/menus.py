@@ -62,9 +62,11 @@ class Menu(msgspec.Struct, omit_defaults=True):
     opened: int = 0
     # The command of the notice that brought this menu up, if the player did not ask for it.
     prompted_by: str = ""
+    # The time that the player has been given to answer, which the menu must outlast.
+    allowed_seconds: int = 0
 
 
-MENU = Kind("menu", Menu, ttl_seconds=900)
+MENU = Kind("menu", Menu, ttl_seconds=900, extra_seconds=lambda menu: menu.allowed_seconds)
 
 
 @dataclass

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.menus import Option
+from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import offered
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import turn_time, turns
@@ -78,7 +78,7 @@ def show_prompt(call: Call, sheet: Sheet) -> None:
         shown = [sheet]
     lines += [f"{each.name}: {readings(each)}" for each in shown if each.rules.pools]
     call.guard = turns.turn_state(game, sheet)
-    call.show(lines, list(options.values()), "turn")
+    call.shown = Menu(lines, list(options.values()), origin="turn", allowed_seconds=seconds)
 
 
 def readings(sheet: Sheet) -> str:

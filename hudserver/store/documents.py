@@ -33,6 +33,7 @@ class Kind(Generic[T]):
 
     `indexes` names the (index, member) pairs that a document belongs in; commits keep them in step.
     `upgrades[n]` turns format n + 1 into the next. `ttl_seconds` counts from the last write; 0 is for good.
+    `extra_seconds` gives one document longer than that.
     """
 
     def __init__(
@@ -43,6 +44,7 @@ class Kind(Generic[T]):
         indexes: Callable[[T], Iterable[IndexEntry]] = lambda _: (),
         upgrades: Sequence[Upgrade] = (),
         ttl_seconds: int = 0,
+        extra_seconds: Callable[[T], int] = lambda _: 0,
     ) -> None:
         self.name = name
         self.shape = shape
@@ -50,6 +52,7 @@ class Kind(Generic[T]):
         self.upgrades = upgrades
         self.format = len(upgrades) + 1
         self.ttl_seconds = ttl_seconds
+        self.extra_seconds = extra_seconds
         self._decoder = msgspec.json.Decoder(shape)
         KINDS[name] = self
 

@@ -203,7 +203,7 @@ class Transaction:
             if not stored:
                 writes.append(("drop", key, ()))
             elif kind.ttl_seconds:
-                writes.append(("lease", key, (stored, kind.ttl_seconds)))
+                writes.append(("lease", key, (stored, kind.ttl_seconds + kind.extra_seconds(document))))
             else:
                 writes.append(("put", key, (stored,)))
             before = set(kind.indexes(kind.decode(self._seen[key]))) if self._seen[key] else set()
