@@ -60,7 +60,7 @@ class Menu(msgspec.Struct, omit_defaults=True):
     near: list[str] | None = None
     page: int = 0
     opened: int = 0
-    # The command of the notice that brought this menu up, if the player did not ask for it.
+    # For a prompt, which others wait for: the command that shows it while it still needs an answer.
     prompted_by: str = ""
     # The time that the player has been given to answer, which the menu must outlast.
     allowed_seconds: int = 0

@@ -79,6 +79,7 @@ def show_prompt(call: Call, sheet: Sheet) -> None:
     lines += [f"{each.name}: {readings(each)}" for each in shown if each.rules.pools]
     call.guard = turns.turn_state(game, sheet)
     call.shown = Menu(lines, list(options.values()), origin="turn", allowed_seconds=seconds)
+    call.shown.prompted_by = turns.prompt_command(game, sheet)
 
 
 def readings(sheet: Sheet) -> str:

@@ -149,3 +149,23 @@ def test_a_player_who_walks_off_while_the_award_is_confirmed_is_still_told(sim, 
     gail.pick("Yes")
     assert sim.sheet(ann).value("prestige") == 3
     assert [line.kind for line in ann.chat if "good night" in line.text] == ["owner"]
+
+
+def fighter(sim, name, character):
+    """Wears the HUD, and has a character in full health."""
+    key = sim.table.player(name, character).key
+    avatar = sim.region.avatar(f"{name} Resident", key=key)
+    avatar.hud = avatar.wear(sim.source)
+    return avatar
+
+
+def test_a_turns_prompt_is_not_replaced_after_more_time(sim):
+    ann, cal = fighter(sim, "Ann", "Mojo"), sim.player("Cal", "Swift")
+    sim.table.player("Bob", "Brick").ok("fight Mojo", near=ann.key)
+    ann.type(11, "sync")
+    with sim.dice("d100:20 d100:80"):
+        ann.pick("Accept")
+    ann.pick("More time")
+    sim.table.wait(300)
+    cal.type(11, "rolloff Mojo")
+    assert "Mojo is up" in ann.dialog.message and "Swift" in ann.heard[-1]

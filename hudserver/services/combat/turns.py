@@ -174,8 +174,13 @@ def move_on(game: Game, scene: Scene, said: Iterable[str] = (), *, acted: Sheet 
 
 def prompt(game: Game, sheet: Sheet) -> None:
     """Tells the player of a fighter who is up."""
-    command = f"prompt {sheet.id} {turn_state(game, sheet)}"
-    game.notify(game.player_of(sheet), command=command, least=Role.PLAYER if sheet.avatar else Role.GM)
+    least = Role.PLAYER if sheet.avatar else Role.GM
+    game.notify(game.player_of(sheet), command=prompt_command(game, sheet), least=least)
+
+
+def prompt_command(game: Game, sheet: Sheet) -> str:
+    """Shows a fighter's prompt, for as long as it is this turn."""
+    return f"prompt {sheet.id} {turn_state(game, sheet)}"
 
 
 def is_automatic(game: Game, sheet: Sheet) -> bool:
