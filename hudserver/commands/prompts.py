@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 import msgspec
 
-from hudserver.commands.menus import MENU, menu_id
+from hudserver.commands.menus import MENU, Menu, menu_id
 from hudserver.commands.message import Message
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
@@ -45,7 +45,7 @@ def add(game: Game, commands: Sequence[str]) -> None:
 
 def is_busy(game: Game, message: Message, still_asks: Callable[[str], bool]) -> bool:
     """Whether the wearer has something open that a new prompt must not replace."""
-    menu = game.tx.get(MENU, menu_id(game, message.open_menu)) if message.open_menu else None
+    menu = _open_menu(game, message)
     if menu is None:
         return False
     if menu.answer_to:
@@ -53,3 +53,13 @@ def is_busy(game: Game, message: Message, still_asks: Callable[[str], bool]) -> 
     if menu.prompted_by:
         return still_asks(menu.prompted_by)
     return not message.moved_on and game.now - menu.opened < READING_SECONDS
+
+
+def on_screen(game: Game, message: Message) -> str:
+    """The command of the prompt that the HUD has open, if it has one."""
+    menu = _open_menu(game, message)
+    return menu.prompted_by if menu else ""
+
+
+def _open_menu(game: Game, message: Message) -> Menu | None:
+    return game.tx.get(MENU, menu_id(game, message.open_menu)) if message.open_menu else None

@@ -149,6 +149,14 @@ class _Exchange:
     def _follow_with_news(self) -> None:
         """Once the wearer is done with a menu, it is the next prompt's turn."""
         message = self.message
+        # More pages of who is near are to come, and their command may open a menu.
+        if looking.is_answer(message):
+            return
+        # A click that was made just before a prompt opened has its menu shown over that prompt.
+        unseen = self.reply.menu and not self.prompt and not message.moved_on
+        if unseen and (covered := prompts.on_screen(self.game, message)):
+            prompts.add(self.game, [covered])
+            self.reply.then(prompts.NEWS)
         done = (self.picked or message.moved_on) and message.open_menu is not None and not self.reply.menu
         if done and message.text != prompts.NEWS and prompts.waiting(self.game):
             self.reply.then(prompts.NEWS)

@@ -8,6 +8,7 @@ from hudserver.services import offers
 from hudserver.services.hosting.hud_script import fill_in
 from tests.region import PLATFORMS
 from tests.sim import URL, Sim
+from tests.table import Answer, lines_within_limits
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "hud-1.lsl"
 
@@ -169,3 +170,23 @@ def test_a_turns_prompt_is_not_replaced_after_more_time(sim):
     sim.table.wait(300)
     cal.type(11, "rolloff Mojo")
     assert "Mojo is up" in ann.dialog.message and "Swift" in ann.heard[-1]
+
+
+def reply_to(player, command, open_menu, after=None):
+    """One reply alone, to a HUD with that menu open."""
+    for each in filter(None, [after, command]):
+        response = player.table.post(*player.request(each, open=open_menu))
+    return Answer(lines_within_limits(response.data))
+
+
+def test_a_prompt_that_crosses_a_click_is_told_and_comes_back(table):
+    ann, bob = table.player("Ann", "Mojo"), table.player("Bob", "Brick")
+    main = ann.ok("menu", open="")
+    bob.ok("rolloff Mojo")
+    # Her click waits in the HUD's queue, so no menu counts as open.
+    prompt = reply_to(ann, "news", "", after="sync")
+    assert "Brick" in prompt.prompt
+    clicked = reply_to(ann, f"pick {main.token} Dice", prompt.token)
+    assert clicked.last("more") == ["news"]
+    assert "Brick" in reply_to(ann, "news", clicked.token).told
+    assert "Brick" in reply_to(ann, "news", "", after=f"pick {clicked.token} d20").prompt
