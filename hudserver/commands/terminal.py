@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace as altered
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -117,13 +118,27 @@ class _Exchange:
             self._pick(pick[1], pick[2] or "")
         elif text == prompts.NEWS and not self.message.typed:
             self._bring_news()
+        elif text == MAIN_MENU and not self.message.typed and self._has_promised_a_prompt():
+            self._bring_news(asked=True)
         else:
             text = _HABITS.sub("", _OLD_DICE.sub("roll ", text))
             self._run(Step(text or MAIN_MENU, typed=self.message.typed))
 
-    def _bring_news(self) -> None:
+    def _has_promised_a_prompt(self) -> bool:
+        """Whether a touch is to answer a prompt that was told in chat. Those that have lapsed are dropped."""
+        # A second touch always gives the main menu, however many prompts wait.
+        if self.message.open_menu is None or prompts.on_screen(self.game, self.message):
+            return False
+        waiting = prompts.waiting(self.game)
+        if not any(each.told for each in waiting):
+            return False
+        live = list(dropwhile(lambda each: each.told and not self._still_asks(each.command), waiting))
+        prompts.keep(self.game, live)
+        return bool(live) and live[0].told
+
+    def _bring_news(self, *, asked: bool = False) -> None:
         """Runs one waiting prompt. If the wearer is busy, it is told in chat and goes on waiting."""
-        self.busy = prompts.is_busy(self.game, self.message, self._still_asks)
+        self.busy = not asked and prompts.is_busy(self.game, self.message, self._still_asks)
         due = [each for each in prompts.waiting(self.game) if not (self.busy and each.told)]
         if not due:
             return

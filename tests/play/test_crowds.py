@@ -190,3 +190,26 @@ def test_a_prompt_that_crosses_a_click_is_told_and_comes_back(table):
     assert clicked.last("more") == ["news"]
     assert "Brick" in reply_to(ann, "news", clicked.token).told
     assert "Brick" in reply_to(ann, "news", "", after=f"pick {clicked.token} d20").prompt
+
+
+def test_a_touch_brings_up_the_prompt_that_chat_said_it_would(sim, gail):
+    ann = fighter(sim, "Ann", "Mojo")
+    confirmed(gail, "encounter near 1 guard")
+    gail.hud.touch()
+    gail.ignore()
+    with sim.dice("d100:10 d100:90"):
+        ann.pick("Accept")
+    assert "Guard is up" in gail.heard[-1] and "touch the HUD" in gail.heard[-1]
+    gail.hud.touch()
+    assert "Guard is up" in gail.dialog.message
+    gail.hud.touch()
+    assert "GM…" in gail.dialog.labels
+
+
+def test_a_touch_gives_the_main_menu_once_the_waiting_prompt_has_lapsed(sim, ann):
+    bob = sim.player("Bob", "Brick")
+    sim.menu(ann, "More…", "Say")
+    bob.type(11, "rolloff Mojo")
+    bob.type(11, "withdraw")
+    ann.hud.touch()
+    assert "More…" in ann.dialog.labels
