@@ -146,3 +146,10 @@ def test_a_roll_can_be_whispered_or_shouted(sim, ann, way, hearers):
     for metres, other in others.items():
         assert [line.kind for line in other.chat] == ([way] * 2 if metres in hearers else [])
     assert all(line.name == "Object" and RECEIPT.search(line.text) for line in others[5].chat)
+
+
+def test_ooc_on_and_off_mark_the_titler_and_say_nothing(ann, bob):
+    ann.type(11, "ooc on")
+    ann.type(11, "ooc OFF")
+    assert ann.heard[-2:] == ["You are marked as out of character.", "You are marked as in character."]
+    assert bob.heard == []

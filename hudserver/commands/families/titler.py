@@ -74,7 +74,11 @@ def ic(call: Call) -> None:
     aliases=["titler ooc"],
 )
 def ooc(call: Call) -> None:
-    if call.words:
+    # The titler's other commands take these two words, so they are not meant to be said aloud.
+    if (switch := call.words.text.lower()) in ("on", "off"):
+        call.words.take()
+        _mark(call, "ooc" if switch == "on" else "ic")
+    elif call.words:
         speak(call, "What do you say?", "/o ")
     else:
         _mark(call, "ooc")
