@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import replace as altered
+from itertools import dropwhile
 
 from msgspec.structs import replace
 
@@ -82,6 +83,8 @@ class _Exchange:
         if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
             show_status(game, self.reply)
         if game.nudged:
+            # A menu's “near” is who was there when it opened, which says nothing of who hears this.
+            game.known_near = self.message.near
             inbox.spare_listeners(game, self.reply.spoken, self.reply.volume, self.message.place)
             self.reply.nudge(game.nudged - {game.me.key}, self.message.near or ())
             if game.me.key in game.nudged:
@@ -115,13 +118,27 @@ class _Exchange:
             self._pick(pick[1], pick[2] or "")
         elif text == prompts.NEWS and not self.message.typed:
             self._bring_news()
+        elif text == MAIN_MENU and not self.message.typed and self._has_promised_a_prompt():
+            self._bring_news(asked=True)
         else:
             text = _HABITS.sub("", _OLD_DICE.sub("roll ", text))
             self._run(Step(text or MAIN_MENU, typed=self.message.typed))
 
-    def _bring_news(self) -> None:
+    def _has_promised_a_prompt(self) -> bool:
+        """Whether a touch is to answer a prompt that was told in chat. Those that have lapsed are dropped."""
+        # A second touch always gives the main menu, however many prompts wait.
+        if self.message.open_menu is None or prompts.on_screen(self.game, self.message):
+            return False
+        waiting = prompts.waiting(self.game)
+        if not any(each.told for each in waiting):
+            return False
+        live = list(dropwhile(lambda each: each.told and not self._still_asks(each.command), waiting))
+        prompts.keep(self.game, live)
+        return bool(live) and live[0].told
+
+    def _bring_news(self, *, asked: bool = False) -> None:
         """Runs one waiting prompt. If the wearer is busy, it is told in chat and goes on waiting."""
-        self.busy = prompts.is_busy(self.game, self.message, self._still_asks)
+        self.busy = not asked and prompts.is_busy(self.game, self.message, self._still_asks)
         due = [each for each in prompts.waiting(self.game) if not (self.busy and each.told)]
         if not due:
             return
@@ -147,6 +164,14 @@ class _Exchange:
     def _follow_with_news(self) -> None:
         """Once the wearer is done with a menu, it is the next prompt's turn."""
         message = self.message
+        # More pages of who is near are to come, and their command may open a menu.
+        if looking.is_answer(message):
+            return
+        # A click that was made just before a prompt opened has its menu shown over that prompt.
+        unseen = self.reply.menu and not self.prompt and not message.moved_on
+        if unseen and (covered := prompts.on_screen(self.game, message)):
+            prompts.add(self.game, [covered])
+            self.reply.then(prompts.NEWS)
         done = (self.picked or message.moved_on) and message.open_menu is not None and not self.reply.menu
         if done and message.text != prompts.NEWS and prompts.waiting(self.game):
             self.reply.then(prompts.NEWS)

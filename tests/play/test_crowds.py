@@ -8,6 +8,7 @@ from hudserver.services import offers
 from hudserver.services.hosting.hud_script import fill_in
 from tests.region import PLATFORMS
 from tests.sim import URL, Sim
+from tests.table import Answer, lines_within_limits
 
 VERSION_1 = Path(__file__).parents[1] / "fixtures" / "hud-1.lsl"
 
@@ -141,3 +142,74 @@ def test_a_version_1_hud_plays_beside_a_new_one(sim, ann):
     assert old.heard[-1] == ann.heard[-1] and ann.heard.count(ann.heard[-1]) == 1
     old.type(11, "whisper roll 2d6")
     assert "too old" in old.heard[-1]
+
+
+def test_a_player_who_walks_off_while_the_award_is_confirmed_is_still_told(sim, gail, ann):
+    gail.type(11, "award near 3 a good night")
+    ann.position = (10, 10, 20)
+    gail.pick("Yes")
+    assert sim.sheet(ann).value("prestige") == 3
+    assert [line.kind for line in ann.chat if "good night" in line.text] == ["owner"]
+
+
+def fighter(sim, name, character):
+    """Wears the HUD, and has a character in full health."""
+    key = sim.table.player(name, character).key
+    avatar = sim.region.avatar(f"{name} Resident", key=key)
+    avatar.hud = avatar.wear(sim.source)
+    return avatar
+
+
+def test_a_turns_prompt_is_not_replaced_after_more_time(sim):
+    ann, cal = fighter(sim, "Ann", "Mojo"), sim.player("Cal", "Swift")
+    sim.table.player("Bob", "Brick").ok("fight Mojo", near=ann.key)
+    ann.type(11, "sync")
+    with sim.dice("d100:20 d100:80"):
+        ann.pick("Accept")
+    ann.pick("More time")
+    sim.table.wait(300)
+    cal.type(11, "rolloff Mojo")
+    assert "Mojo is up" in ann.dialog.message and "Swift" in ann.heard[-1]
+
+
+def reply_to(player, command, open_menu, after=None):
+    """One reply alone, to a HUD with that menu open."""
+    for each in filter(None, [after, command]):
+        response = player.table.post(*player.request(each, open=open_menu))
+    return Answer(lines_within_limits(response.data))
+
+
+def test_a_prompt_that_crosses_a_click_is_told_and_comes_back(table):
+    ann, bob = table.player("Ann", "Mojo"), table.player("Bob", "Brick")
+    main = ann.ok("menu", open="")
+    bob.ok("rolloff Mojo")
+    # Her click waits in the HUD's queue, so no menu counts as open.
+    prompt = reply_to(ann, "news", "", after="sync")
+    assert "Brick" in prompt.prompt
+    clicked = reply_to(ann, f"pick {main.token} Dice", prompt.token)
+    assert clicked.last("more") == ["news"]
+    assert "Brick" in reply_to(ann, "news", clicked.token).told
+    assert "Brick" in reply_to(ann, "news", "", after=f"pick {clicked.token} d20").prompt
+
+
+def test_a_touch_brings_up_the_prompt_that_chat_said_it_would(sim, gail):
+    ann = fighter(sim, "Ann", "Mojo")
+    confirmed(gail, "encounter near 1 guard")
+    gail.hud.touch()
+    gail.ignore()
+    with sim.dice("d100:10 d100:90"):
+        ann.pick("Accept")
+    assert "Guard is up" in gail.heard[-1] and "touch the HUD" in gail.heard[-1]
+    gail.hud.touch()
+    assert "Guard is up" in gail.dialog.message
+    gail.hud.touch()
+    assert "GM…" in gail.dialog.labels
+
+
+def test_a_touch_gives_the_main_menu_once_the_waiting_prompt_has_lapsed(sim, ann):
+    bob = sim.player("Bob", "Brick")
+    sim.menu(ann, "More…", "Say")
+    bob.type(11, "rolloff Mojo")
+    bob.type(11, "withdraw")
+    ann.hud.touch()
+    assert "More…" in ann.dialog.labels
