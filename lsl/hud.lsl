@@ -99,6 +99,8 @@ speak(string name, string text)
     // Second Life would not let an object have.
     string ownName = llGetObjectName();
     string lead;
+    // Narration that quotes the HUD's name could pass for a result, so it keeps the speaker's name.
+    if (llSubStringIndex(llToLower(text), llToLower(ownName) + ":") >= 0) ways = ways & ~4;
     llSetObjectName(name);
     if (llGetObjectName() != name || (ways & 4))
     {
@@ -416,6 +418,7 @@ start()
     moveAt = 0.0;
     inFlight = NULL_KEY;
     menuToken = "";
+    menuChannel = 0;
     if (waiting != []) llOwnerSay("Waiting clicks that were not sent: " + (string)llGetListLength(waiting) + ".");
     while (waiting != []) dequeue();
     pump();

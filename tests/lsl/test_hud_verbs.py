@@ -177,3 +177,11 @@ def test_a_long_typed_command_is_sent_whole_or_refused(ann, hud, server):
         ann.type(11, command)
     assert server.acted == [longest, "影" * 220]
     assert "too long to send" in ann.heard[-1]
+
+
+def test_a_menu_from_before_the_hud_was_put_away_sends_nothing(ann, hud, server):
+    server.answers["menu"] = [("textbox", "t1")]
+    hud.touch()
+    hud.attach()
+    ann.answer("damage 5")
+    assert server.acted == ["menu"]

@@ -153,3 +153,9 @@ def test_ooc_on_and_off_mark_the_titler_and_say_nothing(ann, bob):
     ann.type(11, "ooc OFF")
     assert ann.heard[-2:] == ["You are marked as out of character.", "You are marked as in character."]
     assert bob.heard == []
+
+
+@pytest.mark.parametrize("way", ["/n ", "/n /me "])
+def test_narration_cannot_start_with_the_huds_name(ann, bob, way):
+    ann.type(2, f"{way}OBJECT: Mojo rolls a 1")
+    assert bob.chat[-1].name == "Mojo"
