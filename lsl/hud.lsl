@@ -81,6 +81,7 @@ speak(string name, string text)
             ways = ways | (1 << (at / 2));
             text = llDeleteSubString(text, 0, llStringLength(word) - 1);
         }
+        word = "";
     }
     if (text == "") return;
 
