@@ -568,9 +568,9 @@ default
             place = -1;
             while (lines != [])
             {
-                first = llList2String(lines, 0);
+                list args = llParseStringKeepNulls(llList2String(lines, 0), [TAB], []);
                 lines = llDeleteSubList(lines, 0, 0);
-                obey(llParseStringKeepNulls(first, [TAB], []));
+                obey(args);
             }
         }
         reply = "";
