@@ -7,9 +7,11 @@ import sys
 import pytest
 
 import hudserver
+from hudserver.services.game import Game
 from hudserver.services.server import Server
 from hudserver.store.store import Store
 from tests.applications import reused
+from tests.declarations import undeclared
 from tests.processes import ThrowawayRedis
 from tests.table import Clock, Table, TableDice
 
@@ -31,6 +33,22 @@ def pytest_collection_finish():
         load_every_module()
     # Otherwise every full collection walks all the modules and tests again.
     gc.freeze()
+
+
+@pytest.fixture(autouse=True)
+def _only_declared_kinds(monkeypatch):
+    found, record = set(), Game.record
+
+    def checked(self, *arguments, **options):
+        event = record(self, *arguments, **options)
+        # A test may record a kind of its own to set the scene.
+        if sys._getframe(1).f_globals["__name__"].startswith("hudserver."):
+            found.update(undeclared(event))
+        return event
+
+    monkeypatch.setattr(Game, "record", checked)
+    yield
+    assert not found, f"Declare {', '.join(sorted(found))}."
 
 
 @pytest.fixture(scope="session")

@@ -12,9 +12,9 @@ from hudserver.cases.check import check_ruleset
 from hudserver.cli.ruleset_check import check
 from hudserver.commands.ruleset_check import inspect_data
 from hudserver.errors import Refusal
-from hudserver.rules.creation.plan import default_sheet
 from hudserver.rules.loading import build, shipped_data, shipped_ids
 from hudserver.rules.ruleset_file import resolved
+from hudserver.rules.sheet import default_sheet
 from hudserver.rules.summary import sheet_lines
 from hudserver.rules.wording import every_phrase
 

@@ -17,8 +17,9 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import MOST_NAME_WORDS, FixedDifficulty, difficulty_words, has_targets, name_key
 from hudserver.rules.terms import Terms as Terms
 from hudserver.rules.tests import Attempt, prepare, test_for
+from hudserver.services import hooks
 from hudserver.services.game import Game
-from hudserver.services.rolling import difficulties
+from hudserver.services.sheets import roster
 
 _SIGNED = re.compile(r"([+\-−–]) ?(\d+)%?,?(?: |$)")
 _TARGET = re.compile(r"(?:vs\.?|against|target) ?(\d{1,6}),?(?: |$)", re.IGNORECASE)
@@ -77,7 +78,7 @@ def ask_terms(call: Call, sheet: Sheet, key: str, first: Sequence[Option] = (), 
         call.option(label_of(name), name, _odds_line(prepare(sheet, key, name))) for name in test.difficulties
     ] or [call.option("Roll", "+0", _odds_line(prepare(sheet, key)))]
     options.append(Option(OTHER, call.step.text, asks="Type a modifier, such as +10 or -15.", raw=True))
-    for fixed in difficulties.every(call.game):
+    for fixed in _named_difficulties(call.game):
         # One that is for another skill, or from another ladder, is left off the menu.
         with suppress(Refusal):
             attempt = Terms().at(fixed).attempt(sheet, key)
@@ -160,7 +161,7 @@ def _read_fixed(call: Call, rules: Ruleset) -> FixedDifficulty | None:
     words = call.words
     if key_of(words.text) in difficulty_words(rules):
         return None
-    known = {fixed.key: fixed for fixed in difficulties.every(call.game)}
+    known = {fixed.key: fixed for fixed in _named_difficulties(call.game)}
     if key := call.lookup(lambda typed: name_key(typed) if name_key(typed) in known else None):
         return known[key]
     if words.text.startswith(literal("")[0]):
@@ -199,3 +200,15 @@ def _odds_line(attempt: Attempt) -> str:
     if attempt.bonus is None:
         return f"target {attempt.target}"
     return f"{attempt.test.dice} {attempt.bonus:+} against {attempt.target}"
+
+
+def read_recipients(call: Call, prompt: str) -> list[Sheet]:
+    """One character, or everyone near."""
+    game = call.game
+    if call.flag("near"):
+        return [sheet for sheet in roster.nearby(game) if sheet.character.status == "active"]
+    return [call.who(prompt, extra=call.everyone_near())]
+
+
+def _named_difficulties(game: Game) -> list[FixedDifficulty]:
+    return [each for find in hooks.named_difficulties for each in find(game)]

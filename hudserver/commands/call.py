@@ -16,6 +16,7 @@ from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
+from hudserver.store.events import Event
 
 OTHER = "Other…"
 _MOST_NAME_WORDS = 6
@@ -227,3 +228,8 @@ class Call:
 
 def _lines(prompt: str | Sequence[str]) -> list[str]:
     return [prompt] if isinstance(prompt, str) else list(prompt)
+
+
+def announce(call: Call, events: Iterable[Event]) -> None:
+    for event in events:
+        call.reply.announce(event)

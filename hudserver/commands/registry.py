@@ -2,23 +2,20 @@
 
 from __future__ import annotations
 
-import importlib
-import pkgutil
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING
 
-from hudserver.commands import families
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
-from hudserver.rules.fights import FightRules
+from hudserver.loader import load
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean
 from hudserver.rules.ruleset import Ruleset
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.house_rules import running_fights
 
 if TYPE_CHECKING:
     from hudserver.commands.call import Call
@@ -52,6 +49,10 @@ class Command:
     def suits_npcs(self) -> bool:
         """Staff powers are the GM's own, too."""
         return self.role is Role.PLAYER and self.name.partition(" ")[0] not in _PERSONAL
+
+    @property
+    def outlasts_rules(self) -> bool:
+        return isinstance(self.needs, type) and vars(self.needs).get("outlasts_rules", False)
 
     def exists_in(self, rules: Ruleset) -> bool:
         if isinstance(self.needs, type):
@@ -98,8 +99,7 @@ def command(
 
 @cache
 def every_command() -> list[Command]:
-    for module in pkgutil.iter_modules(families.__path__, f"{families.__name__}."):
-        importlib.import_module(module.name)
+    load("commands")
     return sorted(_declared, key=lambda each: (each.order, each.name))
 
 
@@ -124,18 +124,18 @@ def find_command(words: Words, game: Game) -> Command:
 
     A GM can still referee a fight whose kind the community's rules have dropped since it began.
     """
-    running_fights.follow_own(game)
-    if game.community.revision.number > 1 and not game.rules.find(FightRules) and game.role >= Role.GM:
+    hooks.follow_own_rules(game)
+    if game.community.revision.number > 1 and game.role >= Role.GM:
         for name, left in words.phrases(2):
             for each in _by_name().get(name.lower(), ()):
-                if each.needs is FightRules and _follow_a_fight(game):
+                if each.outlasts_rules and not each.exists_in(game.rules) and _follow_earlier_rules(game):
                     words.text = left
                     return each
     return take_command(words, game.rules, lambda: game.role)
 
 
-def _follow_a_fight(game: Game) -> bool:
-    begun_under = next(running_fights.revisions(game), None)
+def _follow_earlier_rules(game: Game) -> bool:
+    begun_under = next(iter(hooks.revisions_in_use(game)), None)
     if begun_under:
         game.play_under(begun_under)
     return begun_under is not None

@@ -38,7 +38,9 @@ def inspect_file(source: bytes | str) -> Inspection:
 
 def inspect_data(data: dict[str, Any]) -> Examined:
     found = examine(data)
-    return Examined(found.rules, [*found.mistakes, *_dead_buttons(found)], found.intact)
+    return Examined(
+        found.rules, [*found.mistakes, *_clashes(found.rules), *_dead_buttons(found)], found.intact
+    )
 
 
 def checked_file(source: bytes | str) -> RulesetFile:
@@ -47,6 +49,15 @@ def checked_file(source: bytes | str) -> RulesetFile:
     if inspection.found.mistakes:
         raise InvalidRuleset(inspection.found.mistakes)
     return inspection.file
+
+
+def _clashes(rules: Ruleset) -> Iterator[Mistake]:
+    """Only a new file is refused for these. Rules that a community already plays by go on loading."""
+    first: dict[str, str] = {}
+    for each in rules.mechanics:
+        if each.one_of and (rival := first.setdefault(each.one_of, each.key)) != each.key:
+            problem = f"This clashes with mechanics.{rival}: both are rules for {each.one_of}. Keep only one."
+            yield Mistake(f"mechanics.{each.key}", problem)
 
 
 def _dead_buttons(found: Examined) -> Iterator[Mistake]:

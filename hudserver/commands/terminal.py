@@ -18,11 +18,10 @@ from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
 from hudserver.services import inbox
 from hudserver.services.avatars import note_visit
-from hudserver.services.combat.automatic import follow_up
 from hudserver.services.documents import CHARACTER, Suspension
 from hudserver.services.earshot import NearUnknown
 from hudserver.services.game import PASSIVE_KINDS, Game
-from hudserver.services.refereeing import npcs
+from hudserver.services.sheets import acting
 from hudserver.text import one_line, quoted, shortened
 
 __all__ = ["COMMAND_LENGTH", "MAIN_MENU", "Message", "respond"]
@@ -57,7 +56,7 @@ class _Exchange:
         # After Back: the command of the menu that was left. The earlier menu opens at its button.
         self.came_back_from = ""
         game.known_near = message.near
-        game.handles_suspension = True
+        game.handles_suspension = game.follows_up_itself = True
         note_visit(game, message.avatar_name, message.hud_version)
 
     def respond(self) -> bytes:
@@ -230,7 +229,7 @@ class _Exchange:
             if step.typed and self._needs_a_click(command):
                 call.confirm("Do this?", quoted(self._in_plain_words(self._as_npc(call.step.text))))
         except RunAs as other:
-            npcs.play(self.game, self.game.sheet(other.npc))
+            acting.play(self.game, self.game.sheet(other.npc))
             self._run(altered(step, text=other.text or MAIN_MENU))
         except Ask as ask:
             if ask.missing_argument and not self.message.hud_version:
@@ -238,12 +237,12 @@ class _Exchange:
             self._start_over()
             # Opening an NPC's menu takes it over, unless a link could have typed the command.
             if self.game.npc and not step.typed:
-                npcs.play(self.game, self.game.sheet(self.game.npc))
+                acting.play(self.game, self.game.sheet(self.game.npc))
             self._open(
                 replace(ask.menu, origin=call.step.text, trail=step.trail, guard=call.guard, typed=typed)
             )
         else:
-            for event in follow_up(self.game):
+            for event in self.game.follow_up():
                 self.reply.announce(event)
             if call.shown:
                 self._open(replace(call.shown, guard=call.guard))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from hudserver.commands.call import Call, Choice
+from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import offered
 from hudserver.rules.sheet import Sheet
@@ -11,7 +11,6 @@ from hudserver.services.combat import turn_time, turns
 from hudserver.services.combat.scenes import need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
-from hudserver.store.events import Event
 from hudserver.text import counted, duration
 
 # Starts a weapon's slot or a move's key on a button, so that it is never read as a name.
@@ -113,8 +112,3 @@ def skip_filler(call: Call, weapons: Iterable[Choice]) -> bool:
         return False
     call.words.text = rest
     return True
-
-
-def announce(call: Call, events: Iterable[Event]) -> None:
-    for event in events:
-        call.reply.announce(event)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
-from hudserver.rules.mechanics import registry
+from hudserver.rules.conditions import drop_orphans
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 
@@ -30,11 +30,7 @@ def openings_between(old: Ruleset, new: Ruleset, revision: int) -> Iterator[Open
 def adapt(sheet: Sheet, openings: Iterable[Opening]) -> None:
     """Stores the values that are new to the character, fills new pools, and keeps pools within bounds."""
     character, rules = sheet.character, sheet.rules
-    if character.conditions:
-        ended = {name for kind in registry().values() if not rules.find(kind) for name in kind.passing}
-        character.conditions = {
-            name: each for name, each in character.conditions.items() if name not in ended
-        }
+    drop_orphans(sheet)
     for opening in openings:
         if opening.revision > character.revision and opening.key not in rules.pools:
             character.values.setdefault(opening.key, opening.amount)

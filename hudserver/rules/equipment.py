@@ -2,12 +2,19 @@
 
 from hudserver.errors import Refusal
 from hudserver.rules import fittings
+from hudserver.rules.boosts import boost_kind
 from hudserver.rules.character import Condition
-from hudserver.rules.inventory import Owned, equipped, owned
+from hudserver.rules.inventory import Owned, equipped, item_label, owned, rivals
 from hudserver.rules.item_spec import Boost, ItemSpec
 from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+
+WORN_OFF = Phrase("boost_ends", "{item} wears off for {name}")
 
 BOOST = "boost:"
+_BOOSTS = boost_kind(
+    BOOST, lambda sheet, kind: sheet.rules.say(WORN_OFF, name=sheet.name, item=item_label(sheet.rules, kind))
+)
 
 
 def unmet(sheet: Sheet, thing: Owned) -> str | None:
@@ -25,15 +32,6 @@ def shortfall(sheet: Sheet, label: str, spec: ItemSpec) -> str | None:
         return None
     key, least = short[0]
     return f"{label} needs {sheet.rules.label(key)} {least}, and {sheet.name} has {sheet.steady(key)}."
-
-
-def rivals(sheet: Sheet, kind: str, spec: ItemSpec) -> list[Owned]:
-    """What must come off first. A copy always does, so that no bonus counts twice."""
-    return [
-        each
-        for each in equipped(sheet)
-        if each.item.kind == kind or (spec.place and each.spec.place == spec.place)
-    ]
 
 
 def put_on(sheet: Sheet, thing: Owned) -> list[Owned]:
@@ -87,10 +85,8 @@ def _spares(sheet: Sheet) -> list[Owned]:
 
 def boosts(sheet: Sheet) -> dict[str, Condition]:
     """By the catalogue key of the item that gave each."""
-    conditions = sheet.character.conditions
-    return {key.removeprefix(BOOST): each for key, each in conditions.items() if key.startswith(BOOST)}
+    return _BOOSTS.on(sheet)
 
 
 def start_boost(sheet: Sheet, kind: str, boost: Boost, now: int) -> None:
-    """A second dose starts the time again, and adds nothing."""
-    sheet.character.conditions[BOOST + kind] = Condition(now, now + boost.seconds, dict(boost.modifiers))
+    _BOOSTS.start(sheet, kind, boost, now)

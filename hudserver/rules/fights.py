@@ -104,6 +104,8 @@ class Order:
 class FightRules(Mechanic, kw_only=True):
     """Subclass this, with a `key`, to give a game turns. Hooks may change the sheets and the fight."""
 
+    one_of: ClassVar[str] = "fights"
+    outlasts_rules: ClassVar[bool] = True
     has_sides: ClassVar[bool] = True
     # Whether players start fights with the common commands. If not, the game has its own.
     common_start: ClassVar[bool] = True
@@ -175,6 +177,10 @@ class FightRules(Mechanic, kw_only=True):
         A fight is `cancelled` when a GM, a truce or long silence ends it.
         """
         return ()
+
+    def blow_pool(self) -> str | None:
+        """The pool whose losses an undo gives back, where a fighter struck without choosing to."""
+        return None
 
 
 def drops_out(mechanic: FightRules, fight: Fight, sheet: Sheet) -> bool:

@@ -82,3 +82,12 @@ def take_item(sheet: Sheet, slot: str, count: int = 1) -> Item:
     if not item.count:
         del sheet.character.items[slot]
     return replace(item, count=count, equipped=False)
+
+
+def rivals(sheet: Sheet, kind: str, spec: ItemSpec) -> list[Owned]:
+    """What must come off first. A copy always does, so that no bonus counts twice."""
+    return [
+        each
+        for each in equipped(sheet)
+        if each.item.kind == kind or (spec.place and each.spec.place == spec.place)
+    ]

@@ -7,7 +7,7 @@ from typing import Any
 
 from hudserver.errors import Refusal
 from hudserver.rules.consistency import inconsistencies
-from hudserver.rules.mechanics import registry
+from hudserver.rules.mechanic import registry
 from hudserver.rules.names import key_of, listed, nearest
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader

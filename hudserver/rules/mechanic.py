@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from hudserver.dice.source import Dice
+from hudserver.loader import by_key
 from hudserver.rules.fields import Spec
 from hudserver.rules.schema import Mistake
 
@@ -44,15 +46,17 @@ class Mechanic(Spec):
     """
 
     key: ClassVar[str]
-    # Conditions that nothing else would ever end. They go when a ruleset no longer has this mechanic.
-    passing: ClassVar[tuple[str, ...]] = ()
+    # Mechanics that give the same word here are rival ways to do one thing, so a ruleset can have only one.
+    one_of: ClassVar[str] = ""
+    # Whether GMs keep its commands for whatever began before the rules dropped it.
+    outlasts_rules: ClassVar[bool] = False
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         """What the field types cannot catch. Keys are relative to the mechanic's table."""
         return ()
 
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
-        """Applies what time has done since the sheet was last loaded."""
+        """Applies what time has done since the sheet was last loaded. It rolls no dice: lists call it too."""
         return ()
 
     def after_change(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
@@ -82,3 +86,12 @@ class Mechanic(Spec):
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         """Extra (heading, text) rows for the sheet."""
         return ()
+
+    def budget_keys(self) -> Iterable[str]:
+        """Values that show what is left to spend. A GM's or time's changes to other values leave them alone."""
+        return ()
+
+
+@cache
+def registry() -> dict[str, type[Mechanic]]:
+    return by_key(Mechanic)

@@ -4,9 +4,8 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from hudserver.rules import equipment
 from hudserver.rules.character import Item
-from hudserver.rules.inventory import item_label, put_item
+from hudserver.rules.inventory import item_label, put_item, rivals
 from hudserver.rules.item_text import several
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import did_you_mean, listed
@@ -35,7 +34,7 @@ def buy_outfit(sheet: Sheet, kinds: Iterable[str]) -> Outfit:
             continue
         spec = rules.spec.items[kind]
         sheet.pay(spec.price or {})
-        fits = spec.equippable and not equipment.rivals(sheet, kind, spec)
+        fits = spec.equippable and not rivals(sheet, kind, spec)
         sheet.character.items[put_item(sheet, Item(kind))].equipped = fits
         bought.append(kind)
     return Outfit(outfit_text(rules, bought), list(dict.fromkeys(left_out)))

@@ -1,9 +1,11 @@
 """A character under a ruleset: its numbers, worked out on demand, and the ways to change them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 
 from hudserver.errors import Refusal
 from hudserver.rules.character import SENT_BACK, Character
+from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.text import as_a_name
 
@@ -152,3 +154,45 @@ class Sheet:
         if layer == CURRENT:
             for condition in character.conditions.values():
                 yield condition.modifiers
+
+
+_MOST_NAMED = 6
+
+
+def require_active(sheet: Sheet) -> None:
+    if sheet.character.status != "active":
+        raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
+
+
+def names_of(sheets: Sequence[Sheet]) -> str:
+    names = [sheet.name for sheet in sheets]
+    if len(names) > _MOST_NAMED:
+        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
+    return listed(names)
+
+
+def default_sheet(rules: Ruleset) -> Sheet:
+    values = {key: rule.default for key, rule in rules.values.items() if rule.default}
+    return Sheet(Character("", "", values=values), rules)
+
+
+def was_sent_back(sheet: Sheet) -> bool:
+    return sheet.character.status == "pending" and SENT_BACK in sheet.character.conditions
+
+
+def is_living(sheet: Sheet) -> bool:
+    return sheet.character.status in ("active", "pending")
+
+
+@contextmanager
+def budgets_held(sheet: Sheet, but: str | None = None) -> Iterator[Collection[str]]:
+    """A budget's formula is for a new character: later changes to what it reads give and take nothing.
+
+    Gives the budgets that are held. `but` is the value being changed, which may itself be one.
+    """
+    budgets = [key for mechanic in sheet.rules.mechanics for key in mechanic.budget_keys()]
+    before = {key: sheet.permanent(key) for key in budgets if key != but}
+    yield before
+    for key, points in before.items():
+        if drift := sheet.permanent(key) - points:
+            sheet.character.values[key] = sheet.stored(key) - drift

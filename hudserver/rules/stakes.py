@@ -7,13 +7,15 @@ import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.goods import Goods
 from hudserver.rules.inventory import put_item, take_item
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 
 # Each starts a condition's name. After STAKE comes the fight's id.
-STAKE, OWED = "stake.", "owed."
+STAKE = condition_kind("stake.", ends=Kept())
+OWED = condition_kind("owed.", ends=Kept())
 
 STAKES = Phrase("stake_placed", "{name} stakes {goods}")
 COLLECTS = Phrase("stake_won", "{name} wins {goods} from {loser}")

@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hudserver.errors import Refusal
-from hudserver.rules.creation.plan import default_sheet
 from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.rules.tests import prepare
 from hudserver.rules.workload import drop_formula, formula_place
 

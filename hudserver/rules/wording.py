@@ -1,16 +1,14 @@
 """The sentences of results, each of which a ruleset may reword under `[wording]`."""
 
-import importlib
-import pkgutil
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
+from hudserver.loader import load
 from hudserver.rules.names import did_you_mean, listed
 
 PHRASES: dict[str, "Phrase"] = {}
 
-_DECLARING_PACKAGES = ("hudserver.rules", "hudserver.services")
 _FREE_TEXT = ("comment", "reason")
 _MOST_NAMINGS = 3
 _BLANK = re.compile(r"\{(\w*)\}")
@@ -32,9 +30,8 @@ class Phrase:
 @cache
 def every_phrase() -> Mapping[str, Phrase]:
     """A phrase exists once its module is imported, so this imports them all."""
-    for package in _DECLARING_PACKAGES:
-        for module in pkgutil.walk_packages(importlib.import_module(package).__path__, f"{package}."):
-            importlib.import_module(module.name)
+    load("rules")
+    load("service")
     return PHRASES
 
 

@@ -162,6 +162,4 @@ AVATAR = Kind("avatar", Avatar, indexes=_avatar_indexes)
 USERNAME = Kind("username", str)
 # By an NPC's id: the GM who last played it.
 NPC_PLAYER = Kind("npc_player", str)
-# By an NPC's id, while it takes its turns by itself.
-NPC_AUTOMATIC = Kind("npc_automatic", bool)
 CHARACTER = Kind("character", Character, indexes=_character_indexes)

@@ -11,10 +11,12 @@ from hudserver.dice.source import Dice
 from hudserver.errors import Forbidden, NotFound, Refusal
 from hudserver.rules.adapting import adapt
 from hudserver.rules.character import Character
+from hudserver.rules.conditions import apply_consequences, pass_time
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.tests import TestResult
+from hudserver.services import hooks
 from hudserver.services.actor import GRANTABLE, Actor, Role
 from hudserver.services.calendar import CommunityCalendar
 from hudserver.services.codes import new_code
@@ -87,6 +89,8 @@ class Game:
         self.unprompted = False
         # Set by a caller that answers a suspended avatar itself. Any other use case is refused for them.
         self.handles_suspension = False
+        # Set by a caller that runs `follow_up` itself, so as to say what comes of it.
+        self.follows_up_itself = False
         # For a request that was signed with an old HUD secret.
         self.old_secret: OldSecret | None = None
         self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}
@@ -185,6 +189,12 @@ class Game:
     def require_impartial(self, sheet: Sheet) -> None:
         if self.owns(sheet) and not self.settings.staff_favour_self:
             raise Forbidden(f"{sheet.name} is your own character. Ask another GM.")
+        self.require_neutral(sheet)
+
+    def require_neutral(self, sheet: Sheet) -> None:
+        """The part of `require_impartial` that also holds for a power that can only harm."""
+        for check in hooks.before_staff_power:
+            check(self, sheet)
 
     def player_of(self, sheet: Sheet) -> str | None:
         """The avatar that is asked to act or answer for a character. An NPC's is the GM who last played it."""
@@ -225,10 +235,14 @@ class Game:
         return sheet
 
     def listed(self, character: Character) -> Sheet:
-        """A copy from `tx.browse`, as it will stand under the rules in force. For showing only."""
+        """A copy from `tx.browse`, as it will stand when it is next opened. For showing only."""
         sheet, revision = Sheet(character, self.current_rules), self.community.revision
         if character.revision != revision.number:
             adapt(sheet, openings_of(self.tx, revision))
+        # As in `sheet`, one that cannot be worked out refuses only when it is read.
+        with suppress(BadFormula):
+            if pass_time(sheet, self.moment):
+                apply_consequences(sheet, self.moment)
         return sheet
 
     def has_open(self, character_id: str | None) -> bool:
@@ -314,6 +328,10 @@ class Game:
             self.notices.append((avatar, Notice(new_code(), self.now, text, receipt, command, least)))
             self.nudged.add(avatar)
 
+    def follow_up(self) -> list[Event]:
+        """Has the features record what follows from this action, such as a fight moving on."""
+        return [event for hook in hooks.before_commit for event in hook(self)]
+
     def discard(self) -> None:
         """Takes back everything that this action has done so far."""
         self.tx.discard()
@@ -336,8 +354,12 @@ class Game:
         """Brings a character under a revision. Whatever that stores is an event, like any other change."""
         character, before = sheet.character, self._sheets[sheet.id][1]
         if character.revision > revision.number:
-            # It has walked in on an older fight. Its zeros must outlast the way there and back.
-            for key in self.listed(character).rules.values:
+            # It has joined something that goes on under older rules. Store missing values as 0, so that they
+            # do not get defaults when the character returns to the newer rules.
+            newer = self.community.revision
+            if character.revision != newer.number:
+                adapt(Sheet(character, self.current_rules), openings_of(self.tx, newer))
+            for key in self.current_rules.values:
                 character.values.setdefault(key, 0)
         # A sheet that cannot be worked out refuses when it is read, and is tried again next time.
         with suppress(BadFormula):
@@ -356,11 +378,8 @@ class Game:
             self.notify(sheet.avatar, event.text, receipt=event.receipt)
 
     def _catch_up(self, sheet: Sheet) -> None:
-        if sheet.character.status != "active":
-            return
         earlier_dice, self.dice.rolled = self.dice.rolled, []
-        notes = [note for mechanic in sheet.rules.mechanics for note in mechanic.catch_up(sheet, self.moment)]
-        if notes:
+        if notes := pass_time(sheet, self.moment):
             event = Event(new_code(), "time", self.now, None, ". ".join(notes), "private", [sheet.id])
             self._file(event, [sheet.id])
             self.notify(sheet.avatar, event.text, receipt=event.receipt)
@@ -371,9 +390,7 @@ class Game:
             sheet, before = self._sheets[character_id]
             if snapshot(sheet.character) == before:
                 continue
-            for mechanic in sheet.rules.mechanics:
-                event.text = ". ".join([event.text, *mechanic.after_change(sheet, self.moment)])
-            sheet.trim_pools()
+            event.text = ". ".join([event.text, *apply_consequences(sheet, self.moment)])
             after = snapshot(sheet.character)
             self._sheets[character_id] = sheet, after
             changes, edits = differences(character_id, before, after)

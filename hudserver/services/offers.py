@@ -8,9 +8,9 @@ from hudserver.errors import NotFound, Refusal
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
-from hudserver.services.combat.fair_play import require_apart
 from hudserver.services.documents import CHARACTER
 from hudserver.services.game import Game
+from hudserver.services.permissions import require_apart
 from hudserver.store.documents import Kind
 from hudserver.text import as_a_name
 

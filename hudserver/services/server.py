@@ -15,7 +15,7 @@ from hudserver.errors import NotFound, StoreAway
 from hudserver.services import retiming
 from hudserver.services.actor import VISITOR, Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
-from hudserver.services.game import Game
+from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.store.store import Store
 from hudserver.store.transaction import Conflict, Transaction
 
@@ -75,6 +75,9 @@ def _attempt(game: Game, use_case: Callable[[Game], T], founding: bool) -> T:
         if not founding and not has_record(game):
             raise NoSuchCommunity
         result = use_case(game)
+        if not game.follows_up_itself and any(each.kind not in PASSIVE_KINDS for each in game.tx.events):
+            for event in game.follow_up():
+                game.notify(game.actor.avatar, event.text, receipt=event.receipt)
         if not game.handles_suspension:
             game.require_unsuspended()
     except (StoreAway, Conflict):

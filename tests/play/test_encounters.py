@@ -2,6 +2,7 @@
 
 import pytest
 
+from hudserver.dice.source import ScriptedDice
 from hudserver.errors import Refusal
 from hudserver.rules.inventory import count_of
 from hudserver.services.combat import repertoire
@@ -216,8 +217,9 @@ def test_an_npc_goes_on_after_a_suspension_on_the_web(table, gm, ann, bo):
     bo.ok("accept", "d100:90 d100:20 d100:80")
     table.server.admin_token = "token"
     address, headers = f"/api/v1/communities/main/suspensions/{ann.key}", {"Authorization": "Bearer token"}
+    table.server.dice.script = ScriptedDice(MISS)
     assert table.client.put(address, json={"reason": "griefing"}, headers=headers).status_code < 300
-    assert "Guard (NPC) attacks Bo" in gm.do("sync", MISS).said
+    assert "Guard (NPC) attacks Bo" in bo.sync().told
 
 
 @pytest.fixture

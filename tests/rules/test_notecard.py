@@ -4,10 +4,9 @@ from functools import cache
 import pytest
 
 from hudserver.errors import Refusal
-from hudserver.rules import custom_ability, equipment
+from hudserver.rules import custom_ability
 from hudserver.rules.character import Item, Trait
-from hudserver.rules.creation.plan import default_sheet
-from hudserver.rules.inventory import owned, put_item
+from hudserver.rules.inventory import owned, put_item, rivals
 from hudserver.rules.loading import build, shipped_data, shipped_ids
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.factions import Factions
@@ -17,6 +16,7 @@ from hudserver.rules.notecard import reader
 from hudserver.rules.notecard.audit import disagreements
 from hudserver.rules.notecard.layout import layout_of
 from hudserver.rules.notecard.writer import write
+from hudserver.rules.sheet import default_sheet
 from hudserver.rules.summary import sheet_lines
 from hudserver.rules.traits import trait_key
 from tests.cards import NEW, VETERAN
@@ -202,7 +202,7 @@ def random_sheet(rules, rng):
     for kind in rng.choices(list(rules.spec.items), k=5) if rules.spec.items else ():
         put_item(sheet, Item(kind, rng.randint(1, 2), wear=rng.randint(0, 1)))
     for each in owned(sheet):
-        free = not equipment.rivals(sheet, each.item.kind, each.spec) and not each.spec.requires
+        free = not rivals(sheet, each.item.kind, each.spec) and not each.spec.requires
         each.item.equipped = each.spec.equippable and free and rng.random() < 0.5
     for pool in rules.pools:
         character.values[pool] = rng.randint(rules.values[pool].min, max(0, sheet.maximum(pool)))

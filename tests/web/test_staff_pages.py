@@ -5,8 +5,9 @@ import re
 
 import pytest
 
+from hudserver.rules.sheet import was_sent_back
 from hudserver.services.refereeing import activity, awards, oversight, undo
-from hudserver.services.sheets import admission, characters
+from hudserver.services.sheets import characters
 from tests.table import Table
 from tests.visitor import Visitor
 
@@ -182,7 +183,7 @@ def test_a_sheet_that_changed_since_it_was_shown_is_not_acted_on(server, game, v
     assert "Heir to everything" in stale.text
     assert ann.sheet.states() == ["awaiting approval"]
     assert "No character is waiting" in gail.post(path, seen=hidden(stale, "seen"), note="Too rich").text
-    assert admission.was_sent_back(ann.sheet) == (verdict == "reject")
+    assert was_sent_back(ann.sheet) == (verdict == "reject")
     assert (ann.sheet.character.status == "active") == (verdict == "approve")
 
 

@@ -1,13 +1,13 @@
 """Achievements."""
 
+from hudserver.commands.arguments import read_recipients
 from hudserver.commands.call import Call
-from hudserver.commands.families.awards import read_recipients
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.achievements import Achievements
+from hudserver.rules.sheet import names_of
 from hudserver.services.actor import Role
 from hudserver.services.growth import achievements
-from hudserver.services.refereeing.awards import names_of
 
 
 @command("achievement", role=Role.GM, needs=Achievements, menu="GM/Rewards/Achievement", order=82)

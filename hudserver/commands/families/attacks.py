@@ -3,11 +3,11 @@
 from collections import Counter
 
 from hudserver.commands.arguments import Terms, read_terms
-from hudserver.commands.call import OTHER, Call, Choice
+from hudserver.commands.call import OTHER, Call, Choice, announce
 from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import MEANS_MARK, announce, may_act, readings, skip_filler, turn_action
+from hudserver.commands.turn_menu import MEANS_MARK, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
 from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from hudserver.commands.arguments import has_character
+from hudserver.commands.arguments import has_character, read_recipients
 from hudserver.commands.awardees import CHECKLIST, FOR, read_awardees
 from hudserver.commands.call import Ask, Call, Choice
 from hudserver.commands.menus import Menu, Option
@@ -13,12 +13,11 @@ from hudserver.rules.mechanics.awards import Awards
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services.actor import Role
 from hudserver.services.economy import shop
 from hudserver.services.game import Game
 from hudserver.services.refereeing import allowances, awards
-from hudserver.services.sheets import roster
 from hudserver.text import NOTE_LENGTH, quoted, shortened
 
 
@@ -75,7 +74,7 @@ def give(call: Call) -> None:
     amount, reason = _read_award(call, sheets, most)
     warning = awards.surplus_warning(game, sheets, amount)
     call.reply.announce(awards.give(game, giver, sheets, amount, reason))
-    _confirm_loss(call, f"Give {amount:,} to {awards.names_of(sheets)}?", warning)
+    _confirm_loss(call, f"Give {amount:,} to {names_of(sheets)}?", warning)
 
 
 @command(
@@ -118,14 +117,6 @@ def prefer(call: Call) -> None:
     call.reply.tell(f"{balance} that you receive now goes to your {'pool' if pool else 'personal balance'}.")
 
 
-def read_recipients(call: Call, prompt: str) -> list[Sheet]:
-    """One character, or everyone near."""
-    game = call.game
-    if call.flag("near"):
-        return [sheet for sheet in roster.nearby(game) if sheet.character.status == "active"]
-    return [call.who(prompt, extra=call.everyone_near())]
-
-
 def _award(call: Call, prompt: str, *, to_pool: bool) -> None:
     game, awardees = call.game, read_awardees(call, prompt)
     sheets, at_the_amount = awardees.sheets, not call.words
@@ -139,7 +130,7 @@ def _award(call: Call, prompt: str, *, to_pool: bool) -> None:
         raise
     warning = "" if to_pool else awards.surplus_warning(game, sheets, amount)
     call.reply.announce(awards.award(game, sheets, amount, reason, to_pool=to_pool))
-    _confirm_loss(call, f"Award {amount:,} to {awards.names_of(sheets)} ({quoted(reason)})?", warning)
+    _confirm_loss(call, f"Award {amount:,} to {names_of(sheets)} ({quoted(reason)})?", warning)
 
 
 def _confirm_loss(call: Call, question: str, warning: str) -> None:
@@ -152,7 +143,7 @@ def _read_award(call: Call, sheets: list[Sheet], most: int | None, to_pool: bool
     """The amount and the reason. The menu suggests no amount over `most`."""
     rules = call.game.rules
     rule = rules.need(Awards)
-    names, balance = awards.names_of(sheets) or "nobody", rules.label(rule.balance)
+    names, balance = names_of(sheets) or "nobody", rules.label(rule.balance)
     warning_of = partial(awards.surplus_warning, call.game, [] if to_pool else sheets)
     if rule.checklist and call.words.peek().lower() in (FOR, CHECKLIST):
         return _read_checklist(call, rule, f"{balance} for {names}", warning_of)

@@ -1,18 +1,10 @@
 """The actions of a battle or spar, and transforming."""
 
-from hudserver.commands.call import Call, Choice
+from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.item_arguments import named_owned
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import (
-    MEANS_MARK,
-    allows,
-    announce,
-    may_act,
-    readings,
-    skip_filler,
-    turn_action,
-)
+from hudserver.commands.turn_menu import MEANS_MARK, allows, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
 from hudserver.rules import equipment
 from hudserver.rules.mechanics.abilities import Abilities, Move

@@ -2,7 +2,7 @@
 
 import re
 
-from hudserver.commands.call import Call
+from hudserver.commands.call import Call, announce
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.families.readiness import remind, reminder
 from hudserver.commands.families.scenes import my_scene, read_refereed
@@ -10,7 +10,6 @@ from hudserver.commands.families.trades import ask_for_more, read_goods
 from hudserver.commands.item_arguments import purse
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles

@@ -10,8 +10,8 @@ from hudserver.errors import Refusal
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
-from hudserver.services.sheets import admission, own_characters, roster
+from hudserver.rules.sheet import Sheet, is_living, was_sent_back
+from hudserver.services.sheets import own_characters, roster
 from hudserver.text import shortened
 
 DOSSIER = "dossier"
@@ -42,7 +42,7 @@ def read_own(
 
 
 def _standing(sheet: Sheet) -> str:
-    states = ["sent back"] if admission.was_sent_back(sheet) else sheet.states()
+    states = ["sent back"] if was_sent_back(sheet) else sheet.states()
     return ", ".join(filter(None, [sheet.character.profile.get("serial"), *states]))
 
 
@@ -81,7 +81,7 @@ def list_own(call: Call) -> None:
 )
 def switch(call: Call) -> None:
     def fits(sheet: Sheet) -> bool:
-        return own_characters.is_living(sheet) and sheet.id != call.game.me.active
+        return is_living(sheet) and sheet.id != call.game.me.active
 
     call.reply.announce(
         own_characters.switch(call.game, read_own(call, "Play whom?", fits, "other character"))
@@ -98,7 +98,7 @@ def switch(call: Call) -> None:
     order=69,
 )
 def retire(call: Call) -> None:
-    sheet = read_own(call, "Retire whom?", own_characters.is_living, "character")
+    sheet = read_own(call, "Retire whom?", is_living, "character")
     event = own_characters.retire(call.game, sheet)
     if call.step.clicked or call.step.typed:
         call.confirm(f"Retire {sheet.name} for good? All that they own goes with them.")

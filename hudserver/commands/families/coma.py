@@ -1,10 +1,10 @@
 """Comas and their treatment, a player's own healing, and objects."""
 
-from hudserver.commands.call import Call
+from hudserver.commands.call import Call, announce
 from hudserver.commands.families.health import AMOUNTS
 from hudserver.commands.families.scenes import my_scene
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce, turn_action
+from hudserver.commands.turn_menu import turn_action
 from hudserver.rules.mechanics.coma import Coma, is_sinking
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet

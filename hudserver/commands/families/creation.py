@@ -6,8 +6,9 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.names import label_of
+from hudserver.rules.sheet import is_living
 from hudserver.services.game import Game
-from hudserver.services.sheets import admission, characters, drafts, own_characters
+from hudserver.services.sheets import admission, characters, drafts
 
 
 def preset_choices(game: Game) -> list[Choice]:
@@ -17,7 +18,7 @@ def preset_choices(game: Game) -> list[Choice]:
 
 def _plays_nobody(game: Game) -> bool:
     sheet = game.sheet_of(game.me.key)
-    return sheet is None or not own_characters.is_living(sheet)
+    return sheet is None or not is_living(sheet)
 
 
 @command(

@@ -8,13 +8,14 @@ from hudserver.commands.registry import command
 from hudserver.rules.creation.draft import Answers, Outcome, Progress
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import key_of
+from hudserver.rules.sheet import was_sent_back
 from hudserver.rules.summary import sheet_lines
 from hudserver.services.game import Game
-from hudserver.services.sheets import admission, drafts, own_characters
+from hudserver.services.sheets import drafts, own_characters
 
 
 def _has_one_to_revise(game: Game) -> bool:
-    return any(admission.was_sent_back(sheet) for sheet in own_characters.every(game))
+    return any(was_sent_back(sheet) for sheet in own_characters.every(game))
 
 
 @command(
@@ -177,8 +178,6 @@ def discard(call: Call) -> None:
     order=1,
 )
 def revise(call: Call) -> None:
-    sheet = read_own(
-        call, "Revise which?", admission.was_sent_back, "character that was sent back", sole=True
-    )
+    sheet = read_own(call, "Revise which?", was_sent_back, "character that was sent back", sole=True)
     drafts.revise(call.game, sheet)
     _show_overview(call, drafts.outcome(call.game))

@@ -1,32 +1,23 @@
 """Fights and turns, as every game has them."""
 
-from hudserver.commands.call import Call, Stale
+from hudserver.commands.call import Call, Stale, announce
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.families.readiness import remind, reminder
 from hudserver.commands.families.scenes import my_scene, read_fight, read_refereed, read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
-from hudserver.commands.turn_menu import (
-    allows,
-    announce,
-    is_turn_action,
-    may_act,
-    readings,
-    show_prompt,
-    turn_action,
-)
+from hudserver.commands.turn_menu import allows, is_turn_action, may_act, readings, show_prompt, turn_action
 from hudserver.commands.words import literal
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
-from hudserver.services.combat import automatic, fights, turn_time, turns
+from hudserver.services.combat import fights, turn_time, turns
 from hudserver.services.combat.scenes import Scene, in_fight, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing import npcs
-from hudserver.services.sheets import roster
+from hudserver.services.sheets import acting, roster
 from hudserver.text import duration
 
 
@@ -165,7 +156,7 @@ def turn(call: Call) -> None:
     scene = scene_of(game, sheet)
     if scene is None:
         raise turns.not_fighting(sheet)
-    if events := automatic.catch_up(game, scene):
+    if events := turns.catch_up(game, scene):
         return announce(call, events)
     arena = turns.arena_of(game, scene)
     if sheet.id in arena.fight.up:
@@ -196,11 +187,11 @@ def prompt(call: Call) -> None:
         return
     if game.player_of(sheet) != game.me.key:
         return
-    if events := automatic.catch_up(game, scene):
+    if events := turns.catch_up(game, scene):
         announce(call, events)
     elif sheet.id in scene.fight.up:
         if sheet.avatar is None:
-            npcs.play(game, sheet)
+            acting.play(game, sheet)
         show_prompt(call, sheet)
 
 

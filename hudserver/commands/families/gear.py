@@ -21,7 +21,7 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
 from hudserver.rules import equipment
-from hudserver.rules.inventory import Owned, equipped, item_label
+from hudserver.rules.inventory import Owned, equipped, item_label, rivals
 from hudserver.rules.item_text import effects, several
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import listed
@@ -74,7 +74,7 @@ def buy_item(call: Call) -> None:
     if warning:
         call.reply.tell(warning)
     elif spec.equippable and all(each.item.kind != kind for each in equipped(sheet)):
-        replaced = listed(each.label for each in equipment.rivals(sheet, kind, spec))
+        replaced = listed(each.label for each in rivals(sheet, kind, spec))
         detail = f"in place of {replaced}" if replaced else ""
         options = [Option("Equip it", f"equip {exact(event.facts['slot'])}", detail), Option("Shop", "shop")]
         call.show(f"{label} does nothing until it is equipped.", options, "shop")

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable
 
-from hudserver.commands.call import Call, Choice, RunAs
+from hudserver.commands.call import Call, Choice, RunAs, announce
 from hudserver.commands.families.scenes import read_yes
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce, readings
+from hudserver.commands.turn_menu import readings
 from hudserver.commands.words import literal, number_in
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
@@ -18,6 +18,7 @@ from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.refereeing import encounters, npcs
 from hudserver.services.sheets import roster
+from hudserver.services.sheets.acting import require_npc
 
 COUNTS = (1, 2, 3, 4, 5, 6)
 
@@ -77,7 +78,7 @@ def list_npcs(call: Call) -> None:
 @command("npc name NPC NAME", "Renames an NPC.", aliases=["npc rename"], role=Role.GM)
 def rename(call: Call) -> None:
     sheet = call.who("Rename whom?", [] if call.words else npcs.every(call.game))
-    npcs.require_npc(call.game, sheet)
+    require_npc(call.game, sheet)
     call.reply.announce(npcs.rename(call.game, sheet, call.text(f"What is {sheet.name} to be called?")))
 
 

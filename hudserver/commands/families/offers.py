@@ -9,7 +9,7 @@ from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing import npcs
+from hudserver.services.sheets import acting
 
 Acceptance = Callable[[Call, Offer], None]
 
@@ -106,5 +106,5 @@ def _read_offer(call: Call, name: str, among: list[Offer]) -> Offer:
     if name != "withdraw" and offer.recipient_character:
         answerer = call.game.sheet(offer.recipient_character)
         if answerer.avatar is None and answerer.character.status == "active":
-            npcs.play(call.game, answerer)
+            acting.play(call.game, answerer)
     return offer

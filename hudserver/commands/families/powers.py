@@ -1,9 +1,9 @@
 """Using and listing powers."""
 
 from hudserver.commands.arguments import read_terms
-from hudserver.commands.call import Call, Choice
+from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce, turn_action
+from hudserver.commands.turn_menu import turn_action
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions

@@ -2,11 +2,11 @@
 
 from typing import NoReturn
 
-from hudserver.commands.call import Call
+from hudserver.commands.call import Call, announce
 from hudserver.commands.item_arguments import exact, read_owned
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce, may_act
+from hudserver.commands.turn_menu import may_act
 from hudserver.rules import equipment
 from hudserver.rules.inventory import Owned
 from hudserver.rules.mechanics.gear import Gear

@@ -1,10 +1,9 @@
 """Dice and tests."""
 
 from hudserver.commands.arguments import ask_terms, has_character, named_value, read_terms, read_value
-from hudserver.commands.call import Call
+from hudserver.commands.call import Call, announce
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce
 from hudserver.dice.notation import Notation, leading_dice
 from hudserver.services.rolling import rolls
 from hudserver.store.events import Visibility

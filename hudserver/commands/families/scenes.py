@@ -3,11 +3,10 @@
 from collections.abc import Callable
 from typing import NoReturn
 
-from hudserver.commands.call import Call
+from hudserver.commands.call import Call, announce
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import announce
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules
 from hudserver.rules.names import label_of, listed
@@ -17,7 +16,7 @@ from hudserver.services.combat import scene_keeping, scenes
 from hudserver.services.combat.scenes import Scene, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing import encounters, npcs
+from hudserver.services.refereeing import encounters
 from hudserver.services.sheets import roster
 from hudserver.text import NAME_LENGTH, counted
 
@@ -256,7 +255,9 @@ def list_scenes(call: Call) -> None:
 def _hosts_near(game: Game) -> list[Sheet]:
     """The players in chat range, then the NPCs of GMs who are."""
     present = {*game.near, game.me.key}
-    return roster.nearby(game) + [each for each in npcs.hosting(game) if game.player_of(each) in present]
+    return roster.nearby(game) + [
+        each for each in scene_keeping.hosting(game) if game.player_of(each) in present
+    ]
 
 
 def _hosted(call: Call) -> Scene:

@@ -7,12 +7,11 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.mechanics.teamwork import Teamwork
 from hudserver.rules.names import listed
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.terms import Plan
 from hudserver.services import offers
 from hudserver.services.medicine import surgery
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing.awards import names_of
 from hudserver.services.rolling import teams
 from hudserver.services.rolling.teams import Team
 from hudserver.services.sheets import roster

@@ -6,8 +6,7 @@ from hudserver.commands.display import show_everything
 from hudserver.commands.registry import command
 from hudserver.commands.reply import REMAINDER
 from hudserver.errors import Refusal
-from hudserver.services import inbox
-from hudserver.services.combat import battle_actions, battles, scene_keeping
+from hudserver.services import hooks, inbox
 from hudserver.services.hosting import hud_memory, hud_versions
 from hudserver.text import duration, one_line
 
@@ -18,10 +17,7 @@ _FRESH_SECONDS = 300
 def sync(call: Call) -> None:
     game, reply = call.game, call.reply
     if sheet := game.sheet_of(game.me.key):
-        # A lapsed fight may hold something of this character's, and holds on to old rules.
-        scene_id = sheet.character.scene
-        events = scene_keeping.conclude_lapsed(game, scene_id) if scene_id else []
-        for event in [*events, *battles.clear_up(game, sheet), *battle_actions.calm_down(game, sheet)]:
+        for event in [event for hook in hooks.on_sync for event in hook(game, sheet)]:
             reply.tell(event.text, event.receipt)
     show_everything(game, reply)
     notices, more_wait = inbox.collect(game)

@@ -4,23 +4,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hudserver.dice.source import Dice
-from hudserver.rules.character import Character
 from hudserver.rules.creation.draft import Answer, Answers, Draft, Field, Outcome, Problem, Progress
 from hudserver.rules.creation.step import Step
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.rules.spec import Preset
 from hudserver.rules.traits import find_trait
 from hudserver.text import one_line, quoted
 
 NAME_STEP = "name"
-
-
-def default_sheet(rules: Ruleset) -> Sheet:
-    values = {key: rule.default for key, rule in rules.values.items() if rule.default}
-    return Sheet(Character("", "", values=values), rules)
 
 
 @dataclass(frozen=True)

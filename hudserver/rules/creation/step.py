@@ -1,9 +1,11 @@
 """The base of every kind of step: its fields are its table in a ruleset, and its hooks say what it does."""
 
 from collections.abc import Collection, Iterable, Sequence
+from functools import cache
 from typing import ClassVar
 
 from hudserver.dice.source import Dice
+from hudserver.loader import by_key
 from hudserver.rules.creation.draft import Answers, Field, Progress
 from hudserver.rules.fields import Label, Spec
 from hudserver.rules.ruleset import Ruleset
@@ -81,3 +83,8 @@ class Step(Spec, kw_only=True):
     def editable(self) -> Iterable[Field]:
         """The profile texts that a player may still change in play."""
         return ()
+
+
+@cache
+def registry() -> dict[str, type[Step]]:
+    return by_key(Step)

@@ -9,7 +9,8 @@ import msgspec
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules import fittings, harm
-from hudserver.rules.character import Condition, Trait
+from hudserver.rules.boosts import boost_kind
+from hudserver.rules.character import Trait
 from hudserver.rules.custom_ability import APPROVED, CUSTOM, SLOT, WAITING, Design, design_of
 from hudserver.rules.fields import Spec, ValueKey
 from hudserver.rules.gear_wording import RESTORED
@@ -141,8 +142,7 @@ class Abilities(Mechanic, kw_only=True):
             restored[pool] = effect.amount
             notes.append(rules.say(RESTORED, amount=effect.amount, pool=effect.text))
         if boost := move.boost:
-            lasting = Condition(moment.now, moment.now + boost.seconds, dict(boost.modifiers))
-            target.character.conditions[BOOST + move.key] = lasting
+            _BOOSTS.start(target, move.key, boost, moment.now)
             notes.append(boost_text(rules, boost))
         return notes or [rules.say(NO_EFFECT)], {"recipient": target.id, "restored": restored}
 
@@ -158,12 +158,6 @@ class Abilities(Mechanic, kw_only=True):
             if key in ability.after:
                 yield Mistake(f"{place}.after", "An ability cannot come after itself.")
 
-    def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
-        for key, boost in _boosts(sheet).items():
-            if boost.until <= moment.now:
-                del sheet.character.conditions[BOOST + key]
-                yield sheet.rules.say(FADES, ability=self.label(key), name=sheet.name)
-
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         names = [self.label(key) for key in self.known(sheet)]
         if design := design_of(sheet):
@@ -171,7 +165,7 @@ class Abilities(Mechanic, kw_only=True):
             names.append(as_a_name(design.name) + state)
         if names:
             yield "Abilities", ", ".join(names)
-        if boosts := _boosts(sheet):
+        if boosts := _BOOSTS.on(sheet):
             yield "Boosted by", ", ".join(map(self.label, boosts))
 
     def _move(self, key: str, label: str, ability: Ability) -> Move:
@@ -236,9 +230,14 @@ def told(move: Move, user: Sheet, target: Sheet, comment: str, effects: Iterable
     )
 
 
-def _boosts(sheet: Sheet) -> dict[str, Condition]:
-    conditions = sheet.character.conditions
-    return {key.removeprefix(BOOST): each for key, each in conditions.items() if key.startswith(BOOST)}
+def _fades(sheet: Sheet, key: str) -> str:
+    abilities = sheet.rules.find(Abilities)
+    return sheet.rules.say(
+        FADES, ability=abilities.label(key) if abilities else label_of(key), name=sheet.name
+    )
+
+
+_BOOSTS = boost_kind(BOOST, _fades)
 
 
 def _capacity(sheet: Sheet, slot: str) -> int:

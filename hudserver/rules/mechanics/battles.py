@@ -11,13 +11,15 @@ from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
 from hudserver.rules import harm, stakes, wording
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.abilities import Abilities, Move, pools_left
 from hudserver.rules.mechanics.knockout import Knockout
-from hudserver.rules.mechanics.transformation import FIGHTING, Transformation, in_frenzy
+from hudserver.rules.mechanics.transformation import Transformation, in_frenzy
+from hudserver.rules.occupation import FIGHTING
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
 from hudserver.rules.sheet import Sheet
@@ -27,7 +29,8 @@ from hudserver.text import aside
 
 BATTLE, SPAR = "battle", "spar"
 # A condition that counts the day's spars.
-SPARRED = "sparred"
+SPARRED = condition_kind("sparred", ends=Kept())
+condition_kind(FIGHTING, ends=WithMechanic("battles"))
 _MOST_TOTALS = 100
 _LOW_PERCENT = 25
 
@@ -77,7 +80,6 @@ class Battles(FightRules, kw_only=True):
     """A fight's state holds `scene`, `reason`, `no_fleeing`, `order`, `drained_turn` and two leaders' `stakes`."""
 
     key: ClassVar[str] = "battles"
-    passing: ClassVar[tuple[str, ...]] = (FIGHTING,)
     common_start: ClassVar[bool] = False
     how_to_start: ClassVar[str] = "Scene > Spar or Battle starts one, once the other player accepts."
     has_outbreaks: ClassVar[bool] = True
@@ -250,6 +252,9 @@ class Battles(FightRules, kw_only=True):
                 yield heading, goods.text(sheet.rules)
         if count := self.spars_today(sheet, now):
             yield "Spars today", f"{count} of {self.spar.per_day}"
+
+    def blow_pool(self) -> str:
+        return self.health
 
     def _drain(
         self, arena: Arena, sheet: Sheet, costs: Sequence[str], *, brief: bool = False

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from hudserver.errors import Refusal
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
@@ -13,10 +14,17 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.text import counted
 
+
+def _count_from_now(coma: Condition, moment: Moment) -> None:
+    """The hours before an undo put the coma back were not spent lying untreated."""
+    if "hour" in coma.details:
+        coma.details["hour"] = moment.calendar.game_hours
+
+
 # Its details: the game `hour` up to which the loss is counted, whether it is `treated`, and who has tried.
-COMA = "coma"
+COMA = condition_kind("coma", ends=Kept(), on_restore=_count_from_now)
 # The mark of a thing that is not alive. It breaks instead.
-OBJECT = "object"
+OBJECT = condition_kind("object", ends=Kept())
 
 FALLS = Phrase("coma_begins", "{name} falls into a coma")
 SINKS = Phrase("coma_sinks", "{name} lies untreated for {hours}: {pool}")

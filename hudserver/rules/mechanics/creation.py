@@ -6,12 +6,11 @@ from typing import Annotated, Any, ClassVar
 
 from hudserver.errors import Refusal
 from hudserver.rules.character import SENT_BACK
-from hudserver.rules.creation.kinds import registry
 from hudserver.rules.creation.kinds.identity import Name
 from hudserver.rules.creation.kinds.starting_gear import StartingGear
 from hudserver.rules.creation.plan import NAME_STEP, Plan, loose_answers
 from hudserver.rules.creation.serial import Serial
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import Step, registry
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, key_of, listed
 from hudserver.rules.ruleset import Ruleset

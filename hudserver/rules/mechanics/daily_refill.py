@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.mechanics.knockout import UNCONSCIOUS, Knockout
@@ -14,7 +15,7 @@ from hudserver.rules.wording import Phrase
 RESTS = Phrase("rests", "{name} will be rested at midnight")
 RESTED = Phrase("rested", "{name} is rested: {pools}")
 
-_DUE = "refill"
+_DUE = condition_kind("refill", ends=Kept())
 
 
 class DailyRefill(Mechanic, kw_only=True):

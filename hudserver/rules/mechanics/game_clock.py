@@ -4,16 +4,17 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.mechanics.coma import is_object
-from hudserver.rules.mechanics.training import budgets_held
 from hudserver.rules.schema import Bounds
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, budgets_held
 from hudserver.rules.wording import Phrase
 
 # Conditions whose detail `hour` is a reading of the game clock.
-DRAINED, LAST_BIRTHDAY = "drained", "last_birthday"
+DRAINED = condition_kind("drained", ends=Kept())
+LAST_BIRTHDAY = condition_kind("last_birthday", ends=Kept())
 
 ADVANCES = Phrase("clock_advances", "{actor} advances the game clock by {span}: it is {time}")
 REFILLS = Phrase("clock_refills", "A new game day restores {name}: {pools}")

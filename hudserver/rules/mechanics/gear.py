@@ -16,7 +16,6 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.text import duration
 
-WORN_OFF = Phrase("boost_ends", "{item} wears off for {name}")
 TOO_DEMANDING = Phrase("item_dropped", "{name} can no longer use {item}")
 
 
@@ -65,12 +64,6 @@ class Gear(Mechanic, kw_only=True):
                 yield Mistake("tradeable", f"{rules.label(key)} is not a balance, so it cannot change hands.")
         if self.repair and self.repair.test and not rules.values[self.repair.test].test:
             yield Mistake("repair.test", f"{rules.label(self.repair.test)} is not something that is rolled.")
-
-    def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
-        for kind, boost in equipment.boosts(sheet).items():
-            if boost.until <= moment.now:
-                del sheet.character.conditions[equipment.BOOST + kind]
-                yield sheet.rules.say(WORN_OFF, name=sheet.name, item=item_label(sheet.rules, kind))
 
     def after_change(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
         # Otherwise a borrowed bonus could meet a requirement once, and then be handed back.

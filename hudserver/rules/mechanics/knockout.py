@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.sheet import Sheet
@@ -14,7 +15,7 @@ FALLS = Phrase("knocked_out", "{name} is unconscious until next week")
 WAKES = Phrase("wakes", "{name} wakes")
 REVIVED = Phrase("revived", "{giver} revives {name}: {pools}")
 
-UNCONSCIOUS = "unconscious"
+UNCONSCIOUS = condition_kind("unconscious", ends=Kept())
 
 
 class Knockout(Mechanic, kw_only=True):

@@ -5,6 +5,7 @@ from typing import ClassVar
 
 from hudserver.dice.formula import Formula
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.names import label_of, listed
@@ -19,7 +20,7 @@ BEGUN = Phrase("learning_begun", "{name} starts learning {ability}: ready in {ti
 LEARNED = Phrase("learned", "{name} has learned {ability}")
 STOPPED = Phrase("learning_stopped", "{name} gives up learning {ability}")
 
-LEARNING = "learning"
+LEARNING = condition_kind("learning", ends=Kept())
 _DAY_SECONDS = 86_400
 
 

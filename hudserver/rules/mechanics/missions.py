@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import ValueKey
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.schema import Bounds
@@ -12,7 +13,7 @@ from hudserver.rules.wording import Phrase
 
 CLAIMED = Phrase("mission_claimed", "{name} completes the mission {title}: {reward}")
 
-_MARK = "mission:"
+_MARK = condition_kind("mission:", ends=Kept())
 _MOST_SHOWN = 5
 
 

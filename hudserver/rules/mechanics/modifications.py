@@ -7,6 +7,7 @@ from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules import fittings
 from hudserver.rules.character import Condition, Item
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import Label, Spec, ValueKey
 from hudserver.rules.inventory import Owned, count_of, item_label, owned, take_item
 from hudserver.rules.item_text import several
@@ -28,7 +29,7 @@ HIRED = Phrase(
 FITTED = Phrase("modification_fitted", "{name}'s {item} now has its {modification}")
 FREE_AGAIN = Phrase("crafting_done", "{name} has finished at the workbench")
 
-CRAFTING = "crafting"
+CRAFTING = condition_kind("crafting", ends=Kept())
 
 
 class Modification(Spec):

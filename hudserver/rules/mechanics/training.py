@@ -1,7 +1,6 @@
 """Budgets that buy a group's values one point for one, in creation or later."""
 
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.errors import Refusal
@@ -51,17 +50,5 @@ class Training(Mechanic, kw_only=True):
         sheet.pay({budget: points})
         return rules.say(TRAINS, name=sheet.name, value=sheet.reading(key), budget=sheet.reading(budget))
 
-
-@contextmanager
-def budgets_held(sheet: Sheet, but: str | None = None) -> Iterator[Collection[str]]:
-    """A budget's formula is for a new character: later changes to what it reads give and take nothing.
-
-    Gives the budgets that are held. `but` is the value being changed, which may itself be one.
-    """
-    training = sheet.rules.find(Training)
-    budgets = training.budgets.values() if training else ()
-    before = {key: sheet.permanent(key) for key in budgets if key != but}
-    yield before
-    for key, points in before.items():
-        if drift := sheet.permanent(key) - points:
-            sheet.character.values[key] = sheet.stored(key) - drift
+    def budget_keys(self) -> Iterable[str]:
+        return self.budgets.values()

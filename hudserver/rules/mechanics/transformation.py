@@ -4,8 +4,10 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
+from hudserver.rules.occupation import FIGHTING
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
 from hudserver.rules.sheet import Sheet
@@ -13,7 +15,8 @@ from hudserver.rules.wording import Phrase
 from hudserver.text import duration
 
 # Conditions.
-FORM, FRENZY, FIGHTING = "form", "flipside", "fighting"
+FORM = condition_kind("form", ends=WithMechanic("transformation"))
+FRENZY = condition_kind("flipside", ends=WithMechanic("transformation"))
 MOST_RECOVERIES_AT_ONCE = 200
 
 TRIES = Phrase(
@@ -46,7 +49,6 @@ class Frenzy(Spec):
 
 class Transformation(Mechanic, kw_only=True):
     key: ClassVar[str] = "transformation"
-    passing: ClassVar[tuple[str, ...]] = (FORM, FRENZY)
 
     pool: PoolKey
     health: PoolKey

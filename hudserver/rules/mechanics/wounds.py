@@ -10,6 +10,7 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import Amount, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
@@ -30,8 +31,10 @@ SURGERY_FAILED = Phrase("surgery_failed", "{patient} is still in critical condit
 SURGERY_FLATLINE = Phrase("surgery_flatline", "{patient} flatlines and is dying")
 
 _DAY_SECONDS = 86_400
-# Keys in a character's conditions. The last two are followed by a pool's key.
-_FLATLINE, _TREATED, RECOVERY = "flatline", "treated:", "recovery:"
+_FLATLINE = condition_kind("flatline", ends=Kept())
+# These two are followed by a pool's key.
+_TREATED = condition_kind("treated:", ends=Kept())
+RECOVERY = condition_kind("recovery:", ends=Kept())
 _NOT_WHILE_DEFEATED = ("fight", "help", "operate")
 
 IntervalSeconds = Annotated[int, Bounds(0, 365 * _DAY_SECONDS)]

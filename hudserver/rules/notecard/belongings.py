@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from hudserver.errors import Refusal
-from hudserver.rules import custom_ability, equipment
+from hudserver.rules import custom_ability
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.fittings import fitted
-from hudserver.rules.inventory import item_label, put_item
+from hudserver.rules.inventory import item_label, put_item, rivals
 from hudserver.rules.item_text import several, signed
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.journal import Journal
@@ -117,9 +117,7 @@ def add_item(layout: Layout, sheet: Sheet, entry: str) -> list[str]:
         else:
             unused.append(note)
     spec, slot = sheet.rules.spec.items[kind], put_item(sheet, item)
-    sheet.character.items[slot].equipped = (
-        in_use and spec.equippable and not equipment.rivals(sheet, kind, spec)
-    )
+    sheet.character.items[slot].equipped = in_use and spec.equippable and not rivals(sheet, kind, spec)
     return unused
 
 

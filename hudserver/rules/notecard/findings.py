@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 
 from hudserver.rules.character import Condition
+from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.sheet import Sheet
 from hudserver.text import shortened
 
-IMPORTED = "imported"
+IMPORTED = condition_kind("imported", ends=Kept())
 _MOST_IN_A_ROW = 25
 _ENTRY_BYTES = 240
 

@@ -7,14 +7,13 @@ from functools import partial
 
 from hudserver.errors import Refusal
 from hudserver.rules import equipment
-from hudserver.rules.creation.plan import default_sheet
 from hudserver.rules.inventory import equipped
 from hudserver.rules.notecard import belongings
 from hudserver.rules.notecard.layout import NAME, NOTHING, Layout, Part, layout_of, squash, unquoted
 from hudserver.rules.notecard.pairs import Pairs, scan
 from hudserver.rules.notecard.profile import understood
 from hudserver.rules.ruleset import Ruleset, maximum_of
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.text import NAME_LENGTH, one_line, quoted
 
 MOST_CHARACTERS = 65_536

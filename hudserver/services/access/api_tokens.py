@@ -4,10 +4,13 @@ import msgspec
 
 from hudserver.errors import AlreadyExists, Forbidden, NotFound, Refusal
 from hudserver.rules.names import fold
+from hudserver.services import personal_data
 from hudserver.services.actor import VISITOR, Actor, Role
 from hudserver.services.codes import digest, new_id, new_secret, same
 from hudserver.services.documents import COMMUNITY_ID
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
+from hudserver.services.redaction import Redactor
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.store.documents import Kind
 from hudserver.text import checked, quoted
@@ -19,6 +22,9 @@ READ_ONLY, FULL = "read-only", "full"
 ACCESS = {READ_ONLY: Role.GM, FULL: Role.ADMIN}
 _PREFIX = "hud"
 _USED_GRAIN_SECONDS = 60
+
+
+event_kind("token", undo=None)
 
 
 class ApiToken(msgspec.Struct):
@@ -112,3 +118,11 @@ def _stored(game: Game) -> list[ApiToken]:
 def _record(game: Game, verb: str, token: ApiToken) -> None:
     text = f"{game.actor_name} {verb} the {token.access} API token {quoted(token.name)}"
     game.record("token", text, visibility="staff", facts={"token": token.id, "access": token.access})
+
+
+def _unsign(game: Game, document_id: str, redactor: Redactor) -> None:
+    for token in game.tx.need(TOKENS, document_id).tokens:
+        token.created_by = redactor.text(token.created_by)
+
+
+personal_data.shared(TOKENS, _unsign)

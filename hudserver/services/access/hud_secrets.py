@@ -4,12 +4,16 @@ from hudserver.errors import Refusal
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest, new_secret
 from hudserver.services.documents import Community, OldSecret
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.text import counted, one_line
 
 GRACE_DAYS = 7
 MOST_GRACE_DAYS = 90
 MOST_OLD_SECRETS = 5
+
+
+event_kind("secret", undo=None)
 
 
 def rotate(game: Game, grace_days: int = GRACE_DAYS) -> Community:

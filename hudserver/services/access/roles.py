@@ -7,10 +7,15 @@ from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.avatars import need_avatar
 from hudserver.services.codes import as_issued, digest, new_code, new_secret, same
 from hudserver.services.documents import AVATAR, STAFF, Avatar
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import DAY_SECONDS, Game
 
 CODE_LENGTH = 12  # 60 bits
 MOST_STAFF_LISTED = 1000
+
+
+event_kind("pair", undo=None)
+event_kind("role", undo=None)
 
 
 @dataclass(frozen=True)

@@ -2,15 +2,22 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from hudserver.errors import Refusal
 from hudserver.rules import attacks
 from hudserver.rules.fights import Attack
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
+from hudserver.rules.strikes import BACKFIRE
 from hudserver.services.combat import turns
+from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
+
+event_kind("escape", undo=None)
 
 
 def attack(
@@ -58,3 +65,12 @@ def escape(game: Game, sheet: Sheet) -> list[Event]:
     about = [sheet, arena.sheets[str(outcome.facts["pursuer"])]]
     event = game.record("escape", outcome.text, about=about, test=outcome.test, facts=outcome.facts)
     return [event, *turns.spend_action(game, sheet)]
+
+
+def _damage_done(event: Event, rules: Ruleset) -> Event:
+    if event.facts.get("outcome") != BACKFIRE:
+        return effect_on(event, event.facts.get("defender"))
+    return replace(effect_on(event, event.characters[0]), changes=turns.blows_in(event, rules))
+
+
+event_kind("attack", undo=Undo("the damage of attack", harm=True, effect=_damage_done))

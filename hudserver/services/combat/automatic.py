@@ -9,10 +9,11 @@ from hudserver.rules import goods
 from hudserver.rules.fights import Arena
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.combat import fights, repertoire, turns
 from hudserver.services.combat.scenes import Scene, scene_of
-from hudserver.services.documents import NPC_AUTOMATIC
+from hudserver.services.combat.turns import NPC_AUTOMATIC
 from hudserver.services.economy import gear
 from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.store.events import Event
@@ -22,27 +23,23 @@ MOST_TURNS_IN_A_ROW = 30
 
 
 def follow_up(game: Game) -> list[Event]:
-    """What follows any command: the fights that it touched catch up, and their NPCs act."""
-    events = turns.settle_touched(game)
+    """The NPCs act in each fight that the action touched."""
     # A plain roll is the busiest path, and brings no attacker up.
     deeds = [event for event in game.tx.events if event.kind not in ("roll", *PASSIVE_KINDS)]
     touched = [game.sheet(each) for event in deeds for each in event.characters if game.has_open(each)]
     scenes = {scene.id: scene for sheet in touched if (scene := scene_of(game, sheet))}
-    return events + [event for scene in scenes.values() for event in _play(game, scene)]
+    return [event for scene in scenes.values() for event in _play(game, scene)]
 
 
+# After the fights have caught up with the action.
+hooks.before_commit(follow_up, order=60)
+
+
+@turns.on_waiting
 def catch_up(game: Game, scene: Scene) -> list[Event]:
-    """`turns.settle`, or else one waiting NPC's turn. `follow_up` plays on from either."""
-    if events := turns.settle(game, scene):
-        return events
+    """One waiting NPC's turn. `follow_up` plays on from there."""
     waiting = _waiting(game, scene)
     return _take_turn(game, scene, waiting[0]) if waiting else []
-
-
-def wake(game: Game, scene: Scene) -> None:
-    """For a fight that was moved on where no HUD may be listening: a waiting NPC's GM sets it going."""
-    for sheet in _waiting(game, scene)[:1]:
-        turns.prompt(game, sheet)
 
 
 def _play(game: Game, scene: Scene) -> Iterator[Event]:

@@ -9,9 +9,11 @@ from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation, in_frenzy
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
+from hudserver.services import hooks
 from hudserver.services.combat import turns
 from hudserver.services.combat.attacks import require_opponent
 from hudserver.services.combat.scenes import in_fight, scene_of
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
@@ -19,6 +21,10 @@ from hudserver.text import aside, checked
 FLEES = Phrase("battle_flees", "{name} tries to flee{comment}: {die} against {target}, {result}")
 GETS_AWAY = Phrase("battle_fled", "and gets away")
 STAYS = Phrase("battle_not_fled", "and fails")
+
+
+event_kind("transform", undo=None)
+event_kind("revert", undo=None)
 
 
 def attack(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "") -> list[Event]:
@@ -121,3 +127,7 @@ def _own_turn(game: Game, sheet: Sheet, move: str) -> Arena:
     if reason := arena.mechanic.bars_move(arena, sheet, move):
         raise Refusal(reason)
     return arena
+
+
+# After a lapsed battle has been cleared up.
+hooks.on_sync(calm_down, order=60)

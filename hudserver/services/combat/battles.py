@@ -12,13 +12,13 @@ from hudserver.rules.names import fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services import offers
+from hudserver.services import hooks, offers
 from hudserver.services.combat import fights, scene_keeping, turns
-from hudserver.services.combat.fair_play import require_apart
 from hudserver.services.combat.scenes import SCENE, Scene, need_scene, scene_of, side_name
 from hudserver.services.economy.trades import require_same_rules
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
+from hudserver.services.permissions import require_apart
 from hudserver.store.events import Event
 from hudserver.text import aside, checked, duration
 
@@ -133,6 +133,7 @@ def rule_on_fleeing(game: Game, scene: Scene, *, allowed: bool) -> Event:
     return game.record("fight", text, about=arena.standing(), facts={"scene": scene.id})
 
 
+@hooks.on_sync
 def clear_up(game: Game, sheet: Sheet) -> list[Event]:
     """Frees a character, and its stakes, from fights that have lapsed or are gone. It may have left them."""
     rule, conditions = sheet.rules.find(Battles), sheet.character.conditions

@@ -5,13 +5,23 @@ from hudserver.rules.fights import ABSENT, DEFEATED, YIELDED, Arena, Fighter, fi
 from hudserver.rules.names import fold, label_of, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services import offers
+from hudserver.services import hooks, offers
 from hudserver.services.actor import Role
 from hudserver.services.combat import scene_keeping, turn_time, turns
-from hudserver.services.combat.fair_play import require_apart
-from hudserver.services.combat.scenes import DUEL, MOST_MEMBERS, Scene, actor_in, need_scene, scene_of
+from hudserver.services.combat.fair_play import require_neutral
+from hudserver.services.combat.scenes import (
+    DUEL,
+    MOST_MEMBERS,
+    Scene,
+    actor_in,
+    in_fight,
+    need_scene,
+    scene_of,
+)
+from hudserver.services.documents import Avatar
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
+from hudserver.services.permissions import require_apart
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, duration, quoted
 
@@ -224,3 +234,17 @@ def _require_allowed(arena: Arena, sheet: Sheet, move: str) -> None:
 
 def _record(game: Game, scene: Scene, sheet: Sheet, text: str) -> Event:
     return game.record("fight", text, about=[sheet], facts={"scene": scene.id})
+
+
+@hooks.on_suspension
+def _drop_from_fights(game: Game, avatar: Avatar) -> None:
+    """Nobody should have to wait out the turns of one who cannot take them."""
+    for sheet in map(game.sheet, avatar.characters):
+        scene = scene_of(game, sheet)
+        if scene is None:
+            continue
+        scene.members[sheet.id].side = None
+        if scene.fight and in_fight(game, sheet):
+            require_neutral(game, sheet)
+            scene.fight.fighters[sheet.id].out = ABSENT
+            turns.move_on(game, scene, [sheet.rules.say(turns.TAKEN_OUT, name=sheet.name)])

@@ -5,7 +5,7 @@ from hudserver.rules.fights import NO_CONSENT, FightRules
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services import offers
+from hudserver.services import hooks, offers
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.combat import turns
@@ -20,8 +20,10 @@ from hudserver.services.combat.scenes import (
     scene_of,
 )
 from hudserver.services.documents import FIGHT_REVISION, member_id
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
+from hudserver.services.sheets.roster import npcs_in_play
 from hudserver.store.events import Event, Visibility
 from hudserver.text import NAME_LENGTH, checked, duration, quoted
 
@@ -35,6 +37,9 @@ REMOVED = Phrase("scene_removes", "{actor} removes {name} from {scene}")
 SET_UP = Phrase("scene_set_up", "{actor} changes {scene}")
 ENDS = Phrase("scene_ends", "{actor} ends {scene}")
 LAPSES = Phrase("scene_lapses", "Nobody has used {scene} for a long time, so it ends")
+
+
+event_kind("scene", undo=None, names_things=True)
 
 
 def styles(game: Game) -> dict[str, bool]:
@@ -215,7 +220,7 @@ def require_host(game: Game, scene: Scene) -> None:
 def require_referee(game: Game, scene: Scene) -> None:
     """A GM with no character of their own in the fight."""
     game.require(Role.GM)
-    for sheet in turns.arena_of(game, scene).sheets.values():
+    for sheet in filter(game.owns, turns.arena_of(game, scene).sheets.values()):
         game.require_impartial(sheet)
 
 
@@ -280,3 +285,17 @@ def _empty(game: Game, scene: Scene) -> None:
 
 def _record(game: Game, scene: Scene, text: str, about: list[Sheet], seen: Visibility = "public") -> Event:
     return game.record("scene", text, about=about, visibility=seen, facts={"scene": scene.id})
+
+
+def _conclude_own(game: Game, sheet: Sheet) -> list[Event]:
+    """A lapsed fight may hold something of this character's, and holds on to old rules."""
+    return conclude_lapsed(game, sheet.character.scene) if sheet.character.scene else []
+
+
+# Before anything that clears up after the fight.
+hooks.on_sync(_conclude_own, order=10)
+
+
+def hosting(game: Game) -> list[Sheet]:
+    """The NPCs that host a scene, through which a player can join it."""
+    return [each for each in npcs_in_play(game) if (scene := scene_of(game, each)) and scene.host == each.id]

@@ -8,6 +8,7 @@ from hudserver.errors import NotFound, Refusal
 from hudserver.rules.fights import Fight, FightRules, drops_out
 from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.documents import FIGHT_REVISION
 from hudserver.services.game import Game
@@ -73,6 +74,12 @@ def scene_of(game: Game, sheet: Sheet) -> Scene | None:
         game.tx.delete(FIGHT_REVISION, scene.id)
         return None
     return scene
+
+
+@hooks.company
+def _scene_members(game: Game, sheet: Sheet) -> list[str]:
+    scene = scene_of(game, sheet)
+    return list(scene.members) if scene else []
 
 
 def need_scene(game: Game, sheet: Sheet) -> Scene:

@@ -1,26 +1,41 @@
 """Whose turn it is, and what follows an action. Every game's fights run through here."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
+from msgspec.structs import replace
+
 from hudserver.errors import Refusal
+from hudserver.loader import Hook
 from hudserver.rules import turns
 from hudserver.rules.fights import Arena, Fight, Fighter, FightRules
 from hudserver.rules.names import listed
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
+from hudserver.services import hooks, personal_data
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.combat.scenes import MOST_MEMBERS, Scene, in_fight, need_scene, scene_of, side_name
-from hudserver.services.documents import FIGHT_REVISION, NPC_AUTOMATIC
+from hudserver.services.documents import FIGHT_REVISION
+from hudserver.services.event_kinds import Undo, event_kind, kind_of
 from hudserver.services.game import Game
 from hudserver.services.rulebooks import rules_for
-from hudserver.store.events import Event
+from hudserver.store.documents import Kind
+from hudserver.store.events import Change, Event
 
 BEGINS = Phrase("fight_begins", "A fight begins: {sides}")
 BURSTS_IN = Phrase("fight_bursts_in", "{name} bursts into the fight")
 TAKEN_OUT = Phrase("fight_taken_out", "{name} is taken out of the fight")
 EVERYONE_ELSE = "the others"
+
+
+# Takes a turn that no player will take, when someone asks after a fight. Gives its events, if it took one.
+on_waiting = Hook[Callable[[Game, Scene], list[Event]]]("service")
+
+
+# By an NPC's id, while it takes its turns by itself.
+NPC_AUTOMATIC = personal_data.impersonal(Kind("npc_automatic", bool))
 
 
 def arena_of(game: Game, scene: Scene) -> Arena:
@@ -97,6 +112,12 @@ def settle(game: Game, scene: Scene | None) -> list[Event]:
     return move_on(game, scene)
 
 
+def catch_up(game: Game, scene: Scene) -> list[Event]:
+    """`settle`, or else a turn that is waiting to be taken by itself."""
+    return settle(game, scene) or [event for take in on_waiting for event in take(game, scene)]
+
+
+@hooks.before_commit
 def settle_touched(game: Game) -> list[Event]:
     """`settle` for the fight of everyone whom this action has changed, whatever the command was."""
     changed = [each for event in game.tx.events if event.changes or event.edits for each in event.characters]
@@ -200,3 +221,28 @@ def _record(game: Game, scene: Scene, arena: Arena, notes: list[str], facts: dic
     present = [sheet for sheet in arena.sheets.values() if sheet.id in scene.members]
     facts = {"scene": scene.id, "round": arena.fight.round} | facts
     return game.record("fight", ". ".join(notes), about=present, facts=facts)
+
+
+def blows_in(event: Event, rules: Ruleset) -> list[Change]:
+    mechanic = rules.find(FightRules)
+    pool = mechanic.blow_pool() if mechanic else None
+    return [each for each in event.changes if each.field == pool and each.delta < 0]
+
+
+def _only_blows(event: Event, rules: Ruleset) -> Event:
+    """The blows of a frenzy are told together with whatever else the turn brought."""
+    return replace(event, changes=blows_in(event, rules), edits=[])
+
+
+event_kind("fight", undo=Undo("the damage of", harm=True, effect=_only_blows), names_things=True)
+
+
+@hooks.undo_remarks
+def _what_stands(game: Game, sheet: Sheet, event: Event) -> Iterator[str]:
+    undo = kind_of(event).undo
+    scene = scene_of(game, sheet) if undo and undo.harm else None
+    fighter = scene.fight.fighters.get(sheet.id) if scene and scene.fight else None
+    if fighter and fighter.out:
+        yield "still out of this fight"
+    elif fighter is None and event.kind in ("attack", "fight"):
+        yield "but the fight's result stands"

@@ -15,10 +15,17 @@ from hudserver.rules.tests import prepare
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.combat.turns import require_turn, spend_action
 from hudserver.services.economy.shop import require_free
+from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event, Visibility
 from hudserver.text import duration
+
+event_kind("discard", undo=None)
+event_kind("equip", undo=None)
+event_kind("reload", undo=None)
+event_kind("repair", undo=None)
+event_kind("use", undo=Undo("item use", harm=True))
 
 
 def need_owned(sheet: Sheet, slot: str) -> Owned:

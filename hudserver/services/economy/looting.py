@@ -11,9 +11,9 @@ from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services.combat.fair_play import require_apart
 from hudserver.services.combat.scenes import scene_of
 from hudserver.services.game import Game
+from hudserver.services.permissions import require_apart
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 

@@ -17,12 +17,16 @@ from hudserver.services import offers
 from hudserver.services.economy import trades
 from hudserver.services.economy.gear import need_owned
 from hudserver.services.economy.shop import require_free
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.store.events import Event
 from hudserver.text import duration
 
 JOB = "modification"
+
+
+event_kind("modify", undo=None)
 
 
 class _Job(msgspec.Struct):

@@ -10,15 +10,19 @@ from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.item_text import holding, several
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, require_active
 from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
-from hudserver.services.combat.fair_play import require_neutral
 from hudserver.services.combat.scenes import in_fight
+from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
+from hudserver.services.permissions import require_gm_over
 from hudserver.services.refereeing.allowances import require_uncapped
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
+
+event_kind("grant", undo=Undo("grant", favours="nobody"))
+event_kind("confiscation", undo=Undo("confiscation"))
 
 
 def item_names(rules: Ruleset) -> dict[str, str]:
@@ -84,14 +88,18 @@ def buy(game: Game, sheet: Sheet, kind: str, count: int = 1) -> Event:
 
 def grant_item(game: Game, sheet: Sheet, kind: str, count: int, reason: str) -> Event:
     """An augmentation arrives uninstalled, so it still takes a seller and the price of fitting."""
-    _require_gm_over(game, sheet, count)
+    require_gm_over(game, sheet)
+    goods.require_amount(count)
+    require_active(sheet)
     put_item(sheet, Item(kind, count))
     what = several(item_label(sheet.rules, kind), count)
     return _record(game, "grant", gear_wording.GRANTED, sheet, what, reason)
 
 
 def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
-    _require_gm_over(game, sheet, amount)
+    require_gm_over(game, sheet)
+    goods.require_amount(amount)
+    require_active(sheet)
     goods.require_tradeable(sheet.rules, key)
     require_uncapped(game, key)
     sheet.add(key, amount)
@@ -99,26 +107,21 @@ def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) 
 
 
 def confiscate_item(game: Game, sheet: Sheet, slot: str, count: int, reason: str) -> Event:
-    _require_gm_over(game, sheet, count)
+    require_gm_over(game, sheet)
+    goods.require_amount(count)
+    require_active(sheet)
     what = holding(sheet.rules, take_item(sheet, slot, count))
     return _record(game, "confiscation", gear_wording.TAKEN, sheet, what, reason)
 
 
 def confiscate_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
-    _require_gm_over(game, sheet, amount)
+    require_gm_over(game, sheet)
+    goods.require_amount(amount)
+    require_active(sheet)
     goods.require_tradeable(sheet.rules, key)
     sheet.add(key, -amount)
     what = sheet.rules.amounts({key: amount})
     return _record(game, "confiscation", gear_wording.TAKEN, sheet, what, reason)
-
-
-def _require_gm_over(game: Game, sheet: Sheet, amount: int) -> None:
-    game.require(Role.GM)
-    game.require_impartial(sheet)
-    require_neutral(game, sheet)
-    goods.require_amount(amount)
-    if sheet.character.status != "active":
-        raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
 
 
 def _record(game: Game, kind: str, phrase: Phrase, sheet: Sheet, what: str, reason: str) -> Event:

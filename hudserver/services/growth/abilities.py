@@ -1,16 +1,22 @@
 """Abilities outside a fight: using them, learning them, and GMs giving or taking them."""
 
+from msgspec.structs import replace
+
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.abilities import FORCE, Abilities, require_needed, told
+from hudserver.rules.mechanics.abilities import BOOST, FORCE, Abilities, require_needed, told
 from hudserver.rules.mechanics.learning import Learning
 from hudserver.rules.moves import ABILITY, Move
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat.scenes import in_fight
+from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
-from hudserver.services.growth.qualities import require_gm_over
+from hudserver.services.permissions import require_gm_over
 from hudserver.services.sheets import roster
-from hudserver.store.events import Event
+from hudserver.store.events import Change, Event
 from hudserver.text import checked
+
+event_kind("learn", undo=None)
 
 
 def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") -> Event:
@@ -90,3 +96,16 @@ def _require_within_reach(game: Game, sheet: Sheet, move: Move, target: Sheet) -
     roster.require_helpable(game, sheet, target)
     if in_fight(game, target):
         raise Refusal(f"{target.name} is in a fight.")
+
+
+def _what_it_gave(event: Event, rules: Ruleset) -> Event:
+    """What was restored comes from the facts, since the cost may have been paid from the same pool."""
+    recipient, restored = event.facts.get("recipient", ""), event.facts.get("restored", {})
+    return replace(
+        event,
+        changes=[Change(recipient, pool, amount) for pool, amount in restored.items() if amount],
+        edits=[each for each in effect_on(event, recipient).edits if each.key.startswith(BOOST)],
+    )
+
+
+event_kind("ability", undo=Undo("the effect of ability", harm=True, effect=_what_it_gave))

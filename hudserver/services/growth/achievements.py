@@ -4,12 +4,14 @@ from collections.abc import Sequence
 
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.achievements import ACHIEVED, WITHDRAWN, Achievements
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.services.actor import Role
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.refereeing.awards import names_of, require_active
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, quoted
+
+event_kind("achievement", undo=None)
 
 
 def grant(game: Game, sheets: Sequence[Sheet], title: str) -> Event:

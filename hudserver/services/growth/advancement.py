@@ -1,10 +1,14 @@
 """Buying from the price list."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.advancement import HEAD_START, Advancement
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.game import Game
+from hudserver.services.refereeing.reversal import Reversal, around_reversal
 from hudserver.store.events import Event
 
 
@@ -18,3 +22,15 @@ def buy(game: Game, sheet: Sheet, key: str, count: int) -> Event:
     facts = {"value": key, "count": count} | ({HEAD_START: head_start} if head_start else {})
     text = rule.buy(sheet, key, count)
     return game.record("purchase", text, about=[sheet], visibility="private", facts=facts)
+
+
+@around_reversal
+@contextmanager
+def _require_nothing_built_on(reversal: Reversal) -> Iterator[None]:
+    """Without the start that a first purchase brought, the later points alone would be rolled."""
+    sheet, facts = reversal.sheet, reversal.event.facts
+    key = facts["value"] if HEAD_START in facts else None
+    if key and sheet.character.values.get(key, 0) + reversal.deltas.get(key, 0) > 0:
+        label = sheet.rules.label(key)
+        raise Refusal(f"{sheet.name}'s {label} has been raised since. Undo what came later first.")
+    yield

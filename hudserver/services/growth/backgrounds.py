@@ -6,15 +6,20 @@ from hudserver.rules.mechanics.creation import BACKGROUND, CERTIFICATION
 from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import find_trait, trait_key, traits_of
-from hudserver.services.actor import Role
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.sheets.own_characters import is_living
+from hudserver.services.permissions import require_gm_over
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, quoted
 
 MOST_CERTIFICATIONS = 30
 MOST_MODIFIERS = 6
 LARGEST_MODIFIER = 100
+
+
+event_kind("background", undo=None)
+event_kind("certify", undo=None)
+event_kind("decertify", undo=None)
 
 
 def modifiable(sheet: Sheet) -> list[str]:
@@ -41,7 +46,7 @@ def set_modifier(game: Game, sheet: Sheet, background: str, key: str, amount: in
 
 
 def certify(game: Game, sheet: Sheet, name: str) -> Event:
-    _require_gm(game, sheet)
+    require_gm_over(game, sheet)
     if sheet.character.status != "active":
         raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
     name = checked(name, CERTIFICATION, NAME_LENGTH)
@@ -64,15 +69,8 @@ def decertify(game: Game, sheet: Sheet, name: str) -> Event:
 
 
 def _need(game: Game, sheet: Sheet, kind: str, name: str) -> Trait:
-    _require_gm(game, sheet)
+    require_gm_over(game, sheet)
     trait = find_trait(sheet, kind, name)
     if trait is None:
         raise NotFound(f"{sheet.name} has no {kind} called {quoted(name[:NAME_LENGTH])}.")
     return trait
-
-
-def _require_gm(game: Game, sheet: Sheet) -> None:
-    game.require(Role.GM)
-    game.require_impartial(sheet)
-    if not is_living(sheet):
-        raise Refusal(f"{sheet.name} is {sheet.character.status}.")

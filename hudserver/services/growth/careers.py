@@ -5,8 +5,13 @@ from hudserver.rules.mechanics.professions import Professions, held
 from hudserver.rules.mechanics.training import Training
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat.scenes import in_fight
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event
+
+event_kind("allocate", undo=None)
+event_kind("profession", undo=None)
+event_kind("train", undo=None)
 
 
 def train(game: Game, sheet: Sheet, key: str, points: int) -> Event:

@@ -7,18 +7,21 @@ from hudserver.rules.custom_ability import APPROVED, NO_DAMAGE, RETURNED, WAITIN
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.schema import MAX_KEY_CHARACTERS
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, is_living
 from hudserver.services.access.roles import notify_staff
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.growth.qualities import require_gm_over
+from hudserver.services.permissions import require_gm_over
 from hudserver.services.sheets import roster
-from hudserver.services.sheets.own_characters import is_living
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, aside, checked, quoted
 
 MOST_LISTED = 50
 LARGEST_COST = 1000
 _PAGES_SEARCHED = 25
+
+
+event_kind("design", undo=None, names_trait=True)
 
 
 def why_not_design(sheet: Sheet) -> str | None:

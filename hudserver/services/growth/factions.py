@@ -4,16 +4,20 @@ from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.character import Trait
 from hudserver.rules.mechanics import factions as wording
 from hudserver.rules.mechanics.factions import OFFICE, Factions, Rank
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, require_active
 from hudserver.services import offers
 from hudserver.services.actor import GRANTABLE, Role
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing.awards import require_active
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
 PROMOTION = "promotion"
+
+
+event_kind("faction", undo=None)
+event_kind("reputation", undo=None)
 
 
 def join(game: Game, sheet: Sheet, faction: str) -> Event:

@@ -11,14 +11,17 @@ from hudserver.rules.mechanics.awards import Awards
 from hudserver.rules.mechanics.missions import CLAIMED, Missions
 from hudserver.rules.names import did_you_mean, fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, require_active
+from hudserver.services import personal_data
 from hudserver.services.access.roles import notify_staff
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.documents import member_id
+from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
+from hudserver.services.redaction import Redactor
 from hudserver.services.refereeing import allowances
-from hudserver.services.refereeing.awards import LARGEST_AWARD, destination, require_active
+from hudserver.services.refereeing.awards import LARGEST_AWARD, destination
 from hudserver.store.documents import IndexEntry, Kind
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, quoted
@@ -30,6 +33,9 @@ CLOSED = "missions_closed"
 MOST_OPEN = 100
 MOST_REWARDS = 10
 MOST_OF_AN_ITEM = 100
+
+
+event_kind("mission", undo=Undo("mission claim", favours="nobody"))
 
 
 class Mission(msgspec.Struct, omit_defaults=True):
@@ -196,3 +202,12 @@ def _need_open(game: Game, mission_id: str) -> Mission:
 def _record(game: Game, mission: Mission, action: str, deed: str) -> Event:
     facts = {"mission": mission.id, "action": action}
     return game.record("mission", f"{game.actor_name} {deed}", visibility="staff", facts=facts)
+
+
+def _unsign(game: Game, mission_id: str, redactor: Redactor) -> None:
+    mission = game.tx.get(MISSION, mission_id)
+    if mission and mission.author == redactor.traces.avatar:
+        mission.author = None
+
+
+personal_data.shared(MISSION, _unsign)

@@ -7,8 +7,10 @@ import msgspec
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.mechanics.perks import PERK, Perks
 from hudserver.rules.sheet import Sheet
+from hudserver.services import personal_data
 from hudserver.services.access.roles import notify_staff
 from hudserver.services.actor import Role
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -16,6 +18,9 @@ from hudserver.text import NAME_LENGTH, aside, checked, quoted
 
 WAITING = "perk_requests"
 MOST_LISTED = 100
+
+
+event_kind("perk", undo=None)
 
 
 class PerkRequest(msgspec.Struct):
@@ -27,7 +32,11 @@ class PerkRequest(msgspec.Struct):
 
 
 # By character id.
-PERK_REQUEST = Kind("perk_request", PerkRequest, indexes=lambda request: [(WAITING, request.character)])
+PERK_REQUEST = personal_data.owned(
+    Kind("perk_request", PerkRequest, indexes=lambda request: [(WAITING, request.character)]),
+    "character",
+    exported_as="perk_request",
+)
 
 
 def request(game: Game, sheet: Sheet, name: str) -> Event:

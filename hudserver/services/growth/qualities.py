@@ -7,9 +7,9 @@ from hudserver.rules.names import fold, key_of
 from hudserver.rules.schema import MAX_KEY_CHARACTERS
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import find_trait, trait_key
-from hudserver.services.actor import Role
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.sheets.own_characters import is_living
+from hudserver.services.permissions import require_gm_over
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, quoted
 
@@ -17,12 +17,7 @@ MOST_EFFECTS = 8
 LARGEST_MODIFIER = 100
 
 
-def require_gm_over(game: Game, sheet: Sheet) -> None:
-    """A character that awaits approval counts, so that a GM can settle its effects first."""
-    game.require(Role.GM)
-    game.require_impartial(sheet)
-    if not is_living(sheet):
-        raise Refusal(f"{sheet.name} is {sheet.character.status}.")
+event_kind("trait", undo=None)
 
 
 def give(game: Game, sheet: Sheet, kind: str, name: str) -> Event:

@@ -10,6 +10,7 @@ from hudserver.services import retiming
 from hudserver.services.actor import OPERATOR, Actor, Role
 from hudserver.services.codes import new_secret
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Community, Revision, RevisionRef
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.hosting.survey import RecordLost
 from hudserver.services.house_rules import revisions
@@ -18,6 +19,8 @@ from hudserver.services.rulebooks import file_data, with_rulings
 from hudserver.services.server import COMMUNITY_NAME, NoSuchCommunity, Server, has_record
 from hudserver.services.settings import Settings, changed
 from hudserver.store.scanning import key_batches
+
+event_kind("settings", undo=None)
 
 
 def create(

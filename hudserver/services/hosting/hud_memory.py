@@ -2,6 +2,7 @@
 
 import msgspec
 
+from hudserver.services import personal_data
 from hudserver.services.documents import COMMUNITY_ID
 from hudserver.services.game import Game
 from hudserver.services.hosting.hud_script import shipped_version
@@ -30,7 +31,7 @@ class Lowest(msgspec.Struct):
         )
 
 
-_LOWEST = Kind("hud_memory", Lowest)
+_LOWEST = personal_data.impersonal(Kind("hud_memory", Lowest))
 
 
 def note(game: Game, version: int, free_bytes: int) -> None:

@@ -12,10 +12,9 @@ from hudserver.errors import Refusal
 from hudserver.rules.adapting import Opening, adapt
 from hudserver.rules.character import Character
 from hudserver.rules.comparison import Comparison, Effect, EffectKind, work_out
-from hudserver.rules.creation.plan import default_sheet
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.services.documents import CHARACTER, ROSTER, member_id
 from hudserver.services.game import Game
 from hudserver.services.rulebooks import openings_of

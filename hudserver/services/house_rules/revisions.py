@@ -14,6 +14,7 @@ from hudserver.rules.comparison import Comparison, rule_changes
 from hudserver.rules.loading import InvalidRuleset
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.ruleset_file import read_ruleset_file, resolved
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.documents import (
     REVISION,
@@ -23,8 +24,8 @@ from hudserver.services.documents import (
     RevisionEntry,
     RevisionRef,
 )
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.house_rules import running_fights
 from hudserver.services.house_rules.impact import USUALLY_LISTED, Impact, require_playable, survey
 from hudserver.services.rulebooks import data_of, file_data, file_of, with_items, with_rulings
 from hudserver.store.events import Event
@@ -32,7 +33,7 @@ from hudserver.text import aside, checked
 
 # The ruleset id of a community whose file extends no shipped ruleset.
 OWN_RULESET = "custom"
-EVENT_KIND = "ruleset"
+EVENT_KIND = event_kind("ruleset", undo=None)
 MOST_CHANGES_LISTED = 200
 _MOST_OPENINGS = 20_000
 
@@ -196,7 +197,7 @@ def _change(game: Game, wanted: Revision, deed: str, note: str, dry_run: bool, l
         unchanged=(file.source, wanted.items) == (file_of(game.tx, now).source, now.items),
         changes=list(islice(rule_changes(old.data, rules.data), MOST_CHANGES_LISTED)),
         impact=survey(game, Comparison(old, rules), opened, listed),
-        fights_running=sum(1 for _ in running_fights.revisions(game)),
+        fights_running=sum(1 for _ in hooks.revisions_in_use(game)),
         items_set_aside=wanted.set_aside,
         items_overriding=[
             kind

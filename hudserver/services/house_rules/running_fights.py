@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator
 
+from hudserver.services import hooks
 from hudserver.services.combat.scenes import SCENE, SCENES
 from hudserver.services.documents import CHARACTER, FIGHT_REVISION, RevisionRef
 from hudserver.services.game import Game
 
 
+@hooks.choose_rules
 def follow_own(game: Game) -> None:
     """Puts this action under the rules of the fight that the avatar's character is at, if there is one."""
     current = game.community.revision
@@ -22,6 +24,7 @@ def follow_own(game: Game) -> None:
             game.play_under(begun_under)
 
 
+@hooks.rules_in_use
 def revisions(game: Game) -> Iterator[RevisionRef]:
     """One for each fight that is running."""
     after = ""

@@ -12,11 +12,15 @@ from hudserver.rules.tests import prepare
 from hudserver.services.actor import Role
 from hudserver.services.combat import turns
 from hudserver.services.combat.scenes import in_fight, scene_of
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.medicine.health import LARGEST_AMOUNT
 from hudserver.services.rolling import rolls
 from hudserver.services.sheets import characters
 from hudserver.store.events import Event
+
+event_kind("treat", undo=None)
+event_kind("stabilise", undo=None)
 
 
 def treat(game: Game, medic: Sheet, patient: Sheet, skill: str | None = None) -> list[Event]:

@@ -13,7 +13,7 @@ from hudserver.rules import equipment, sellers
 from hudserver.rules import gear_wording as wording
 from hudserver.rules.character import Item
 from hudserver.rules.fields import LARGEST_VALUE
-from hudserver.rules.inventory import item_label, owned, put_item
+from hudserver.rules.inventory import item_label, owned, put_item, rivals
 from hudserver.rules.item_text import effects
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import listed
@@ -23,11 +23,15 @@ from hudserver.services.actor import Role
 from hudserver.services.economy.gear import need_owned
 from hudserver.services.economy.shop import require_free
 from hudserver.services.economy.trades import require_partners, require_same_rules
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.store.events import Event
 
 IMPLANT = "implant"
+
+
+event_kind("seller", undo=None)
 
 
 class _Quote(msgspec.Struct):
@@ -134,6 +138,6 @@ def _quote(game: Game, seller: Sheet, buyer: Sheet, kind: str, fee: int) -> _Quo
         + Counter(gear.fitting_price(spec))
         + Counter({gear.currency: fee})
     )
-    replaces = [each.slot for each in equipment.rivals(buyer, kind, spec)]
+    replaces = [each.slot for each in rivals(buyer, kind, spec)]
     spare = copies[0].slot if copies else None
     return _Quote(game.community.revision.number, kind, fee, dict(price), spare, replaces)

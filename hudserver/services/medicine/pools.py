@@ -4,17 +4,21 @@ from hudserver.errors import Refusal
 from hudserver.rules import harm
 from hudserver.rules.mechanics.knockout import REVIVED, Knockout
 from hudserver.rules.mechanics.shifts import SHIFT, Shifts
-from hudserver.rules.sheet import Sheet
-from hudserver.services.actor import Role
+from hudserver.rules.sheet import Sheet, require_active
+from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.medicine.health import LARGEST_AMOUNT
-from hudserver.services.refereeing.awards import require_active
+from hudserver.services.permissions import require_gm_over
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
+event_kind("revive", undo=Undo("revival", harm=True, favours="nobody"))
+event_kind("shift", undo=Undo("shift", harm=True))
+
 
 def revive(game: Game, sheet: Sheet) -> Event:
-    _require_gm_over(game, sheet)
+    require_gm_over(game, sheet)
+    require_active(sheet)
     knockout = sheet.rules.need(Knockout)
     if not knockout.is_out(sheet):
         raise Refusal(f"{sheet.name} is not unconscious.")
@@ -23,7 +27,8 @@ def revive(game: Game, sheet: Sheet) -> Event:
 
 
 def shift(game: Game, sheet: Sheet, amount: int, reason: str) -> Event:
-    _require_gm_over(game, sheet)
+    require_gm_over(game, sheet)
+    require_active(sheet)
     if not 1 <= abs(amount) <= LARGEST_AMOUNT:
         raise Refusal(f"A shift is from 1 to {LARGEST_AMOUNT:,} either way.", field="amount")
     rules, reason = sheet.rules, checked(reason, "reason")
@@ -39,9 +44,3 @@ def shift(game: Game, sheet: Sheet, amount: int, reason: str) -> Event:
         pool=effect.text,
     )
     return game.record("shift", text, about=[sheet], reason=reason)
-
-
-def _require_gm_over(game: Game, sheet: Sheet) -> None:
-    game.require(Role.GM)
-    game.require_impartial(sheet)
-    require_active(sheet)

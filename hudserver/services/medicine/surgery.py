@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import msgspec
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.teamwork import with_helpers
 from hudserver.rules.mechanics.wounds import SURGERY, Wounds
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
@@ -13,13 +12,23 @@ from hudserver.rules.terms import Plan, Terms
 from hudserver.rules.tests import Attempt
 from hudserver.services import offers
 from hudserver.services.combat import scenes
+from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.rolling import rolls, teams
+from hudserver.services.rolling.rolls import with_helpers
 from hudserver.services.rolling.teams import Team
 from hudserver.store.events import Event
 
-OPERATION = "surgery"
+OPERATION = event_kind(
+    "surgery",
+    undo=Undo(
+        "the outcome of surgery",
+        harm=True,
+        effect=lambda event, _: effect_on(event, event.facts.get("patient")),
+        if_nothing_changes="{name}'s wounds have changed since. Undo what came later first.",
+    ),
+)
 
 
 def require_possible(game: Game, surgeon: Sheet, patient: Sheet) -> None:

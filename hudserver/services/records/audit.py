@@ -10,7 +10,7 @@ import msgspec
 from hudserver.services.actor import Actor, Role
 from hudserver.services.differences import IDENTITY, TABLES, differences, snapshot
 from hudserver.services.documents import CHARACTER, ROSTER, member_id
-from hudserver.services.records.redaction import is_erased
+from hudserver.services.redaction import is_erased
 from hudserver.services.server import Server
 from hudserver.store.events import LEDGER, character_topic, decode_event
 from hudserver.store.keys import Keys

@@ -7,18 +7,13 @@ from typing import Any
 import msgspec
 
 from hudserver.errors import NotFound
+from hudserver.services import personal_data
 from hudserver.services.actor import Actor, Role
 from hudserver.services.avatars import find_avatar
 from hudserver.services.documents import CHARACTER, Avatar
 from hudserver.services.game import Game
-from hudserver.services.growth.perks import PERK_REQUEST
 from hudserver.services.records import history
 from hudserver.services.server import Server
-from hudserver.services.sheets.drafts import KEPT_DICE, SUBMITTED, WORK
-from hudserver.services.sheets.imports import PASTED
-from hudserver.services.sheets.looks import LOOK
-from hudserver.services.sheets.sheet_access import AUDIENCE
-from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 from hudserver.store.log import NEWEST, EventFilter
 from hudserver.text import NAME_LENGTH, quoted
@@ -26,16 +21,6 @@ from hudserver.text import NAME_LENGTH, quoted
 FORMAT = 1
 _EVENTS_AT_ONCE = 500
 _CREDENTIALS = ("personal_key", "pairing_digest", "pairing_expires")
-
-# A player's own documents, by their names in the file. Erasing deletes the same ones.
-BY_AVATAR: dict[str, Kind[Any]] = {"draft": WORK, "kept_dice": KEPT_DICE, "preferences": LOOK}
-BY_CHARACTER: dict[str, Kind[Any]] = {
-    "preferences": LOOK,
-    "shared_with": AUDIENCE,
-    "submitted_draft": SUBMITTED,
-    "pasted_card": PASTED,
-    "perk_request": PERK_REQUEST,
-}
 
 
 def known_avatar(game: Game, who: str) -> Avatar:
@@ -76,13 +61,16 @@ def _head(game: Game, who: str) -> tuple[Avatar, dict[str, Any]]:
         name: value for name, value in msgspec.structs.asdict(avatar).items() if name not in _CREDENTIALS
     }
     characters = [
-        msgspec.structs.asdict(tx.need(CHARACTER, each))
-        | {name: tx.get(kind, each) for name, kind in BY_CHARACTER.items()}
+        msgspec.structs.asdict(tx.need(CHARACTER, each)) | _documents(game, "character", each)
         for each in avatar.characters
     ]
     head = {"format": FORMAT, "community": game.community.id, "exported": game.now, "avatar": record}
-    own = {name: tx.get(kind, avatar.key) for name, kind in BY_AVATAR.items()}
-    return avatar, head | {"characters": characters} | own
+    return avatar, head | {"characters": characters} | _documents(game, "avatar", avatar.key)
+
+
+def _documents(game: Game, owner: personal_data.Owner, owner_id: str) -> dict[str, Any]:
+    handlings = personal_data.owned_by(owner)
+    return {each.exported_as: game.tx.get(each.kind, owner_id) for each in handlings if each.exported_as}
 
 
 def _lists(avatar: Avatar) -> Iterator[tuple[EventFilter, Callable[[Event], bool]]]:

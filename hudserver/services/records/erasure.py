@@ -6,43 +6,37 @@ from functools import partial
 
 from hudserver.errors import Forbidden
 from hudserver.rules.character import Character
-from hudserver.rules.fights import FightRules
-from hudserver.services.access.api_tokens import TOKENS
+from hudserver.services import personal_data
 from hudserver.services.access.sessions import SESSION
 from hudserver.services.actor import Actor, Role
-from hudserver.services.combat import scene_keeping, turns
-from hudserver.services.combat.scenes import SCENE
 from hudserver.services.documents import (
     API_SENDER,
     AVATAR,
     CHARACTER,
-    FIGHT_REVISION,
     FINGERPRINT_BYTES,
-    NPC_PLAYER,
     PAGE_SENDER,
-    REVISION_ENTRY,
     USERNAME,
     Suspension,
 )
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.growth.missions import MISSION
 from hudserver.services.notices import decode_notice, encode_notice
-from hudserver.services.records.avatar_export import BY_AVATAR, BY_CHARACTER, known_avatar
+from hudserver.services.records.avatar_export import known_avatar
 from hudserver.services.records.backups import SITE
-from hudserver.services.records.redaction import ERASED, Redactor, Traces
 from hudserver.services.records.traces import traces_of
-from hudserver.services.refereeing.allowances import ALLOWANCE
+from hudserver.services.redaction import ERASED, Redactor, Traces
 from hudserver.services.server import Server
-from hudserver.services.sheets.admission import RECENTLY_MADE, SERIAL
 from hudserver.store.documents import Kind
 from hudserver.store.erasing import Eraser
 from hudserver.store.log import EventLog
 from hudserver.store.transaction import Transaction
-from hudserver.text import quoted
 
 # By avatar, while its erasure is unfinished.
-_UNDER_WAY = Kind("erasure", Traces)
+_UNDER_WAY = personal_data.impersonal(Kind("erasure", Traces))
 _DONE_ALREADY = b"That was done already."
+
+
+event_kind("erasure", undo=None)
 
 
 @dataclass(frozen=True)
@@ -58,16 +52,18 @@ def erase(server: Server, community: str, actor: Actor, who: str) -> Erased:
     key = server.run(community, actor, partial(_shut_out, who=who))
     traces = server.run(community, actor, partial(_traces, key=key))
     eraser, redactor = Eraser(server.store, community), Redactor(traces)
-    for _, scene_id, stored in eraser.documents(SCENE.name):
-        if redactor.mentions(stored) or scene_id in traces.scenes:
-            run(partial(_leave_scene, scene_id=scene_id, traces=traces, redactor=redactor))
+    handlings = personal_data.every_handling()
+    for early in (each for each in handlings.values() if each.scrub_first):
+        for _, document_id, stored in eraser.documents(early.kind.name):
+            if redactor.mentions(stored) or document_id in traces.scenes:
+                run(partial(_scrub, handling=early, document_id=document_id, redactor=redactor))
     run(partial(_empty_characters, traces=traces))
     for kind, document_id, stored in eraser.documents():
         if key in document_id or redactor.shows(stored):
             if eraser.is_passing(kind, document_id):
                 eraser.drop(kind, document_id)
-            elif kind in _SIGNED:
-                run(partial(_unsign, kind=kind, document_id=document_id, traces=traces, redactor=redactor))
+            elif (handling := handlings.get(kind)) and not handling.scrub_first:
+                run(partial(_scrub, handling=handling, document_id=document_id, redactor=redactor))
     events = eraser.rewrite_events(redactor.clues, redactor.event)
     log = server.run(community, actor, lambda game: game.log)
     eraser.rewrite_messages(partial(_message, log, redactor))
@@ -96,33 +92,6 @@ def _traces(game: Game, key: str) -> Traces:
     return game.tx.put(_UNDER_WAY, key, earlier.joined(traces_of(game, game.avatar(key))))
 
 
-def _leave_scene(game: Game, scene_id: str, traces: Traces, redactor: Redactor) -> None:
-    """A fight that they were in, or named a side of, is called off, which hands every stake back."""
-    scene_keeping.conclude_lapsed(game, scene_id)
-    scene = game.tx.get(SCENE, scene_id)
-    if scene is None:
-        return
-    renamed = partial(redactor.name_in, scene.id)
-    fighters = scene.fight.fighters if scene.fight else {}
-    named_a_side = any(
-        quoted(each.side) in traces.scene_names.get(scene.id, ()) for each in fighters.values()
-    )
-    if named_a_side or not fighters.keys().isdisjoint(traces.characters):
-        if turns.arena_of(game, scene).rules.find(FightRules):
-            turns.end(game, scene, ["One of the fighters has left for good"], cancelled=True)
-        scene.fight = None
-        game.tx.delete(FIGHT_REVISION, scene.id)
-    for character_id in scene.members.keys() & traces.characters:
-        del scene.members[character_id]
-        game.tx.need(CHARACTER, character_id).scene = None
-    if not scene.members:
-        game.tx.delete(FIGHT_REVISION, scene.id)
-        game.tx.delete(SCENE, scene.id)
-    scene.name = renamed(scene.name)
-    for member in scene.members.values():
-        member.side = member.side and renamed(member.side)
-
-
 def _empty_characters(game: Game, traces: Traces) -> None:
     """Each stays as a nameless, retired shell with its numbers and items, which other people's events refer to."""
     for character_id in traces.characters:
@@ -130,31 +99,15 @@ def _empty_characters(game: Game, traces: Traces) -> None:
         shell = Character(was.id, ERASED, None, "retired", was.revision, was.values, items=was.items)
         shell.profile = {"race": was.profile["race"]} if "race" in was.profile else {}
         game.tx.put(CHARACTER, character_id, shell)
-        for kind in BY_CHARACTER.values():
-            game.tx.delete(kind, character_id)
-    for kind in (*BY_AVATAR.values(), RECENTLY_MADE, ALLOWANCE):
-        game.tx.delete(kind, traces.avatar)
+        for each in personal_data.owned_by("character"):
+            game.tx.delete(each.kind, character_id)
+    for each in personal_data.owned_by("avatar"):
+        game.tx.delete(each.kind, traces.avatar)
 
 
-_SIGNED = {kind.name for kind in (SERIAL, NPC_PLAYER, MISSION, REVISION_ENTRY, TOKENS, AVATAR)}
-
-
-def _unsign(game: Game, kind: str, document_id: str, traces: Traces, redactor: Redactor) -> None:
-    """Takes the avatar's name off something that belongs to the community."""
-    tx, key = game.tx, traces.avatar
-    for pointer in (SERIAL, NPC_PLAYER):
-        if kind == pointer.name and tx.get(pointer, document_id) in (key, *traces.characters):
-            tx.delete(pointer, document_id)
-    if kind == MISSION.name and (mission := tx.get(MISSION, document_id)) and mission.author == key:
-        mission.author = None
-    if kind == REVISION_ENTRY.name and (entry := tx.need(REVISION_ENTRY, document_id)).avatar == key:
-        entry.author, entry.avatar, entry.note = ERASED, None, ""
-    if kind == TOKENS.name:
-        for token in tx.need(TOKENS, document_id).tokens:
-            token.created_by = redactor.text(token.created_by)
-    other = tx.get(AVATAR, document_id) if kind == AVATAR.name else None
-    if other and other.suspension and other.suspension.by in traces.names:
-        other.suspension.by, other.suspension.reason = ERASED, ERASED
+def _scrub(game: Game, handling: personal_data.Handling, document_id: str, redactor: Redactor) -> None:
+    if handling.scrub:
+        handling.scrub(game, document_id, redactor)
 
 
 def _message(log: EventLog, redactor: Redactor, stored: bytes) -> bytes:

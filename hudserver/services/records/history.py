@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hudserver.errors import NotFound
+from hudserver.services import personal_data
 from hudserver.services.actor import Role
 from hudserver.services.codes import as_issued
 from hudserver.services.game import Game
@@ -14,7 +15,7 @@ NEARBY_SECONDS = 300
 _LONGEST_RECEIPT = 12
 
 # By an event's receipt: the receipt of the event that undid it.
-UNDONE = Kind("undone", str)
+UNDONE = personal_data.impersonal(Kind("undone", str))
 
 
 @dataclass(frozen=True)

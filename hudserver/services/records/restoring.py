@@ -1,15 +1,13 @@
 """Checking a backup file, and bringing back a whole server or one community from it."""
 
-import importlib
-import pkgutil
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import BinaryIO
 
 import msgspec
 
-from hudserver import services
 from hudserver.errors import AlreadyExists, NotFound, Refusal
+from hudserver.loader import load
 from hudserver.rules.names import listed
 from hudserver.services.access.api_tokens import TOKENS
 from hudserver.services.codes import new_secret
@@ -47,8 +45,7 @@ class Backup:
 
 def every_kind() -> Mapping[str, Kind[object]]:
     """A kind is known only once the module that declares it has been imported."""
-    for module in pkgutil.walk_packages(services.__path__, f"{services.__name__}."):
-        importlib.import_module(module.name)
+    load("service")
     return KINDS
 
 

@@ -9,8 +9,9 @@ from hudserver.rules.wording import every_phrase
 from hudserver.services.avatars import username_of
 from hudserver.services.differences import IDENTITY
 from hudserver.services.documents import AVATAR, CHARACTER, EVERY_AVATAR, ROSTER, Avatar, member_id
+from hudserver.services.event_kinds import every_event_kind, kind_of
 from hudserver.services.game import Game
-from hudserver.services.records.redaction import ERASED, Traces, whole_words
+from hudserver.services.redaction import ERASED, Traces, whole_words
 from hudserver.store.documents import Kind
 from hudserver.store.events import LEDGER
 from hudserver.store.log import EventFilter
@@ -33,7 +34,7 @@ def traces_of(game: Game, avatar: Avatar) -> Traces:
                 if edit.character == character_id and edit.after:
                     if (edit.part, edit.key) == (IDENTITY, "name"):
                         names.add(edit.after)
-                    elif (event.kind, edit.part) == ("design", "traits"):
+                    elif edit.part == "traits" and kind_of(event).names_trait:
                         names.add(edit.after["name"])
     scene_names = _scene_names(game, avatar.key)
     # Inside quotation marks, a name's own are changed.
@@ -52,7 +53,7 @@ def _scene_names(game: Game, avatar: str) -> dict[str, list[str]]:
     scenes = {event.facts.get("scene") for event in acted_in} - {None}
     givers = {
         (event.facts["scene"], name): event.actor
-        for kind in (("fight", "scene") if scenes else ())
+        for kind in sorted(name for name, each in every_event_kind().items() if scenes and each.names_things)
         for event in game.log.every(EventFilter(kind=kind, logs=(LEDGER,)))
         if event.facts.get("scene") in scenes
         for name in _QUOTED.findall(event.text)

@@ -1,15 +1,16 @@
 """A GM's corrections to a sheet. Each has a reason, is told to the player and can be undone."""
 
+from typing import Any
+
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.training import budgets_held
 from hudserver.rules.names import fold
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, budgets_held
 from hudserver.rules.wording import Phrase
+from hudserver.services import hooks
 from hudserver.services.actor import Role
-from hudserver.services.combat.fair_play import require_neutral
+from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
-from hudserver.services.refereeing import allowances
-from hudserver.services.sheets.own_characters import is_living
+from hudserver.services.permissions import require_gm_over, signature
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, aside, checked
 
@@ -17,16 +18,20 @@ ADJUST = Phrase("adjust", "{giver} adjusts {name}{reason}: {value} {amount}, fro
 RENAME = Phrase("rename", "{giver} renames {name}{reason}: now known as {new_name}")
 
 
+event_kind("adjust", undo=Undo("adjustment"))
+
+
 def adjust(game: Game, sheet: Sheet, key: str, delta: int, reason: str) -> Event:
     """Moves any number. A derived one keeps the difference on top of its formula."""
-    _require_gm_over(game, sheet)
-    require_neutral(game, sheet)
+    require_gm_over(game, sheet)
     rules, reason = sheet.rules, checked(reason, "reason")
     key = rules.need_value(key, field="value")
     before = sheet.permanent(key)
     if not delta:
         raise Refusal(f"That would leave {sheet.name}'s {rules.label(key)} at {before:,}.", field="amount")
-    facts = allowances.spend(game, delta) if delta > 0 and allowances.is_capped(game, key) else {}
+    facts: dict[str, Any] = {}
+    for count in hooks.on_staff_gift if delta > 0 else ():
+        facts |= count(game, key, delta)
     try:
         with budgets_held(sheet, but=key):
             sheet.add(key, delta)
@@ -42,7 +47,7 @@ def adjust(game: Game, sheet: Sheet, key: str, delta: int, reason: str) -> Event
         before=f"{before:,}",
         after=f"{sheet.permanent(key):,}",
     )
-    facts |= {"value": key, **allowances.signature(game)}
+    facts |= {"value": key, **signature(game)}
     return game.record("adjust", text, about=[sheet], visibility="private", reason=reason, facts=facts)
 
 
@@ -54,7 +59,7 @@ def set_to(game: Game, sheet: Sheet, key: str, number: int, reason: str) -> Even
 
 
 def rename(game: Game, sheet: Sheet, name: str, reason: str) -> Event:
-    _require_gm_over(game, sheet)
+    require_gm_over(game, sheet)
     name, reason = checked(name, "name", NAME_LENGTH), checked(reason, "reason")
     if not fold(name):
         raise Refusal("A name needs at least one letter or sign that is not a dash.", field="name")
@@ -63,10 +68,3 @@ def rename(game: Game, sheet: Sheet, name: str, reason: str) -> Event:
     old, sheet.character.name = sheet.name, name
     text = sheet.rules.say(RENAME, giver=game.actor_name, name=old, reason=aside(reason), new_name=sheet.name)
     return game.record("adjust", text, about=[sheet], visibility="private", reason=reason)
-
-
-def _require_gm_over(game: Game, sheet: Sheet) -> None:
-    game.require(Role.GM)
-    game.require_impartial(sheet)
-    if not is_living(sheet):
-        raise Refusal(f"{sheet.name} is {sheet.character.status}.")

@@ -9,6 +9,7 @@ import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.awards import Awards
+from hudserver.services import hooks, personal_data
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -23,7 +24,7 @@ class _Day(msgspec.Struct):
 
 
 # By the GM's avatar. It is kept even while there is no cap, so that one set at noon counts the morning.
-ALLOWANCE = Kind("allowance", _Day)
+ALLOWANCE = personal_data.owned(Kind("allowance", _Day), "avatar", exported_as=None)
 
 
 def is_capped(game: Game, key: str) -> bool:
@@ -58,11 +59,6 @@ def require_within_cap(game: Game, each: int, field: str = "amount") -> None:
         raise Refusal(message, field=field)
 
 
-def signature(game: Game) -> dict[str, str]:
-    """Facts that name a giver who has no avatar to be known by: the operator, or an API token."""
-    return {} if game.actor.avatar else {"giver": game.actor_name}
-
-
 def spend(game: Game, each: int, recipients: int = 1) -> dict[str, Any]:
     """Charges the actor, and gives the facts for the event, by which an undo finds what to return."""
     require_within_cap(game, each)
@@ -76,6 +72,11 @@ def spend(game: Game, each: int, recipients: int = 1) -> dict[str, Any]:
     return charge(game, gm, total)
 
 
+@hooks.on_staff_gift
+def _spend_if_capped(game: Game, key: str, amount: int) -> dict[str, Any]:
+    return spend(game, amount) if is_capped(game, key) else {}
+
+
 def charge(game: Game, gm: str | None, total: int) -> dict[str, Any]:
     """`spend` without its checks."""
     if gm is None or not total:
@@ -85,6 +86,7 @@ def charge(game: Game, gm: str | None, total: int) -> dict[str, Any]:
     return {_FACT: {"gm": gm, "day_ends": day.ends, "amount": total}}
 
 
+@hooks.on_undo
 def refund(game: Game, event: Event) -> None:
     """Only to the day that was charged, or old awards could be undone to swell today's allowance."""
     charged = event.facts.get(_FACT)

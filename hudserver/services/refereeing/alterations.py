@@ -4,14 +4,15 @@ from collections.abc import Sequence
 
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.alterations import ALTERS, Alterations
-from hudserver.rules.mechanics.training import budgets_held
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, budgets_held, names_of, require_active
 from hudserver.services.actor import Role
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.refereeing.allowances import require_uncapped
-from hudserver.services.refereeing.awards import names_of, require_active
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
+
+event_kind("alter", undo=None)
 
 
 def alter(game: Game, sheets: Sequence[Sheet], key: str, number: int, reason: str = "") -> Event:

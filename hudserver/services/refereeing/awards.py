@@ -5,16 +5,21 @@ from collections.abc import Sequence
 from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.mechanics.awards import AWARD, GIVE, Awards
 from hudserver.rules.mechanics.growth import Growth
-from hudserver.rules.names import listed
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.services.actor import Role
+from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
+from hudserver.services.permissions import signature
 from hudserver.services.refereeing import allowances
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
 LARGEST_AWARD = 100_000
-_MOST_NAMED = 6
+
+
+event_kind("award", undo=Undo("award", favours="nobody", own_at_any_time=True))
+# Of those in a gift, only the giver, who comes first, gets anything back.
+event_kind("give", undo=Undo("gift", favours="the first"))
 
 
 def award(game: Game, sheets: Sequence[Sheet], amount: int, reason: str, *, to_pool: bool = False) -> Event:
@@ -26,7 +31,7 @@ def award(game: Game, sheets: Sequence[Sheet], amount: int, reason: str, *, to_p
     facts = allowances.spend(game, amount, len(sheets))
     fields = _credit(game, sheets, amount, need_pool(game) if to_pool else None)
     text = game.rules.say(AWARD, giver=game.actor_name, reason=aside(reason), **fields)
-    return game.record("award", text, about=sheets, reason=reason, facts=facts | allowances.signature(game))
+    return game.record("award", text, about=sheets, reason=reason, facts=facts | signature(game))
 
 
 def give(game: Game, giver: Sheet, sheets: Sequence[Sheet], amount: int, reason: str) -> Event:
@@ -80,18 +85,6 @@ def need_pool(game: Game) -> str:
     if pool is None:
         raise Refusal(f"{game.rules.name} has no pool to give from.", field="to_pool")
     return pool
-
-
-def require_active(sheet: Sheet) -> None:
-    if sheet.character.status != "active":
-        raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
-
-
-def names_of(sheets: Sequence[Sheet]) -> str:
-    names = [sheet.name for sheet in sheets]
-    if len(names) > _MOST_NAMED:
-        names[_MOST_NAMED - 1 :] = [f"{len(names) - _MOST_NAMED + 1} others"]
-    return listed(names)
 
 
 def _recipients(sheets: Sequence[Sheet], amount: int) -> list[Sheet]:

@@ -5,16 +5,15 @@ from collections.abc import Sequence
 
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services import offers
 from hudserver.services.actor import Role
 from hudserver.services.combat import fights, scene_keeping, turns
-from hudserver.services.combat.fair_play import require_apart
 from hudserver.services.combat.scenes import NPC_SIDE, SCENE, Scene, in_fight, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
+from hudserver.services.permissions import require_apart
 from hudserver.services.refereeing import npcs
-from hudserver.services.refereeing.awards import names_of
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH
 

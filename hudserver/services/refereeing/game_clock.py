@@ -3,12 +3,16 @@
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.game_clock import ADVANCES, GameClock
 from hudserver.services.actor import Role
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 from hudserver.text import counted
 
 MOST_YEARS_AT_ONCE = 100
+
+
+event_kind("clock", undo=None)
 
 
 def advance(game: Game, count: int, unit: str) -> tuple[Event, list[Event]]:

@@ -16,21 +16,24 @@ from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import trait_key
-from hudserver.services import offers
 from hudserver.services.actor import Role
 from hudserver.services.combat import fights, repertoire, scene_keeping, turns
-from hudserver.services.combat.fair_play import require_neutral
 from hudserver.services.combat.scenes import NPC_SIDE, in_fight, need_scene, scene_of
-from hudserver.services.documents import NPC_AUTOMATIC, NPC_PLAYER, NPCS, member_id
+from hudserver.services.combat.turns import NPC_AUTOMATIC
+from hudserver.services.documents import NPC_PLAYER, NPCS
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.house_rules import running_fights
 from hudserver.services.sheets import characters, roster
+from hudserver.services.sheets.acting import require_npc, take_over, take_up
+from hudserver.services.sheets.roster import MOST_NPCS, npcs_in_play
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked
 
-MOST_NPCS = 300
 MOST_AT_ONCE = 20
 _LETTERS_LENGTH = 3
+
+
+event_kind("rename", undo=None)
 
 
 def templates(game: Game) -> dict[str, Template]:
@@ -52,7 +55,7 @@ def spawn(game: Game, template_key: str, count: int = 1, name: str = "") -> tupl
     made = []
     for each in itertools.islice(_free_names(game, stem, plain=count == 1), count):
         made.append(game.enrol(_built(game.rules, template, each).character))
-        _take_over(game, made[-1])
+        take_over(game, made[-1])
     text = f"{game.actor_name} brings in {listed(each.name for each in made)}"
     if missing := [label_of(each) for each in template.items if each not in game.rules.spec.items]:
         text += f", without {listed(missing)}, which the catalogue lacks"
@@ -73,20 +76,7 @@ def spawn_groups(game: Game, groups: Sequence[tuple[str, int]]) -> list[Sheet]:
 def every(game: Game) -> list[Sheet]:
     """In name order, for showing only."""
     game.require(Role.GM)
-    return _in_play(game)
-
-
-def hosting(game: Game) -> list[Sheet]:
-    """The NPCs that host a scene, through which a player can join it."""
-    return [each for each in _in_play(game) if (scene := scene_of(game, each)) and scene.host == each.id]
-
-
-def play(game: Game, sheet: Sheet) -> None:
-    """Makes the NPC this action's own character, and the actor the GM whom its prompts reach."""
-    _take_up(game, sheet)
-    game.npc = sheet.id
-    game.play_under(None)
-    running_fights.follow_own(game)
+    return npcs_in_play(game)
 
 
 def rename(game: Game, sheet: Sheet, name: str) -> Event:
@@ -104,7 +94,7 @@ def remove(game: Game, sheets: Sequence[Sheet]) -> list[Event]:
     """Takes them out of fights, scenes and lists. Their sheets and history are kept."""
     for sheet in sheets:
         require_npc(game, sheet)
-        require_neutral(game, sheet)
+        game.require_neutral(sheet)
     events = []
     fighting = [sheet for sheet in sheets if in_fight(game, sheet)]
     # All leave a fight together, or it could pass a turn to one that is about to go.
@@ -128,7 +118,7 @@ def remove(game: Game, sheets: Sequence[Sheet]) -> list[Event]:
 def join_scene(game: Game, sheets: Sequence[Sheet], member: Sheet | None) -> list[Event]:
     """Into the scene that `member` is in, or else a new one that the first of them hosts."""
     for sheet in sheets:
-        _take_up(game, sheet)
+        take_up(game, sheet)
     events = []
     if member is None:
         member, *sheets = sheets
@@ -148,7 +138,7 @@ def usual_side(game: Game, sheet: Sheet) -> str:
 def join_fight(game: Game, sheets: Sequence[Sheet], side: str) -> list[Event]:
     """Into the fight that is running in their scene, or else ready for its next."""
     for sheet in sheets:
-        _take_up(game, sheet)
+        take_up(game, sheet)
         sheet.require_able("fight")
     return [event for sheet in sheets for event in fights.take_side(game, sheet, side)]
 
@@ -158,7 +148,7 @@ def set_automatic(game: Game, sheets: Sequence[Sheet], *, wanted: bool) -> Event
     if wanted and not repertoire.has_attacks(game.rules):
         raise Refusal(f"{game.rules.name} has no attacks that an NPC could make by itself.")
     for sheet in sheets:
-        _take_up(game, sheet)
+        take_up(game, sheet)
         scene, was = scene_of(game, sheet), turns.is_automatic(game, sheet)
         if wanted:
             game.tx.put(NPC_AUTOMATIC, sheet.id, True)
@@ -172,14 +162,6 @@ def set_automatic(game: Game, sheets: Sequence[Sheet], *, wanted: bool) -> Event
     return game.record("fight", text, about=sheets, visibility="private")
 
 
-def require_npc(game: Game, sheet: Sheet) -> None:
-    game.require(Role.GM)
-    if sheet.avatar:
-        raise Refusal(f"{sheet.name} is a player's character, not an NPC.")
-    if sheet.character.status != "active":
-        raise Refusal(f"{sheet.name} is {'dead' if sheet.character.status == 'dead' else 'out of play'}.")
-
-
 def _require_count(count: int) -> None:
     if not 1 <= count <= MOST_AT_ONCE:
         raise Refusal(f"Make from 1 to {MOST_AT_ONCE} at once.", field="count")
@@ -188,25 +170,6 @@ def _require_count(count: int) -> None:
 def _require_room(game: Game, count: int) -> None:
     if game.tx.count(NPCS) + count > MOST_NPCS:
         raise Refusal(f"A community can have {MOST_NPCS} NPCs at a time. Remove some first.")
-
-
-def _take_up(game: Game, sheet: Sheet) -> None:
-    require_npc(game, sheet)
-    require_neutral(game, sheet)
-    _take_over(game, sheet)
-
-
-def _take_over(game: Game, sheet: Sheet) -> None:
-    earlier = game.tx.get(NPC_PLAYER, sheet.id)
-    if game.actor.avatar and earlier != game.actor.avatar:
-        game.tx.put(NPC_PLAYER, sheet.id, game.actor.avatar)
-        if earlier:
-            offers.hand_over(game, sheet, earlier)
-            game.notify(earlier, f"{game.actor_name} now plays {sheet.name}.", least=Role.GM)
-
-
-def _in_play(game: Game) -> list[Sheet]:
-    return roster.browse(game, [member_id(each) for each in game.tx.members(NPCS, limit=MOST_NPCS)])
 
 
 def _built(rules: Ruleset, template: Template, name: str) -> Sheet:

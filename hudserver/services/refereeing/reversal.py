@@ -1,46 +1,59 @@
 """Taking one event's changes back out of one character, who may have played on since."""
 
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import nullcontext
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, ExitStack, nullcontext
+from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
+from hudserver.loader import Hook
 from hudserver.rules.character import Condition, Item, Trait
-from hudserver.rules.equipment import rivals
-from hudserver.rules.inventory import item_label, put_item, take_item
+from hudserver.rules.conditions import kind_of_condition
+from hudserver.rules.inventory import item_label, put_item, rivals, take_item
 from hudserver.rules.mechanic import Moment
-from hudserver.rules.mechanics.advancement import HEAD_START
-from hudserver.rules.mechanics.coma import COMA
-from hudserver.rules.mechanics.training import budgets_held
-from hudserver.rules.mechanics.wounds import Wounds
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, budgets_held
 from hudserver.services.differences import IDENTITY, snapshot
+from hudserver.services.event_kinds import effect_on
 from hudserver.store.events import Edit, Event
 from hudserver.text import quoted
 
 
+@dataclass
+class Reversal:
+    """What is about to be taken back from one character. `harm` is whether the event was damage or healing."""
+
+    sheet: Sheet
+    event: Event
+    harm: bool
+    deltas: dict[str, int]
+    edits: list[Edit]
+    # Words to end with.
+    notes: list[str] = field(default_factory=list)
+
+
+# A context manager around the reversal. It may refuse, change what is taken back, and tidy up afterwards.
+around_reversal = Hook[Callable[[Reversal], AbstractContextManager[None]]]("service")
+
+
 def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[str]:
-    """Says what changed, piece by piece. `harm` is whether the event was damage or healing."""
-    deltas = {each.field: -each.delta for each in event.changes if each.character == sheet.id}
-    edits = [each for each in event.edits if each.character == sheet.id]
-    rules = sheet.rules
-    if HEAD_START in event.facts:
-        _require_nothing_built_on(sheet, event.facts["value"], deltas)
-    wounds = rules.find(Wounds)
-    untreated = wounds.untreated(sheet) if wounds else {}
-    treatments = {
-        pool: each
-        for each in edits
-        if wounds and each.part == "conditions" and each.before and (pool := wounds.treated_pool(each.key))
-    }
-    edits = [each for each in edits if each not in treatments.values()]
-    closed = _balance_wounds(sheet, wounds, deltas) if harm and wounds else []
-    said = _reverse_items(sheet, [each for each in edits if each.part == "items"], harm)
-    for edit in edits:
+    """Says what changed, piece by piece."""
+    own = effect_on(event, sheet.id)
+    reversal = Reversal(sheet, event, harm, {each.field: -each.delta for each in own.changes}, own.edits)
+    with ExitStack() as stack:
+        for hook in around_reversal:
+            stack.enter_context(hook(reversal))
+        said = _carry_out(reversal, moment)
+    return [*said, *reversal.notes]
+
+
+def _carry_out(reversal: Reversal, moment: Moment) -> list[str]:
+    sheet, event, deltas = reversal.sheet, reversal.event, reversal.deltas
+    said = _reverse_items(sheet, [each for each in reversal.edits if each.part == "items"], reversal.harm)
+    for edit in reversal.edits:
         if edit.part == "conditions":
             _reverse_condition(sheet, edit, moment)
         elif edit.part != "items":
@@ -48,37 +61,11 @@ def reverse(sheet: Sheet, event: Event, moment: Moment, *, harm: bool) -> list[s
     # What an adjustment stored to hold a budget still is worked out anew: the formula may read more by now.
     holding = budgets_held(sheet, but=event.facts.get("value")) if event.kind == "adjust" else nullcontext(())
     with holding as held:
-        left_out = {*rules.pools, *held}
+        left_out = {*sheet.rules.pools, *held}
         numbers = _shift_numbers(sheet, {key: n for key, n in deltas.items() if n and key not in left_out})
     # Pools come last, because everything else can move their maxima.
-    pools = [_shift_pool(sheet, key, deltas[key]) for key in rules.pools if key in deltas]
-    if wounds:
-        for pool, edit in treatments.items():
-            earlier = msgspec.convert(edit.before, Condition)
-            wounds.treat_as_before(sheet, pool, earlier, hurt_since=pool in untreated)
-        wounds.forget_closed(sheet)
-    return [*numbers, *said, *pools, *closed]
-
-
-def _require_nothing_built_on(sheet: Sheet, key: str, deltas: dict[str, int]) -> None:
-    """Without the start that a first purchase brought, the later points alone would be rolled."""
-    if sheet.character.values.get(key, 0) + deltas.get(key, 0) > 0:
-        label = sheet.rules.label(key)
-        raise Refusal(f"{sheet.name}'s {label} has been raised since. Undo what came later first.")
-
-
-def _balance_wounds(sheet: Sheet, wounds: Wounds, deltas: dict[str, int]) -> list[str]:
-    """A pool and its wounds are one scale, so a blow that has since been healed or added to moves along it."""
-    said: list[str] = []
-    for pool, track in wounds.tracks.items():
-        now, wounded = sheet.stored(pool), sheet.stored(track.value)
-        if deltas.keys().isdisjoint([pool, track.value]) or (now > 0 and wounded > 0):
-            continue
-        level = now + deltas.get(pool, 0) - wounded - deltas.get(track.value, 0)
-        deltas[pool], deltas[track.value] = max(level, 0) - now, max(-level, 0) - wounded
-        if deltas[track.value] < 0:
-            said += wounds.absorb_healing(sheet, pool, -deltas.pop(track.value))[1]
-    return said
+    pools = [_shift_pool(sheet, key, deltas[key]) for key in sheet.rules.pools if key in deltas]
+    return [*numbers, *said, *pools]
 
 
 def _shift_numbers(sheet: Sheet, deltas: dict[str, int]) -> list[str]:
@@ -117,9 +104,8 @@ def _reverse_condition(sheet: Sheet, edit: Edit, moment: Moment) -> None:
         del conditions[edit.key]
         return
     restored = conditions[edit.key] = msgspec.convert(edit.before, Condition)
-    if edit.key == COMA and "hour" in restored.details:
-        # The hours between were not spent lying untreated.
-        restored.details["hour"] = moment.calendar.game_hours
+    if (kind := kind_of_condition(edit.key)) and kind.on_restore:
+        kind.on_restore(restored, moment)
 
 
 def _reverse_entry(sheet: Sheet, edit: Edit) -> list[str]:

@@ -1,20 +1,22 @@
 """Keeping an avatar out of play, for a time or until it is reinstated."""
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.rules.fights import ABSENT
+from hudserver.services import hooks
 from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.avatars import find_avatar, need_avatar
 from hudserver.services.codes import avatar_key
-from hudserver.services.combat import automatic, turns
-from hudserver.services.combat.fair_play import require_neutral
-from hudserver.services.combat.scenes import in_fight, scene_of
 from hudserver.services.documents import AVATAR, SUSPENDED, Avatar, Suspension
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.sheets.roster import find_who
 from hudserver.store.events import Event
 from hudserver.text import aside, checked, duration
 
 LONGEST_SECONDS = 3650 * DAY_SECONDS
+
+
+event_kind("suspend", undo=None)
+event_kind("reinstate", undo=None)
 
 
 def suspend(game: Game, who: str, reason: str, seconds: int = 0) -> Event:
@@ -29,7 +31,8 @@ def suspend(game: Game, who: str, reason: str, seconds: int = 0) -> Event:
     facts = {"avatar": avatar.key, "until": avatar.suspension.until}
     event = game.record("suspend", text, visibility="staff", reason=reason, facts=facts)
     game.notify(avatar.key, avatar.suspension.told(game.now))
-    _drop_from_fights(game, avatar)
+    for take_out in hooks.on_suspension:
+        take_out(game, avatar)
     return event
 
 
@@ -75,17 +78,3 @@ def _subject(game: Game, who: str) -> Avatar:
     avatar = find(game, who)
     require_outranked(game, avatar)
     return avatar
-
-
-def _drop_from_fights(game: Game, avatar: Avatar) -> None:
-    """Nobody should have to wait out the turns of one who cannot take them."""
-    for sheet in map(game.sheet, avatar.characters):
-        scene = scene_of(game, sheet)
-        if scene is None:
-            continue
-        scene.members[sheet.id].side = None
-        if scene.fight and in_fight(game, sheet):
-            require_neutral(game, sheet)
-            scene.fight.fighters[sheet.id].out = ABSENT
-            turns.move_on(game, scene, [sheet.rules.say(turns.TAKEN_OUT, name=sheet.name)])
-            automatic.wake(game, scene)

@@ -14,14 +14,16 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan, Terms
 from hudserver.rules.tests import TestResult
 from hudserver.services import offers
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.rolling import rolls
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
-CONTEST = "contest"
-ROLL_OFF = "roll_off"
+# Each is recorded for whoever accepts it, with the challenger's comment.
+CONTEST = event_kind("contest", undo=None, reason_by=lambda event: event.characters[0])
+ROLL_OFF = event_kind("roll_off", undo=None, reason_by=lambda event: event.facts.get("challenger"))
 # Even two coins tie this often less than once in a billion.
 _MOST_ROUNDS = 30
 

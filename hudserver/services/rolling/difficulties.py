@@ -7,8 +7,10 @@ from hudserver.rules.names import did_you_mean, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.terms import MOST_NAME_WORDS, FixedDifficulty, difficulty_words, name_key
 from hudserver.rules.tests import LARGEST_MODIFIER
+from hudserver.services import hooks, personal_data
 from hudserver.services.actor import Role
 from hudserver.services.documents import COMMUNITY_ID
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -19,9 +21,13 @@ NAME_LENGTH = 40
 LARGEST_TARGET = 999_999
 
 # One document for the community, which only a roll with words left over has to read.
-DIFFICULTIES = Kind("difficulties", list[FixedDifficulty])
+DIFFICULTIES = personal_data.impersonal(Kind("difficulties", list[FixedDifficulty]))
 
 
+event_kind("difficulty", undo=None)
+
+
+@hooks.named_difficulties
 def every(game: Game) -> list[FixedDifficulty]:
     """In name order. Anyone may read them."""
     return game.tx.get(DIFFICULTIES, COMMUNITY_ID) or []

@@ -4,10 +4,13 @@ from hudserver.rules.mechanics.powers import CASTS, Powers
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import turns
 from hudserver.services.combat.scenes import in_fight
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.rolling import rolls
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
+
+event_kind("power", undo=None)
 
 
 def cast(game: Game, sheet: Sheet, key: str, modifier: int = 0, comment: str = "") -> list[Event]:

@@ -1,20 +1,31 @@
 """Plain dice and a character's own tests."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from hudserver.dice.notation import Notation
 from hudserver.rules import wording
-from hudserver.rules.mechanics.action_turns import OUT_OF_TURN, ActionTurns
-from hudserver.rules.mechanics.teamwork import with_helpers
+from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.tests import Attempt, TestResult
+from hudserver.rules.wording import Phrase
+from hudserver.services import hooks
 from hudserver.services.access.roles import notify_staff
-from hudserver.services.combat import turns
-from hudserver.services.combat.scenes import in_fight, need_scene
 from hudserver.services.game import Game
 from hudserver.store.events import Event, Visibility
 from hudserver.text import aside, checked
+
+HELPED = Phrase("helped", "{name}, helped by {helpers},")
+
+
+_MOST_HELPERS_NAMED = 4
+
+
+def with_helpers(leader: Sheet, helpers: Sequence[Sheet]) -> str:
+    """Who acts, as the subject of a sentence."""
+    names = [helper.name for helper in helpers]
+    if len(names) > _MOST_HELPERS_NAMED:
+        names[_MOST_HELPERS_NAMED - 1 :] = [f"{len(names) - _MOST_HELPERS_NAMED + 1} others"]
+    return leader.rules.say(HELPED, name=leader.name, helpers=listed(names)) if names else leader.name
 
 
 def roll_dice(game: Game, notation: Notation, comment: str = "", visibility: Visibility = "public") -> Event:
@@ -72,13 +83,15 @@ def roll_test(
 def take_test(
     game: Game, sheet: Sheet, attempt: Attempt, comment: str = "", visibility: Visibility = "public"
 ) -> list[Event]:
-    """A test that the player chose. Where rolls are actions, it uses one, or is marked as out of turn."""
-    if not (sheet.rules.find(ActionTurns) and in_fight(game, sheet)):
-        return [roll_test(game, sheet, attempt, comment, visibility)]
-    if sheet.id in turns.arena_of(game, need_scene(game, sheet)).fight.up:
-        return [roll_test(game, sheet, attempt, comment, visibility), *turns.spend_action(game, sheet)]
-    reaction = replace(attempt, title=sheet.rules.say(OUT_OF_TURN, test=attempt.title))
-    return [roll_test(game, sheet, reaction, comment, visibility)]
+    """A test that the player chose, as opposed to one that a GM called for."""
+
+    def roll(attempt: Attempt) -> Event:
+        return roll_test(game, sheet, attempt, comment, visibility)
+
+    for hook in hooks.around_test:
+        if (events := hook(game, sheet, attempt, roll)) is not None:
+            return events
+    return [roll(attempt)]
 
 
 def consequences(game: Game, sheet: Sheet, result: TestResult, *, called: bool = False) -> list[str]:

@@ -11,12 +11,15 @@ from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.qualities import Qualities, effects_text, has_effects
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.notecard.findings import IMPORTED, findings_of
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, was_sent_back
+from hudserver.services import personal_data
 from hudserver.services.access import roles
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.documents import PENDING, roster_member
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.redaction import Redactor
 from hudserver.services.sheets import own_characters, roster
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -28,7 +31,12 @@ _SERIAL_DRAWS = 50
 # By serial: the id of the character that holds it.
 SERIAL = Kind("serial", str)
 # By avatar: when it made each of its characters of the last month.
-RECENTLY_MADE = Kind("recently_made", list[int])
+RECENTLY_MADE = personal_data.owned(Kind("recently_made", list[int]), "avatar", exported_as=None)
+
+
+event_kind("approve", undo=None)
+event_kind("reject", undo=None)
+event_kind("resubmit", undo=None)
 
 
 def require_room(game: Game) -> None:
@@ -85,10 +93,6 @@ def resubmit(game: Game, sheet: Sheet, made: Sheet) -> Event:
     if IMPORTED not in new.conditions:
         sheet.fill_pools()
     return _enter(game, sheet, "resubmit", needs_approval=True)
-
-
-def was_sent_back(sheet: Sheet) -> bool:
-    return sheet.character.status == "pending" and SENT_BACK in sheet.character.conditions
 
 
 def waiting(game: Game, after: str = "", limit: int = 50) -> tuple[list[Sheet], str | None]:
@@ -205,3 +209,11 @@ def _activate(game: Game, sheet: Sheet) -> str:
 
 def _recently_made(game: Game) -> list[int]:
     return [time for time in game.tx.get(RECENTLY_MADE, game.me.key) or () if time > game.now - MONTH_SECONDS]
+
+
+def _free_serial(game: Game, serial: str, redactor: Redactor) -> None:
+    if game.tx.get(SERIAL, serial) in redactor.traces.characters:
+        game.tx.delete(SERIAL, serial)
+
+
+personal_data.shared(SERIAL, _free_serial)

@@ -4,11 +4,10 @@ from collections.abc import Collection, Mapping
 
 from hudserver.errors import Refusal
 from hudserver.rules import outfit
-from hudserver.rules.creation.plan import default_sheet
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import did_you_mean, fold, key_of
 from hudserver.rules.ruleset import Ruleset, maximum_of
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.services.actor import Role
 from hudserver.services.codes import need_avatar_key, new_id
 from hudserver.services.game import Game

@@ -10,9 +10,11 @@ from hudserver.rules.creation.draft import NEEDS_APPROVAL, Answers, Draft, Outco
 from hudserver.rules.creation.kinds.starting_gear import LEFT_OUT
 from hudserver.rules.creation.plan import NAME_STEP
 from hudserver.rules.mechanics.creation import Creation, plan_of
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, was_sent_back
+from hudserver.services import personal_data
 from hudserver.services.actor import Role
 from hudserver.services.documents import Avatar
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.sheets import admission
 from hudserver.store.documents import Kind
@@ -23,6 +25,9 @@ _MOST_PROBLEMS_TOLD = 5
 _FIELD_RULES = ("type", "range", "choice", "length")
 
 
+event_kind("fresh_roll", undo=None)
+
+
 class Work(msgspec.Struct, omit_defaults=True):
     """`revises` is the id of the character, sent back by a GM, that the draft will replace."""
 
@@ -31,11 +36,11 @@ class Work(msgspec.Struct, omit_defaults=True):
 
 
 # By avatar.
-WORK = Kind("draft", Work)
+WORK = personal_data.owned(Kind("draft", Work), "avatar", exported_as="draft")
 # By character, for those that went to a GM: the draft that made it.
-SUBMITTED = Kind("submitted_draft", Draft)
+SUBMITTED = personal_data.owned(Kind("submitted_draft", Draft), "character", exported_as="submitted_draft")
 # By avatar, where the rules keep dice from one character to the next: what it rolled, and what that fixed.
-KEPT_DICE = Kind("kept_dice", Draft)
+KEPT_DICE = personal_data.owned(Kind("kept_dice", Draft), "avatar", exported_as="kept_dice")
 
 
 def begun(game: Game) -> bool:
@@ -128,7 +133,7 @@ def discard(game: Game) -> None:
 
 def revise(game: Game, sheet: Sheet) -> None:
     game.require_control(sheet)
-    if not admission.was_sent_back(sheet):
+    if not was_sent_back(sheet):
         raise Refusal(f"{sheet.name} has not been sent back for changes.")
     if _keeps_dice(game) and game.tx.get(SUBMITTED, sheet.id) is None:
         # It has no dice of its own, so a draft of it would be a fresh roll.
@@ -249,7 +254,7 @@ def being_revised(game: Game) -> Sheet | None:
     """If the character was retired meanwhile, the draft makes a new one."""
     work = game.tx.get(WORK, game.me.key)
     sheet = game.sheet(work.revises) if work and work.revises else None
-    return sheet if sheet and admission.was_sent_back(sheet) else None
+    return sheet if sheet and was_sent_back(sheet) else None
 
 
 def _work(game: Game) -> Work:

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.notecard import audit, reader
 from hudserver.rules.notecard.findings import IMPORTED, Findings, findings_of
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, was_sent_back
+from hudserver.services import personal_data
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest, need_avatar_key, new_id
 from hudserver.services.game import Game
@@ -14,7 +15,7 @@ from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 
 # By character: the card as it was last pasted. It is kept after approval, so that no line of it is lost.
-PASTED = Kind("pasted_card", str)
+PASTED = personal_data.owned(Kind("pasted_card", str), "character", exported_as="pasted_card")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,7 @@ def preview(game: Game, text: str) -> Import:
 
 def sent_back(game: Game) -> list[Sheet]:
     """The actor's characters that a corrected card can replace."""
-    return [sheet for sheet in own_characters.every(game) if admission.was_sent_back(sheet)]
+    return [sheet for sheet in own_characters.every(game) if was_sent_back(sheet)]
 
 
 def submit(game: Game, text: str, replaces: str = "") -> Import:

@@ -1,9 +1,8 @@
 """Adding to a profile."""
 
 from hudserver.rules.mechanics.journal import Journal
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, require_active
 from hudserver.services.game import Game
-from hudserver.services.refereeing.awards import require_active
 from hudserver.store.events import Event
 
 

@@ -11,6 +11,7 @@ import msgspec
 from hudserver.errors import Refusal
 from hudserver.rules.colours import COLOURS
 from hudserver.rules.sheet import Sheet
+from hudserver.services import personal_data
 from hudserver.services.game import Game, NoCharacter
 from hudserver.store.documents import Kind
 from hudserver.text import checked
@@ -41,7 +42,7 @@ class Look(msgspec.Struct, omit_defaults=True):
 
 
 # By character, or by avatar for a visitor who has none.
-LOOK = Kind("look", Look)
+LOOK = personal_data.owned(Kind("look", Look), "avatar", "character", exported_as="preferences")
 
 
 def look_of(game: Game, character_id: str | None) -> Look:

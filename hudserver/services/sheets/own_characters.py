@@ -3,14 +3,18 @@
 from hudserver.errors import Refusal
 from hudserver.rules.character import Character
 from hudserver.rules.mechanics.creation import plan_of
-from hudserver.rules.sheet import Sheet
-from hudserver.services.combat.scenes import scene_of
+from hudserver.rules.sheet import Sheet, is_living
+from hudserver.services import hooks
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 from hudserver.text import checked
 
 MOST_PER_AVATAR = 200
+
+
+event_kind("switch", undo=None)
 
 
 def admit(game: Game, character: Character) -> Sheet:
@@ -32,10 +36,6 @@ def every(game: Game) -> list[Sheet]:
 
 def living(game: Game) -> list[Sheet]:
     return [sheet for sheet in every(game) if is_living(sheet)]
-
-
-def is_living(sheet: Sheet) -> bool:
-    return sheet.character.status in ("active", "pending")
 
 
 def require_free_to_switch(game: Game) -> None:
@@ -69,6 +69,16 @@ def retire(game: Game, sheet: Sheet) -> Event:
     return game.record("retire", text, about=[sheet], visibility="private")
 
 
+def hand_back(game: Game, sheet: Sheet) -> bool:
+    """Has its player play one that is alive again. False where they have gone on to another character."""
+    if sheet.avatar is None:
+        return True
+    playing = game.sheet_of(sheet.avatar)
+    if playing is None or not is_living(playing):
+        game.avatar(sheet.avatar).active = sheet.id
+    return game.avatar(sheet.avatar).active == sheet.id
+
+
 def write_profile(game: Game, sheet: Sheet, key: str, text: str, *, append: bool = False) -> Event:
     """Empty text clears the entry."""
     game.require_control(sheet)
@@ -98,5 +108,5 @@ def _require_own_and_living(game: Game, sheet: Sheet) -> None:
 
 
 def _require_out_of_scene(game: Game, sheet: Sheet) -> None:
-    if scene_of(game, sheet):
+    if hooks.company_of(game, sheet):
         raise Refusal(f"{sheet.name} is in a scene. Leave it first.")

@@ -8,10 +8,10 @@ from hudserver.errors import NotFound, Refusal
 from hudserver.rules.character import Character
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.sheet import Sheet
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.avatars import find_avatar
 from hudserver.services.codes import avatar_key
-from hudserver.services.combat.scenes import scene_of
 from hudserver.services.documents import AVATAR, CHARACTER, NPCS, ROSTER, member_id, roster_member
 from hudserver.services.game import Game
 from hudserver.text import NAME_LENGTH, one_line, shortened
@@ -21,6 +21,13 @@ _MOST_NPCS_OFFERED = 50
 _MOST_COMPARED = 200
 _SEARCH_BATCH = 2000
 _BY_ID = re.compile("=([0-9a-z]{10})")
+
+
+MOST_NPCS = 300
+
+
+def npcs_in_play(game: Game) -> list[Sheet]:
+    return browse(game, [member_id(each) for each in game.tx.members(NPCS, limit=MOST_NPCS)])
 
 
 class Ambiguous(Refusal):
@@ -82,8 +89,7 @@ def within_reach(game: Game) -> list[Sheet]:
     The NPCs are for showing only.
     """
     sheet = game.playing()
-    scene = scene_of(game, sheet) if sheet else None
-    ids = list(scene.members) if scene else []
+    ids = hooks.company_of(game, sheet) if sheet else []
     if game.role >= Role.GM:
         ids += map(member_id, game.tx.members(NPCS, limit=_MOST_NPCS_OFFERED))
     others = browse(game, [each for each in dict.fromkeys(ids) if each != game.playing_id])
@@ -98,7 +104,7 @@ def read_sheet(game: Game, character_id: str) -> Sheet:
 
 
 def browse(game: Game, ids: list[str]) -> list[Sheet]:
-    """Sheets as last saved, for showing only: timed effects are applied when one is opened."""
+    """Sheets as they stand now, for showing only: nothing that is done to them is saved."""
     return [game.listed(character) for character in game.tx.browse(CHARACTER, ids)]
 
 

@@ -4,8 +4,10 @@ import re
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.sheet import Sheet
+from hudserver.services import personal_data
 from hudserver.services.actor import Role
 from hudserver.services.documents import CHARACTER
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.records import history
 from hudserver.store.documents import Kind
@@ -22,7 +24,10 @@ AUDIENCES = {
 _ID = re.compile("[0-9a-z]{10}")
 
 # By character, for those that are not private: a key of AUDIENCES.
-AUDIENCE = Kind("sheet_audience", str)
+AUDIENCE = personal_data.owned(Kind("sheet_audience", str), "character", exported_as="shared_with")
+
+
+event_kind("share", undo=None)
 
 
 def audience(game: Game, character_id: str) -> str:

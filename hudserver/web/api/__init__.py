@@ -1,12 +1,9 @@
-"""The admin API. Every module in `routes` has a `blueprint`, and is found without being listed."""
-
-import importlib
-import pkgutil
+"""The admin API. The `blueprint` of each module in `routes`, and of each feature's `api`, is found by itself."""
 
 from flask import Flask
 from flask.json.provider import DefaultJSONProvider
 
-from hudserver.web.api import routes
+from hudserver.loader import load
 from hudserver.web.api.errors import answer_error
 from hudserver.web.api.openapi import AdminApi
 
@@ -21,6 +18,7 @@ class _ReadableJson(DefaultJSONProvider):
 def install(app: Flask) -> None:
     app.json = _ReadableJson(app)
     api = AdminApi(app)
-    for module in pkgutil.iter_modules(routes.__path__):
-        api.register_blueprint(importlib.import_module(f"{routes.__name__}.{module.name}").blueprint)
+    for module in load("api"):
+        if hasattr(module, "blueprint"):
+            api.register_blueprint(module.blueprint)
     api.publish(app)

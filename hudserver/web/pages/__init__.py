@@ -1,16 +1,17 @@
-"""Pages for people with a browser. Each file in `routes/` has a `blueprint`, and is found by itself."""
+"""Pages for people with a browser. The `blueprint` of each module in `routes`, and of each feature's `pages`,
+is found by itself.
+"""
 
-import importlib
-import pkgutil
 from datetime import UTC, datetime
 from http import HTTPStatus
 
 from flask import Flask, Response, request, url_for
 
+from hudserver.loader import load
 from hudserver.rules.names import label_of
 from hudserver.text import counted, duration
 from hudserver.web.failures import Failure
-from hudserver.web.pages import browser, routes
+from hudserver.web.pages import browser
 from hudserver.web.pages.rendering import page
 
 
@@ -19,8 +20,9 @@ def install(app: Flask) -> None:
     for function in (counted, duration, label_of):
         app.jinja_env.filters[function.__name__] = function
     app.add_template_filter(lambda seconds: datetime.fromtimestamp(seconds, UTC), "utc")
-    for module in pkgutil.iter_modules(routes.__path__, f"{routes.__name__}."):
-        app.register_blueprint(importlib.import_module(module.name).blueprint)
+    for module in load("pages"):
+        if hasattr(module, "blueprint"):
+            app.register_blueprint(module.blueprint)
 
 
 def answer_failure(failure: Failure) -> Response:

@@ -8,6 +8,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.creation.draft import NEEDS_APPROVAL
 from hudserver.rules.creation.plan import NAME_STEP
 from hudserver.rules.mechanics.creation import Creation, plan_of
+from hudserver.rules.sheet import was_sent_back
 from hudserver.services.game import Game
 from hudserver.services.sheets import admission, characters, drafts, own_characters, sheet_access
 from hudserver.web.pages import builder_form
@@ -84,7 +85,7 @@ def _preset(game: Game) -> str:
 
 
 def _context(game: Game) -> dict[str, object]:
-    sent_back = [each for each in own_characters.every(game) if admission.was_sent_back(each)]
+    sent_back = [each for each in own_characters.every(game) if was_sent_back(each)]
     if game.rules.find(Creation) is None:
         return {"presets": game.rules.spec.presets, "obstacle": _obstacle(game)}
     saved = drafts.outcome(game)

@@ -4,10 +4,11 @@ from flask import Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
+from hudserver.rules.sheet import is_living, was_sent_back
 from hudserver.services.actor import VISITOR
 from hudserver.services.game import Game
 from hudserver.services.records import history
-from hudserver.services.sheets import admission, own_characters
+from hudserver.services.sheets import own_characters
 from hudserver.web.context import current_server
 from hudserver.web.pages.site import Pages, refused, show, tab
 
@@ -24,12 +25,12 @@ def home(community: str) -> Response:
             return {"playing": False}
         active = game.sheet_of(game.me.key)
         others = [each for each in own_characters.every(game) if each.id != game.me.active]
-        others.sort(key=lambda each: not own_characters.is_living(each))
+        others.sort(key=lambda each: not is_living(each))
         return {
             "playing": True,
             "active": active,
             "sheets": [active, *others] if active else others,
-            "was_sent_back": admission.was_sent_back,
+            "was_sent_back": was_sent_back,
             "events": history.recent(game, RECENT),
         }
 

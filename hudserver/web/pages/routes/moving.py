@@ -10,6 +10,7 @@ from hudserver.rules import summary
 from hudserver.rules.character import SENT_BACK
 from hudserver.rules.notecard import reader, writer
 from hudserver.rules.notecard.findings import review_rows
+from hudserver.rules.sheet import was_sent_back
 from hudserver.services import avatars
 from hudserver.services.actor import Role
 from hudserver.services.codes import avatar_key
@@ -79,7 +80,7 @@ def review(community: str, character: str) -> Response:
         waits = card.findings is not None and held.status == "pending"
         return _as_read(game, card) | {
             "decides": waits and SENT_BACK not in held.conditions and game.role >= Role.GM,
-            "corrects": admission.was_sent_back(card.sheet) and game.owns(card.sheet),
+            "corrects": was_sent_back(card.sheet) and game.owns(card.sheet),
         }
 
     return show(community, "moving/review.html", context)

@@ -3,9 +3,10 @@
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hudserver.rules.sheet import was_sent_back
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.sheets import admission, sheet_access
+from hudserver.services.sheets import sheet_access
 from hudserver.store.log import NEWEST
 from hudserver.web.pages.sheet_view import sheet_view
 from hudserver.web.pages.site import Pages, show, submit
@@ -29,7 +30,7 @@ def show_sheet(community: str, character: str) -> Response:
             "insider": insider,
             "player": game.avatar(sheet.avatar).label if sheet.avatar and insider else "",
             "controls": game.owns(sheet) or (sheet.avatar is None and game.role >= Role.GM),
-            "revisable": game.owns(sheet) and admission.was_sent_back(sheet),
+            "revisable": game.owns(sheet) and was_sent_back(sheet),
             "audience": sheet_access.audience(game, sheet.id),
             "audiences": sheet_access.AUDIENCES,
             "address": sheet_access.url(game, sheet),

@@ -6,6 +6,7 @@ from flask.typing import ResponseReturnValue
 from hudserver.errors import Forbidden, Refusal
 from hudserver.services.actor import Role
 from hudserver.services.avatars import need_avatar
+from hudserver.services.event_kinds import every_event_kind
 from hudserver.services.game import Game
 from hudserver.services.records import history
 from hudserver.services.refereeing import activity, undo
@@ -36,7 +37,14 @@ def list_events(community: str) -> Response:
             "asked": asked,
             "names": names,
             "rows": rows(game, events),
-            "kinds": sorted({"roll", "undo", *undo.UNDOABLE, *(event.kind for event in events)}),
+            "kinds": sorted(
+                {
+                    "roll",
+                    "undo",
+                    *(name for name, kind in every_event_kind().items() if kind.undo),
+                    *(event.kind for event in events),
+                }
+            ),
             "csv": {name: getattr(wanted, name) for name in _CSV_FILTERS if getattr(wanted, name)},
             "next": older and asked | {"before": str(older)},
         }

@@ -8,7 +8,7 @@ import msgspec
 
 from hudserver.rules.character import Character
 from hudserver.services.codes import NULL_KEY
-from hudserver.services.rolling.contests import CONTEST, ROLL_OFF
+from hudserver.services.event_kinds import kind_of
 from hudserver.store.events import Event
 from hudserver.text import aside, quoted
 
@@ -62,7 +62,7 @@ class Redactor:
     """Where the avatar took no part, a name is taken for theirs only if it could be nobody else's."""
 
     def __init__(self, traces: Traces) -> None:
-        self._traces = traces
+        self.traces = traces
         self._key = traces.avatar
         self._own = set(traces.characters)
         self._names = set(traces.names)
@@ -73,7 +73,7 @@ class Redactor:
         self.clues = [self._key, *traces.characters, *traces.names, *traces.scenes]
 
     def text(self, text: str, *, involved: bool = True, scene: str = "") -> str:
-        for name in self._traces.scene_names.get(scene, ()):
+        for name in self.traces.scene_names.get(scene, ()):
             text = text.replace(name, quoted(ERASED))
         names = self._names if involved else self._telling
         text = self._words.sub(lambda found: ERASED if found[0] in names else found[0], text)
@@ -81,8 +81,8 @@ class Redactor:
 
     def name_in(self, scene: str, name: str) -> str:
         """The name of a scene, or of one of its sides."""
-        given = quoted(name) in self._traces.scene_names.get(scene, ())
-        return ERASED if given else self.text(name, involved=scene in self._traces.scenes)
+        given = quoted(name) in self.traces.scene_names.get(scene, ())
+        return ERASED if given else self.text(name, involved=scene in self.traces.scenes)
 
     def mentions(self, text: str) -> bool:
         # A name that follows an escape such as \n in JSON is still a word of its own.
@@ -96,7 +96,7 @@ class Redactor:
     def event(self, event: Event) -> Event:
         acted, theirs = event.actor == self._key, self._own.intersection(event.characters)
         facts, scene = msgspec.json.encode(event.facts).decode(), str(event.facts.get("scene", ""))
-        involved = bool(acted or theirs) or scene in self._traces.scenes
+        involved = bool(acted or theirs) or scene in self.traces.scenes
         involved |= any(each in facts for each in [self._key, *self._own])
         event.actor = None if acted else event.actor
         # Numbers and items stay, so that every sheet still adds up and every exchange can be undone.
@@ -127,10 +127,8 @@ class Redactor:
         return event.facts.get("avatar") == self._key or (acted and event.kind == "roll")
 
     def _wrote_the_reason(self, event: Event, acted: bool) -> bool:
-        """A contest is recorded for whoever accepts it, with the challenger's comment."""
-        if event.kind == CONTEST:
-            return event.characters[0] in self._own
-        return event.facts.get("challenger") == self._key if event.kind == ROLL_OFF else acted
+        author = kind_of(event).reason_by
+        return author(event) in {self._key, *self._own} if author else acted
 
     def _facts(self, fact: Any) -> Any:
         if isinstance(fact, dict):

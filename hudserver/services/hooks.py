@@ -1,0 +1,67 @@
+"""The points at which a feature takes part in what the core does."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
+
+from hudserver.loader import Hook
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.terms import FixedDifficulty
+from hudserver.rules.tests import Attempt
+from hudserver.services.documents import Avatar, RevisionRef
+from hudserver.store.events import Event
+
+if TYPE_CHECKING:
+    from hudserver.services.game import Game
+
+# Records what follows from an action, whichever way it came in. Gives the events, which a HUD then says.
+before_commit = Hook[Callable[["Game"], Iterable[Event]]]("service")
+
+# Records what has come due for a character whose HUD is checking in. Only its wearer is told.
+on_sync = Hook[Callable[["Game", Sheet], Iterable[Event]]]("service")
+
+# Refuses where a GM has a stake in what happens to that character.
+before_staff_power = Hook[Callable[["Game", Sheet], None]]("service")
+
+# Counts an amount of a value that a GM makes from nothing, or refuses it. Gives facts for the event.
+on_staff_gift = Hook[Callable[["Game", str, int], dict[str, Any]]]("service")
+
+# Takes an avatar that has just been suspended out of whatever would wait for it.
+on_suspension = Hook[Callable[["Game", Avatar], None]]("service")
+
+# Gives the ids of the characters that one is playing with, its own included. Nothing if it is alone.
+company = Hook[Callable[["Game", Sheet], Iterable[str]]]("service")
+
+# Puts the action under earlier rules, where the acting character is in the middle of something.
+choose_rules = Hook[Callable[["Game"], None]]("service")
+
+# Gives the rules that each such thing began under.
+rules_in_use = Hook[Callable[["Game"], Iterable[RevisionRef]]]("service")
+
+# Gives difficulties that players can name in a roll.
+named_difficulties = Hook[Callable[["Game"], Iterable[FixedDifficulty]]]("service")
+
+# May take over a test that a player chose, and roll it with the function given. None leaves it alone.
+around_test = Hook[Callable[["Game", Sheet, Attempt, Callable[[Attempt], Event]], list[Event] | None]](
+    "service"
+)
+
+# Does more than the characters need when an event is undone, such as giving a GM's allowance back.
+on_undo = Hook[Callable[["Game", Event], None]]("service")
+
+# Gives words to add to what an undo says about one character.
+undo_remarks = Hook[Callable[["Game", Sheet, Event], Iterable[str]]]("service")
+
+
+def company_of(game: Game, sheet: Sheet) -> list[str]:
+    return [each for find in company for each in find(game, sheet)]
+
+
+def revisions_in_use(game: Game) -> Iterable[RevisionRef]:
+    return (each for find in rules_in_use for each in find(game))
+
+
+def follow_own_rules(game: Game) -> None:
+    for choose in choose_rules:
+        choose(game)

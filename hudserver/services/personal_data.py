@@ -1,0 +1,68 @@
+"""What each kind of stored document holds about players, and so how it is exported and erased.
+
+A kind with a `ttl_seconds` needs no declaration: it is never exported, and any copy that mentions an erased avatar
+is dropped. Every other kind is declared with one of the three functions here.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, Literal, TypeVar
+
+from hudserver.loader import load
+from hudserver.store.documents import Kind
+
+if TYPE_CHECKING:
+    from hudserver.services.game import Game
+    from hudserver.services.redaction import Redactor
+
+T = TypeVar("T")
+
+Owner = Literal["avatar", "character"]
+# Given the id of a document that mentions the avatar who is being erased.
+Scrub = Callable[["Game", str, "Redactor"], None]
+
+
+@dataclass(frozen=True)
+class Handling:
+    kind: Kind[Any]
+    owners: tuple[Owner, ...] = ()
+    exported_as: str | None = None
+    scrub: Scrub | None = None
+    scrub_first: bool = False
+
+
+_declared: dict[str, Handling] = {}
+
+
+def owned(kind: Kind[T], *by: Owner, exported_as: str | None) -> Kind[T]:
+    """Stored under the id of an avatar or its character, and deleted with it. None keeps it out of the export."""
+    _declared[kind.name] = Handling(kind, by, exported_as)
+    return kind
+
+
+def shared(kind: Kind[T], scrub: Scrub, *, first: bool = False) -> Kind[T]:
+    """It belongs to the community, and `scrub` takes an erased avatar out of it.
+
+    With `first`, that is done while the avatar's characters are still whole.
+    """
+    _declared[kind.name] = Handling(kind, scrub=scrub, scrub_first=first)
+    return kind
+
+
+def impersonal(kind: Kind[T]) -> Kind[T]:
+    """It holds nothing that is a player's, or the export and the erasure deal with it by name."""
+    _declared[kind.name] = Handling(kind)
+    return kind
+
+
+def every_handling() -> Mapping[str, Handling]:
+    load("service")
+    return _declared
+
+
+def owned_by(owner: Owner) -> list[Handling]:
+    return sorted(
+        (each for each in every_handling().values() if owner in each.owners), key=lambda e: e.kind.name
+    )
