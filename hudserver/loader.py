@@ -5,6 +5,7 @@ import pkgutil
 from collections.abc import Callable, Iterator
 from functools import cache
 from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 from typing import Any, Generic, Literal, TypeVar
 
@@ -30,6 +31,11 @@ def load(part: Part) -> list[ModuleType]:
     features = pkgutil.iter_modules(importlib.import_module(_FEATURES).__path__, f"{_FEATURES}.")
     names = [_IN_THE_CORE[part], *(f"{feature.name}.{part}" for feature in features)]
     return [module for name in names if find_spec(name) for module in _with_contents(name)]
+
+
+def folders(name: str) -> list[Path]:
+    """Each feature's folder of that name."""
+    return sorted(Path(__file__).parent.glob(f"features/*/{name}"))
 
 
 def by_key(base: type[T]) -> dict[str, type[T]]:

@@ -12,7 +12,6 @@ from hudserver.commands.ruleset_check import inspect_data, inspect_file
 from hudserver.errors import Refusal
 from hudserver.rules.loading import Examined, InvalidRuleset, shipped_data, shipped_ids
 from hudserver.rules.names import did_you_mean, key_of, listed
-from hudserver.rules.outfit import unsold_outfits
 from hudserver.rules.toml_file import MAX_FILE_BYTES, read_toml
 from hudserver.rules.trial import risks
 from hudserver.shipped import RULESETS_DIR
@@ -60,7 +59,8 @@ def check_ruleset(
         waiting = "the cases" if found.intact else "presets, buttons, mechanics and cases"
         report.notes.append(f"Check again once these are put right: {waiting} are tried last.")
     else:
-        report.notes += map(str, [*risks(found.rules), *unsold_outfits(found.rules)])
+        cautions = [caution for each in found.rules.mechanics for caution in each.cautions(found.rules)]
+        report.notes += map(str, [*risks(found.rules), *cautions])
         _play_own(cases, found, report, clock)
         if extends and compare:
             _compare(_cases_in(RULESETS_DIR / extends, report), found, report, clock)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import offered
+from hudserver.loader import Hook
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import turn_time, turns
 from hudserver.services.combat.scenes import need_scene, scene_of
@@ -28,6 +29,9 @@ class TurnAction:
 
 
 _declared: list[TurnAction] = []
+
+# Gives a sentence for a character who is about to fight, or nothing.
+before_a_fight = Hook[Callable[[Sheet], str]]("commands")
 
 
 def turn_action(
@@ -112,3 +116,13 @@ def skip_filler(call: Call, weapons: Iterable[Choice]) -> bool:
         return False
     call.words.text = rest
     return True
+
+
+def advice_for(sheet: Sheet) -> str:
+    """For one who is about to fight. Empty where nothing is amiss."""
+    return " ".join(filter(None, (advise(sheet) for advise in before_a_fight)))
+
+
+def remind(call: Call, sheet: Sheet) -> None:
+    if text := advice_for(sheet):
+        call.reply.tell(text)

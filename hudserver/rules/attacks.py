@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
-from hudserver.rules import armour, harm
+from hudserver.rules import armour
 from hudserver.rules.character import Item
 from hudserver.rules.contests import winner
 from hudserver.rules.fights import ESCAPED, Arena
@@ -13,8 +14,9 @@ from hudserver.rules.item_spec import Weapon
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import label_of
+from hudserver.rules.resolver import AttackUnderWay, Clash
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import TestResult, prepare
+from hudserver.rules.tests import Attempt, TestResult, prepare
 from hudserver.rules.wording import Phrase
 
 # Not a catalogue key, so that no item's slot can be taken for it.
@@ -69,6 +71,47 @@ def arms(sheet: Sheet) -> list[Arm]:
     return [*held, Arm(UNARMED, combat.unarmed_label, combat.unarmed)]
 
 
+class _ContestedAttack(AttackUnderWay):
+    """The better of two tests wins, and armour stops some of the damage."""
+
+    shot: TestResult
+    defence: TestResult
+
+    def __init__(self, attacker: Sheet, defender: Sheet, arm: Arm, attempt: Attempt) -> None:
+        self.combat = attacker.rules.need(ContestedCombat)
+        self.arm, self.attempt, self.type = arm, attempt, arm.weapon.type or self.combat.damage_type
+        self.parry = prepare(defender, self.combat.defence)
+        self.armour_notes: list[str] = []
+        super().__init__(
+            attacker, defender, arm.weapon.damage, 0, attacker.rules.spec.damage_types[self.type]
+        )
+
+    @property
+    def edge(self) -> int:
+        """Above 0 for the attacker's critical success, and below for the defender's. Two cancel."""
+        shot, defence = self.shot, self.defence
+        return (shot.success and shot.critical) - (defence.success and defence.critical)
+
+    def clash(self, dice: Dice) -> Clash:
+        self.shot, self.defence = self.attempt.roll(dice), self.parry.roll(dice)
+        best = winner(self.shot, self.defence)
+        missed = "misfire" if self.edge < 0 and self.arm.item else "miss" if best else "deadlock"
+        hit = best is self.shot
+        return Clash("hit" if hit else missed, self.shot.die, self.defence.die, times=int(hit))
+
+    def protect(self, victim: Sheet, damage: int) -> int:
+        say = victim.rules.say
+        if self.edge > 0 or self.arm.weapon.piercing:
+            if any(each.spec.armour and each.spec.armour.type == self.type for each in equipped(victim)):
+                self.armour_notes.append(say(THROUGH))
+        elif soaked := armour.soak(victim, self.type, damage, self.combat.wear_per_hit):
+            self.armour_notes.append(say(SOAKED, armour=soaked.piece.label, amount=soaked.amount))
+            if soaked.broke:
+                self.armour_notes.append(say(BROKEN, armour=soaked.piece.label))
+            return damage - soaked.amount
+        return damage
+
+
 def attack(
     attacker: Sheet,
     defender: Sheet,
@@ -80,36 +123,37 @@ def attack(
 ) -> Outcome:
     """Rolls the attack, the defence and then any damage. `comment` is ready to stand in the result."""
     rules, weapon = attacker.rules, arm.weapon
-    combat = rules.need(ContestedCombat)
     if arm.rounds_left == 0:
         raise Refusal(f"{arm.label} is empty. Reload it, or attack with something else.")
     accuracy = [("accuracy", weapon.accuracy)] if weapon.accuracy else []
-    attempt = prepare(attacker, weapon.skill or combat.attack_skill, difficulty, [*accuracy, *modifiers])
-    parry = prepare(defender, combat.defence)
+    skill = weapon.skill or rules.need(ContestedCombat).attack_skill
+    made = _ContestedAttack(
+        attacker, defender, arm, prepare(attacker, skill, difficulty, [*accuracy, *modifiers])
+    )
+    blow, landed = made.resolve(moment)
 
-    shot, defence = attempt.roll(moment.dice), parry.roll(moment.dice)
+    shot, defence, outcome = made.shot, made.defence, blow.clash.outcome
     names = {"name": attacker.name, "target": defender.name, "weapon": arm.label, "comment": comment}
-    rolls = {"skill": attempt.title, "roll": shot.text, "defence": parry.title, "defence_roll": defence.text}
+    rolls = {
+        "skill": made.attempt.title,
+        "roll": shot.text,
+        "defence": made.parry.title,
+        "defence_roll": defence.text,
+    }
     # The table is the only check on what an attacker claims, so that is always said.
     claims = [label_of(difficulty).lower()] if difficulty else []
     claims += [f"{cause} {amount:+}".lstrip() for cause, amount in modifiers]
     dice = f"{shot.brief} ({', '.join(claims)})" if claims else shot.brief
     notes = [rules.say(ATTACK, **names, **rolls, dice=dice, defence_dice=defence.brief)]
-    facts: dict[str, int | str] = {"defender": defender.id, "defence_die": defence.die}
-    # Critical successes on both sides cancel.
-    edge = (shot.success and shot.critical) - (defence.success and defence.critical)
-    best = winner(shot, defence)
-    if best is shot:
-        said, numbers = _hit(defender, weapon, combat, moment, through=edge > 0 or weapon.piercing)
-        notes += said
-        facts |= {"outcome": "hit", **numbers}
-    elif edge < 0 and arm.item:
-        notes.append(rules.say(MISFIRE, weapon=arm.label))
-        facts["outcome"] = "misfire"
+    facts: dict[str, int | str] = {"defender": defender.id, "defence_die": defence.die, "outcome": outcome}
+    if landed:
+        notes += [rules.say(HIT, damage=blow.damage, type=made.type.replace("_", " ")), *made.armour_notes]
+        notes.append(rules.say(TAKES, name=defender.name, amount=landed.taken, pool=landed.state))
+        facts |= {"damage": blow.damage, "absorbed": blow.damage - landed.taken, "taken": landed.taken}
     else:
-        notes.append(rules.say(MISS if best else DEADLOCK))
-        facts["outcome"] = "miss" if best else "deadlock"
-    if arm.item and weapon.capacity and facts["outcome"] != "misfire":
+        phrase = {"misfire": MISFIRE, "miss": MISS, "deadlock": DEADLOCK}[outcome]
+        notes.append(rules.say(phrase, weapon=arm.label))
+    if arm.item and weapon.capacity and outcome != "misfire":
         arm.item.shots_fired += 1
         if arm.item.shots_fired == weapon.capacity:
             notes.append(rules.say(EMPTY, weapon=arm.label))
@@ -133,24 +177,3 @@ def escape(arena: Arena, sheet: Sheet) -> Outcome:
         rules.say(GETS_AWAY if away else CAUGHT, name=sheet.name),
     ]
     return Outcome(". ".join(notes), run, {"outcome": "escaped" if away else "caught", "pursuer": pursuer.id})
-
-
-def _hit(
-    defender: Sheet, weapon: Weapon, combat: ContestedCombat, moment: Moment, *, through: bool
-) -> tuple[list[str], dict[str, int]]:
-    rules, kind = defender.rules, weapon.type or combat.damage_type
-    damage = max(0, weapon.damage.roll(moment.dice).total)
-    notes = [rules.say(HIT, damage=damage, type=kind.replace("_", " "))]
-    absorbed = 0
-    if through:
-        if any(each.spec.armour and each.spec.armour.type == kind for each in equipped(defender)):
-            notes.append(rules.say(THROUGH))
-    elif soaked := armour.soak(defender, kind, damage, combat.wear_per_hit):
-        absorbed = soaked.amount
-        notes.append(rules.say(SOAKED, armour=soaked.piece.label, amount=absorbed))
-        if soaked.broke:
-            notes.append(rules.say(BROKEN, armour=soaked.piece.label))
-    pool, taken = rules.spec.damage_types[kind], damage - absorbed
-    state = harm.hurt(defender, pool, taken, moment).text if taken else defender.reading(pool)
-    notes.append(rules.say(TAKES, name=defender.name, amount=taken, pool=state))
-    return notes, {"damage": damage, "absorbed": absorbed, "taken": taken}

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from hudserver.errors import Refusal
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.ruleset import Ruleset, maximum_of
-from hudserver.rules.schema import Mistake, Reader
+from hudserver.rules.schema import Mistake, PresetMistake, Reader
 from hudserver.rules.trial import unworkable
 from hudserver.rules.wording import every_phrase, rewording_faults
 from hudserver.rules.workload import overwork, tangled_formulas
@@ -17,8 +16,6 @@ MOST_DIFFICULTIES = 30
 MOST_TEST_DICE = 20
 WIDEST_TEST_SPREAD = 1_000
 BUTTON_COMMAND_BYTES = 80
-
-_ABOUT_A_PRESET = re.compile(r"The preset (\w+) ")
 
 
 def inconsistencies(rules: Ruleset, reader: Reader, *, intact: bool) -> list[Mistake]:
@@ -41,7 +38,7 @@ def inconsistencies(rules: Ruleset, reader: Reader, *, intact: bool) -> list[Mis
         return found + too_much
     found += unworkable(rules)
     unsound = bool(reader.mistakes or found)
-    later = [] if rules.find(Creation) else list(_plain_presets(rules))
+    later = [] if any(each.reads_presets for each in rules.mechanics) else list(_plain_presets(rules))
     for mechanic in rules.mechanics:
         if f"mechanics.{mechanic.key}" not in faulty:
             later += _own_mistakes(mechanic, rules, unsound=unsound)
@@ -56,9 +53,8 @@ def _entry(path: str) -> str:
 def _own_mistakes(mechanic: Mechanic, rules: Ruleset, *, unsound: bool) -> Iterator[Mistake]:
     try:
         for mistake in mechanic.mistakes(rules):
-            preset = _ABOUT_A_PRESET.match(mistake.problem)
-            key = f"presets.{preset[1]}" if preset else f"mechanics.{mechanic.key}.{mistake.key}"
-            yield Mistake(key, mistake.problem)
+            table = "presets" if isinstance(mistake, PresetMistake) else f"mechanics.{mechanic.key}"
+            yield Mistake(f"{table}.{mistake.key}", mistake.problem)
     except Refusal as refusal:
         if not unsound:
             yield Mistake(f"mechanics.{mechanic.key}", str(refusal))

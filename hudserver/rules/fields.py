@@ -20,3 +20,9 @@ Price = dict[ValueKey, Amount]
 
 class Spec(msgspec.Struct, kw_only=True):
     """The base of every table in a ruleset."""
+
+
+AbilityKey = Annotated[str, Ref("abilities.catalogue")]
+
+
+Accuracy = Annotated[int, Bounds(-100, 100)]

@@ -7,6 +7,7 @@ from typing import Annotated, Any, ClassVar
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key
@@ -162,7 +163,7 @@ class FightRules(Mechanic, kw_only=True):
 
     def is_out(self, fight: Fight, sheet: Sheet) -> bool:
         """Must roll and change nothing."""
-        return sheet.barred("fight") is not None
+        return sheet.barred(Action.FIGHT) is not None
 
     def is_over(self, fight: Fight) -> bool:
         return len(fight.sides()) < 2 if self.has_sides else not fight.standing()

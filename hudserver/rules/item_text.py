@@ -1,6 +1,6 @@
 """Items in words: what one does, and the state that it is in."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
 from hudserver.rules.character import Item
 from hudserver.rules.fittings import fitted, under_way
@@ -8,6 +8,7 @@ from hudserver.rules.inventory import item_label
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.traits import signed
 from hudserver.text import counted, duration
 
 
@@ -40,10 +41,6 @@ def holding(rules: Ruleset, item: Item, label: str = "") -> str:
 
 def several(label: str, count: int) -> str:
     return label if count == 1 else f"{count:,} × {label}"
-
-
-def signed(rules: Ruleset, modifiers: Mapping[str, int]) -> list[str]:
-    return [f"{rules.label(key)} {amount:+}" for key, amount in modifiers.items() if amount]
 
 
 def _effects(rules: Ruleset, spec: ItemSpec) -> Iterator[str]:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
 from typing import TYPE_CHECKING, ClassVar, Protocol
 
 from hudserver.dice.source import Dice
 from hudserver.loader import by_key
+from hudserver.rules.actions import Action
+from hudserver.rules.character import Trait
 from hudserver.rules.fields import Spec
 from hudserver.rules.schema import Mistake
 
@@ -39,8 +41,26 @@ class Moment:
     calendar: Calendar
 
 
+@dataclass(frozen=True)
+class CardSection:
+    """The traits of one kind, under a heading of their own. Sections stand in the order of `order`.
+
+    numbers: the details that a trait may carry as whole numbers, as in “experience=20”.
+    choices: by key, the name of each trait that exists, where players cannot make one up.
+    place: gives the key for a trait that is neither, or None. It takes the settings that it uses.
+    written_as_text: the card shows the trait's text, not its name.
+    """
+
+    kind: str
+    order: int
+    numbers: tuple[str, ...] = ()
+    choices: Mapping[str, str] | None = None
+    place: Callable[[Sheet, Trait, dict[str, str]], str | None] | None = None
+    written_as_text: bool = False
+
+
 class Mechanic(Spec):
-    """Subclass this in `rules/mechanics/` and `[mechanics.<key>]` switches it on.
+    """Subclass this in a feature's `rules`, and `[mechanics.<key>]` switches it on.
 
     Hooks that return text give short sentences, which join the result that is being told.
     """
@@ -48,6 +68,8 @@ class Mechanic(Spec):
     key: ClassVar[str]
     # Mechanics that give the same word here are rival ways to do one thing, so a ruleset can have only one.
     one_of: ClassVar[str] = ""
+    # Whether it makes characters from presets, and so checks them. Otherwise they are taken as written.
+    reads_presets: ClassVar[bool] = False
     # Whether GMs keep its commands for whatever began before the rules dropped it.
     outlasts_rules: ClassVar[bool] = False
 
@@ -75,8 +97,8 @@ class Mechanic(Spec):
         """`called` is whether a GM called for the roll."""
         return ()
 
-    def bars(self, sheet: Sheet, action: str) -> str | None:
-        """Why the character cannot now `roll`, `fight`, `trade` or `advance`, if it cannot."""
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
+        """Why the character cannot do that now, if it cannot."""
         return None
 
     def states(self, sheet: Sheet) -> Iterable[str]:
@@ -89,6 +111,44 @@ class Mechanic(Spec):
 
     def budget_keys(self) -> Iterable[str]:
         """Values that show what is left to spend. A GM's or time's changes to other values leave them alone."""
+        return ()
+
+    def profile_text(self, field: str, stored: str) -> str | None:
+        """How an entry of the profile reads, where it is stored as a key."""
+        return None
+
+    def rank_word(self, group: str, number: int) -> str | None:
+        """A word to stand beside a number of that group."""
+        return None
+
+    def roster_keys(self) -> Iterable[str]:
+        """Values that staff see in the list of characters."""
+        return ()
+
+    def fill_unstated(self, sheet: Sheet, stated: Collection[str]) -> None:
+        """Completes a character that staff have made from a few stated values."""
+
+    def is_down(self, sheet: Sheet) -> bool:
+        """Whether a living character is in a state that `revive` ends."""
+        return False
+
+    def revive(self, sheet: Sheet) -> None:
+        """Clears whatever would keep a character down. Its pools are filled afterwards."""
+
+    def cautions(self, rules: Ruleset) -> Iterable[Mistake]:
+        """What an owner should be told, though the rules can be played. Keys are whole paths."""
+        return ()
+
+    def passes_per_character(self) -> int:
+        """How many times it works a whole sheet out to make one character, for the limit on a ruleset's size."""
+        return 0
+
+    def card_sections(self) -> Iterable[CardSection]:
+        """Its headings on a notecard."""
+        return ()
+
+    def optional_settings(self) -> Iterable[str]:
+        """The community's settings that matter only with this mechanic."""
         return ()
 
 

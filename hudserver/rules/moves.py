@@ -4,17 +4,14 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from hudserver.dice.notation import Notation
-from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
+from hudserver.rules.fields import AbilityKey, Accuracy, Amount, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.item_spec import Boost
-from hudserver.rules.item_text import signed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Ref
+from hudserver.rules.traits import signed
 from hudserver.text import duration
 
 ABILITY = "ability"
-
-AbilityKey = Annotated[str, Ref("abilities.catalogue")]
-Accuracy = Annotated[int, Bounds(-100, 100)]
 
 
 class AbilityKind(Spec):

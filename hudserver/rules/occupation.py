@@ -1,15 +1,16 @@
 """Work that takes real time, such as learning. A character has one at a time, and may only spar meanwhile."""
 
+from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet
 
 FIGHTING = "fighting"
 
-_ALWAYS = ("fight", "challenge", "revert")
+_ALWAYS = (Action.FIGHT, Action.CHALLENGE, Action.REVERT)
 # A busy character who is in a fight can play it out in full, but begin nothing.
-_NEVER = ("start_battle", "advance", "trade")
+_NEVER = (Action.START_BATTLE, Action.ADVANCE, Action.TRADE)
 
 
-def busy(sheet: Sheet, action: str, doing: str) -> str | None:
+def busy(sheet: Sheet, action: Action, doing: str) -> str | None:
     """Why a character who is `doing` something cannot take the action, if it cannot."""
     if action in _ALWAYS or (action not in _NEVER and FIGHTING in sheet.character.conditions):
         return None

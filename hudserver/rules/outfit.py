@@ -1,16 +1,15 @@
 """Buying a new character the gear that a preset lists."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item, rivals
 from hudserver.rules.item_text import several
-from hudserver.rules.mechanics.gear import Gear
-from hudserver.rules.names import did_you_mean, listed
+from hudserver.rules.mechanics.gear import Gear, unsold
+from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.schema import Mistake
 from hudserver.rules.sheet import Sheet
 
 
@@ -56,25 +55,6 @@ def outfit_text(rules: Ruleset, kinds: list[str]) -> str:
     """For example “Pistol and 2 × Medkit, for 600 Credits”."""
     names = listed(several(item_label(rules, kind), count) for kind, count in Counter(kinds).items())
     return f"{names}, for {rules.amounts(price_of(rules, kinds))}" if kinds else ""
-
-
-def unsold(rules: Ruleset, kind: str) -> str | None:
-    """Why the shop sells this to nobody, if it does not."""
-    spec = rules.spec.items.get(kind)
-    if spec is None:
-        return "it is not in the catalogue"
-    if spec.price is None:
-        return "it is not for sale"
-    return "only an approved seller can fit it" if spec.augments else None
-
-
-def unsold_outfits(rules: Ruleset) -> Iterator[Mistake]:
-    """Worth telling an owner, but no obstacle: GMs must stay free to prune the catalogue."""
-    for key, preset in rules.spec.presets.items() if rules.find(Gear) else ():
-        for kind in dict.fromkeys(preset.items):
-            if reason := unsold(rules, kind):
-                hint = "" if kind in rules.spec.items else did_you_mean(kind, list(rules.spec.items))
-                yield Mistake(f"presets.{key}.items", f"“{kind}” will be left out: {reason}.{hint}")
 
 
 def _out_of_reach(sheet: Sheet, kind: str) -> str | None:

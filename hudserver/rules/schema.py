@@ -69,6 +69,10 @@ class Mistake:
         return f"{self.key}: {self.problem}" if self.key else self.problem
 
 
+class PresetMistake(Mistake):
+    """One that a mechanic finds in a preset. `key` is the preset's."""
+
+
 # Stands for what could not be built, where None would be a fair value.
 _FAULTY: Any = object()
 _Markers = tuple[object, ...]

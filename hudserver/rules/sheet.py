@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.character import SENT_BACK, Character
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset, maximum_of
@@ -70,12 +71,12 @@ class Sheet:
             return [self.character.status]
         return [state for mechanic in self.rules.mechanics for state in mechanic.states(self)]
 
-    def barred(self, action: str) -> str | None:
+    def barred(self, action: Action) -> str | None:
         if self.character.status != "active":
             return f"{self.name} is {self.states()[0]}."
         return next(filter(None, (mechanic.bars(self, action) for mechanic in self.rules.mechanics)), None)
 
-    def require_able(self, action: str) -> None:
+    def require_able(self, action: Action) -> None:
         if reason := self.barred(action):
             raise Refusal(reason)
 

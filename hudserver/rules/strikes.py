@@ -1,5 +1,6 @@
 """An attack in which both sides roll and add, and the higher total wins."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
@@ -8,11 +9,12 @@ from hudserver.dice.notation import Notation
 from hudserver.dice.source import Dice
 from hudserver.rules.fields import Spec, ValueKey
 from hudserver.rules.mechanics.abilities import Move
+from hudserver.rules.resolver import BACKFIRE, AttackUnderWay, Blow, Clash
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 
-HIT, MISS, CRITICAL, BACKFIRE = "hit", "miss", "critical", "backfire"
+HIT, MISS, CRITICAL = "hit", "miss", "critical"
 
 ATTACKS = Phrase(
     "strike",
@@ -68,29 +70,55 @@ class StrikeRule(Spec):
 
     def roll(self, sheet: Sheet, target: Sheet, move: Move, dice: Dice, comment: str = "") -> Strike:
         """Rolls and tells, but hurts nobody."""
-        rules = sheet.rules
-        accuracy, evasion = sheet.value(self.accuracy) + move.accuracy, target.value(self.evasion)
-        die, evasion_die = self.dice.roll(dice).total, self.dice.roll(dice).total
-        outcome = self.outcome(die, evasion_die, accuracy - evasion)
-        damage, working = 0, ""
-        if outcome != MISS and move.damage:
-            rolled, added = move.damage.roll(dice).total, sheet.value(move.attribute)
-            times = self.critical_multiplier if outcome == CRITICAL else 1
-            damage = max(0, rolled * times + added)
-            working = f"{rolled}{f' × {times}' if times > 1 else ''} {_plus(added)} = {damage}"
+        attack = StrikeUnderWay(self, sheet, target, move, pool="")
+        return attack.told(attack.roll(dice), comment)
+
+
+class StrikeUnderWay(AttackUnderWay):
+    """With `spare`, a blow that would end a spar leaves its victim standing, and sets `spent`."""
+
+    def __init__(
+        self,
+        rule: StrikeRule,
+        sheet: Sheet,
+        target: Sheet,
+        move: Move,
+        pool: str,
+        spare: Callable[[Sheet, int], bool] | None = None,
+    ) -> None:
+        super().__init__(sheet, target, move.damage, sheet.value(move.attribute), pool)
+        self.rule, self.move, self.spare, self.spent = rule, move, spare, False
+        self.accuracy, self.evasion = sheet.value(rule.accuracy) + move.accuracy, target.value(rule.evasion)
+
+    def clash(self, dice: Dice) -> Clash:
+        rule = self.rule
+        die, evasion_die = rule.dice.roll(dice).total, rule.dice.roll(dice).total
+        outcome = rule.outcome(die, evasion_die, self.accuracy - self.evasion)
+        return Clash(outcome, die, evasion_die, {MISS: 0, CRITICAL: rule.critical_multiplier}.get(outcome, 1))
+
+    def protect(self, victim: Sheet, damage: int) -> int:
+        self.spent = self.spare is not None and self.spare(victim, damage)
+        return min(damage, victim.value(self.pool) - 1) if self.spent else damage
+
+    def told(self, blow: Blow, comment: str) -> Strike:
+        rules, clash, accuracy, evasion = self.attacker.rules, blow.clash, self.accuracy, self.evasion
+        die, evasion_die, working = clash.die, clash.defence_die, ""
+        if clash.times and self.damage:
+            times = f" × {clash.times}" if clash.times > 1 else ""
+            working = f"{blow.rolled}{times} {_plus(self.bonus)} = {blow.damage}"
         text = rules.say(
             ATTACKS,
-            name=sheet.name,
-            target=target.name,
-            move=move.label,
+            name=self.attacker.name,
+            target=self.defender.name,
+            move=self.move.label,
             comment=comment,
             attack=f"{die} {_plus(accuracy)} = {die + accuracy}",
             evasion=f"{evasion_die} {_plus(evasion)} = {evasion_die + evasion}",
             dice=f"{die}{accuracy:+}",
             evasion_dice=f"{evasion_die}{evasion:+}",
-            result=rules.say(OUTCOMES[outcome], damage=working, total=damage),
+            result=rules.say(OUTCOMES[clash.outcome], damage=working, total=blow.damage),
         )
-        return Strike(outcome, die, evasion_die, damage, text)
+        return Strike(clash.outcome, die, evasion_die, blow.damage, text)
 
 
 def _plus(amount: int) -> str:

@@ -1,7 +1,5 @@
 """A sheet as rows of text, for chat and for pages."""
 
-from hudserver.rules.mechanics.factions import Factions
-from hudserver.rules.mechanics.rank_words import RankWords
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.text import NAME_LENGTH
@@ -11,9 +9,8 @@ def profile_rows(sheet: Sheet) -> list[tuple[str, str]]:
     profile = dict(sheet.character.profile)
     if race := sheet.rules.spec.races.get(profile.get("race", "")):
         profile["race"] = race.label or label_of(profile["race"])
-    factions = sheet.rules.find(Factions)
-    if factions and (faction := factions.list.get(profile.get("faction", ""))):
-        profile["faction"] = faction.label or label_of(profile["faction"])
+    for mechanic in sheet.rules.mechanics:
+        profile = {field: mechanic.profile_text(field, text) or text for field, text in profile.items()}
     return [(label_of(field), text) for field, text in profile.items() if text]
 
 
@@ -30,8 +27,9 @@ def value_groups(sheet: Sheet) -> list[tuple[str, list[tuple[str, int]]]]:
 
 def rank_word(sheet: Sheet, label: str, value: int) -> str:
     """The word for one of `value_groups`' pairs, or nothing where the ruleset has none."""
-    words, rules = sheet.rules.find(RankWords), sheet.rules
-    return words.word(rules.values[rules.need_value(label)].group, value) if words else ""
+    rules = sheet.rules
+    group = rules.values[rules.need_value(label)].group
+    return next(filter(None, (each.rank_word(group, value) for each in rules.mechanics)), "")
 
 
 def other_rows(sheet: Sheet, now: int) -> list[tuple[str, str]]:

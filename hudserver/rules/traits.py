@@ -1,7 +1,10 @@
 """Finding a character's traits by name, and putting them in words."""
 
+from collections.abc import Mapping
+
 from hudserver.rules.character import Trait
 from hudserver.rules.names import fold, key_of
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 
 
@@ -21,3 +24,7 @@ def trait_text(sheet: Sheet, trait: Trait) -> str:
     """For example “Ex-soldier (positive, Dodge +5)”."""
     notes = [*trait.tags, *(f"{sheet.rules.label(key)} {n:+}" for key, n in trait.modifiers.items())]
     return f"{trait.name} ({', '.join(notes)})" if notes else trait.name
+
+
+def signed(rules: Ruleset, modifiers: Mapping[str, int]) -> list[str]:
+    return [f"{rules.label(key)} {amount:+}" for key, amount in modifiers.items() if amount]

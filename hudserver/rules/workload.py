@@ -7,7 +7,6 @@ import graphlib
 from collections.abc import Iterator
 from dataclasses import replace
 
-from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.schema import Mistake
 
@@ -67,9 +66,7 @@ def overwork(rules: Ruleset) -> Iterator[Mistake]:
     sheet = sum(work.values())
     # Every change to a number works out each pool's maximum, before and after.
     pools = sum(work[maximum_of(pool)] for pool in rules.pools)
-    creation = rules.find(Creation)
-    tables = creation.steps.values() if creation else ()
-    draft = sheet * sum(1 + sum(len(x) for x in step.values() if isinstance(x, dict)) for step in tables)
+    draft = sheet * sum(each.passes_per_character() for each in rules.mechanics)
     presets = rules.spec.presets.values()
     answers = sum(len(each.values) + sum(map(len, each.choices.values())) for each in presets)
     if sum(len(rule.label.encode()) for rule in rules.values.values()) > MOST_LABEL_BYTES:

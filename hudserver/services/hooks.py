@@ -27,6 +27,9 @@ before_staff_power = Hook[Callable[["Game", Sheet], None]]("service")
 # Counts an amount of a value that a GM makes from nothing, or refuses it. Gives facts for the event.
 on_staff_gift = Hook[Callable[["Game", str, int], dict[str, Any]]]("service")
 
+# Refuses a way of giving that value which `on_staff_gift` does not count.
+before_uncounted_gift = Hook[Callable[["Game", str], None]]("service")
+
 # Takes an avatar that has just been suspended out of whatever would wait for it.
 on_suspension = Hook[Callable[["Game", Avatar], None]]("service")
 

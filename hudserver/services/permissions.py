@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.sheet import Sheet, is_living
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 
@@ -30,3 +31,9 @@ def require_apart(game: Game, sheets: Sequence[Sheet]) -> None:
 def signature(game: Game) -> dict[str, str]:
     """Facts that name a giver who has no avatar to be known by: the operator, or an API token."""
     return {} if game.actor.avatar else {"giver": game.actor_name}
+
+
+def require_giveable(game: Game, key: str) -> None:
+    """For a power that sets or grants a value outside the caps on what GMs hand out."""
+    for check in hooks.before_uncounted_gift:
+        check(game, key)

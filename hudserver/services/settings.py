@@ -15,6 +15,10 @@ from hudserver.rules.spec import Criticals, RuleSettings
 Address = Annotated[str, Bounds(maximum=200)]
 
 
+# Shown only in a game that has a mechanic which reads them.
+OPTIONAL_SETTINGS = ("keep_surplus",)
+
+
 class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     # None leaves the choice to the ruleset.
     criticals: Criticals | None = None

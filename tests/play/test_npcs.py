@@ -143,7 +143,8 @@ def test_several_npcs_fight_a_player_and_each_is_prompted(server, game):
     assert "Guard A is up" in prompted
     assert "Guard B is up" in prompted
     assert "Guard B (NPC) passes" in prompted
-    assert "The fight is over" in gm.ok("npc remove all").said or game == "cyno"
+    # Cyno's fights have no sides, so one goes on for as long as anyone is left in it.
+    assert ("The fight is over" in gm.ok("npc remove all").said) == (game != "cyno")
 
 
 def test_an_npc_is_no_way_to_enrich_the_gms_own_character(table):

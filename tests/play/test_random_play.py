@@ -10,6 +10,8 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from hudserver.commands.registry import every_command
 from hudserver.rules.loading import shipped_ids
+from hudserver.rules.sheet import Sheet
+from hudserver.services.documents import CHARACTER
 from hudserver.services.server import Server
 from hudserver.services.sheets import roster
 from hudserver.store.log import EventFilter
@@ -129,7 +131,7 @@ class Play(RuleBasedStateMachine):
 
     @invariant()
     def the_books_balance(self):
-        sheets = self.table.run(lambda game: roster.search(game, limit=200)[0])
+        sheets = self.table.run(stored_sheets)
         totals = Counter()
         for event in self.table.events():
             self.seen.add(event.kind)
@@ -144,6 +146,12 @@ class Play(RuleBasedStateMachine):
                     assert rule_.min <= sheet.value(key) <= sheet.maximum(key), key
                 elif rule_.group == "balances":
                     assert sheet.value(key) >= 0, key
+
+
+def stored_sheets(game):
+    """Without what time has done since, which is recorded only when a sheet is opened."""
+    ids = [sheet.id for sheet in roster.search(game, limit=200)[0]]
+    return [Sheet(each, game.rules) for each in game.tx.browse(CHARACTER, ids)]
 
 
 def latest_events(game):

@@ -146,11 +146,11 @@ def test_a_character_made_by_staff_gets_what_was_left_out(table, given, expected
     assert {key: sheet.value(key) for key in expected} == expected
 
 
-def test_the_clock_reaches_those_who_are_away_when_they_return(table):
+def test_the_clock_reaches_and_names_those_who_are_away(table):
     ann, bob, gm = table.player("Ann", damage_points=0), table.player("Bob", damage_points=0), table.gm()
     answer = gm.ok("clock advance 2 years", near=bob.key)
     assert "Bob is dead" in answer.told
-    assert "Ann" not in answer.text
+    assert "Dead for lack of treatment: Ann and Bob" in answer.said
     assert bob.key in answer.last("nudge")[-1]
     assert "untreated for 5 game hours" in ann.sync().told
     assert (ann.sheet.character.status, ann.value("age")) == ("dead", 25)

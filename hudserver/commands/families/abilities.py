@@ -4,6 +4,7 @@ from hudserver.commands.arguments import clicking, has_character
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.custom_ability import APPROVED, design_of
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.learning import Learning
@@ -78,7 +79,7 @@ def _is_learning(game: Game) -> bool:
 )
 def learn(call: Call) -> None:
     sheet = call.game.own_sheet()
-    sheet.require_able("advance")
+    sheet.require_able(Action.ADVANCE)
     rules, learning = sheet.rules, sheet.rules.need(Learning)
     within_reach = [key for key in rules.need(Abilities).catalogue if not learning.why_not(sheet, key)]
     if not within_reach and not call.words:

@@ -6,11 +6,10 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import literal
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.creation import BACKGROUND, CERTIFICATION, Creation
-from hudserver.rules.mechanics.notecard import Notecard
 from hudserver.rules.mechanics.qualities import Qualities, has_effects
 from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.summary import sheet_lines
+from hudserver.rules.summary import other_rows, sheet_lines
 from hudserver.rules.traits import traits_of
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest
@@ -60,8 +59,8 @@ def review(call: Call) -> None:
     call.done()
     for line in sheet_lines(sheet, call.game.now):
         call.reply.tell(line)
-    # A game with a notecard table has these rows on the sheet already.
-    for heading, text in () if sheet.rules.find(Notecard) else review_rows(sheet):
+    on_the_sheet = other_rows(sheet, call.game.now)
+    for heading, text in (row for row in review_rows(sheet) if row not in on_the_sheet):
         call.reply.tell(f"{heading}: {text}")
     who = roster.reference(sheet)
     options = [Option("Approve", f"character approve {who}"), Option("Send back", f"character reject {who}")]

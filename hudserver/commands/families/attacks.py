@@ -9,6 +9,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.turn_menu import MEANS_MARK, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned
 from hudserver.rules.mechanics.action_turns import ActionTurns
@@ -16,6 +17,7 @@ from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import attacks, turns
+from hudserver.services.combat.repertoire import require_opponent
 from hudserver.services.sheets import roster
 from hudserver.text import counted
 
@@ -42,7 +44,7 @@ def attack(call: Call) -> None:
         options = [call.option(each.name, roster.reference(each), readings(each)) for each in opponents]
         call.ask("Attack whom?", options)
     target = target or opponents[0]
-    attacks.require_opponent(game, sheet, target)
+    require_opponent(game, sheet, target)
     slot = slot or _choose_weapon(call, sheet, target)
     announce(call, attacks.attack(game, sheet, target, slot, terms.difficulty, terms.modifiers, comment))
 
@@ -141,4 +143,4 @@ def _detail(arm: Arm) -> str:
 
 turn_action("Attack", "attack", order=10, when=lambda _, sheet: sheet.rules.find(ActionTurns) is None)
 turn_action("Attack ±", "modified", order=11)
-turn_action("Escape", "escape", order=70, when=lambda _, sheet: not sheet.barred("fight"))
+turn_action("Escape", "escape", order=70, when=lambda _, sheet: not sheet.barred(Action.FIGHT))

@@ -12,7 +12,7 @@ from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import battle_actions, turns
-from hudserver.services.combat.attacks import require_opponent
+from hudserver.services.combat.repertoire import require_opponent
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster

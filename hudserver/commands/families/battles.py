@@ -4,14 +4,15 @@ import re
 
 from hudserver.commands.call import Call, announce
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.families.readiness import remind, reminder
 from hudserver.commands.families.scenes import my_scene, read_refereed
 from hudserver.commands.families.trades import ask_for_more, read_goods
 from hudserver.commands.item_arguments import purse
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.commands.turn_menu import advice_for, remind
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
@@ -88,7 +89,7 @@ def start(call: Call) -> None:
     raise Refusal(f"In {call.game.rules.name} a fight begins with a challenge. {Battles.how_to_start}")
 
 
-@on_accept(battles.CHALLENGE, reminder)
+@on_accept(battles.CHALLENGE, advice_for)
 def accept(call: Call, offer: Offer) -> None:
     call.done()
     announce(call, battles.accept(call.game, offer))
@@ -107,7 +108,9 @@ def ally(call: Call) -> None:
     game = call.game
     sheet = game.own_sheet()
     others = [] if call.words else scene_keeping.members(game, need_scene(game, sheet))
-    leader = call.who("Fight beside whom?", [e for e in others if e.id != sheet.id and not e.barred("fight")])
+    leader = call.who(
+        "Fight beside whom?", [e for e in others if e.id != sheet.id and not e.barred(Action.FIGHT)]
+    )
     call.done()
     call.reply.announce(battles.ally(game, sheet, leader))
     remind(call, sheet)

@@ -7,6 +7,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import Notation, leading_dice
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.terms import Plan
 from hudserver.services.actor import Role
@@ -25,7 +26,7 @@ from hudserver.services.sheets import roster
 def call_for(call: Call) -> None:
     game = call.game
     if call.flag("near"):
-        sheets = [sheet for sheet in roster.nearby(game) if not sheet.barred("roll")]
+        sheets = [sheet for sheet in roster.nearby(game) if not sheet.barred(Action.ROLL)]
     else:
         sheets = [call.who("Who rolls?", extra=call.everyone_near())]
     if not sheets:

@@ -5,16 +5,10 @@ from collections.abc import Callable
 from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
-from hudserver.commands.wizard import CLEAR
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import fold
-from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, is_living, was_sent_back
 from hudserver.services.sheets import own_characters, roster
-from hudserver.text import shortened
-
-DOSSIER = "dossier"
 
 
 def read_own(
@@ -44,11 +38,6 @@ def read_own(
 def _standing(sheet: Sheet) -> str:
     states = ["sent back"] if was_sent_back(sheet) else sheet.states()
     return ", ".join(filter(None, [sheet.character.profile.get("serial"), *states]))
-
-
-def _editable(rules: Ruleset) -> dict[str, str]:
-    fields = plan_of(rules).editable() if rules.find(Creation) else {}
-    return {key: field.label for key, field in fields.items()}
 
 
 @command(
@@ -102,40 +91,4 @@ def retire(call: Call) -> None:
     event = own_characters.retire(call.game, sheet)
     if call.step.clicked or call.step.typed:
         call.confirm(f"Retire {sheet.name} for good? All that they own goes with them.")
-    call.reply.announce(event)
-
-
-@command(
-    "character edit ENTRY [add] TEXT",
-    f"Rewrites or adds to a text on your sheet. “{CLEAR}” empties it.",
-    needs=lambda rules: bool(_editable(rules)),
-    confirm=True,
-    menu="Character/Edit",
-    when=has_character,
-    order=63,
-)
-def edit(call: Call) -> None:
-    _write(call, call.choose("Change which?", _editable(call.game.own_sheet().rules), "entry"))
-
-
-@command(
-    "dossier [add] TEXT",
-    "Rewrites your character's story, or adds to it.",
-    needs=lambda rules: DOSSIER in _editable(rules),
-    confirm=True,
-    order=63,
-)
-def dossier(call: Call) -> None:
-    _write(call, DOSSIER)
-
-
-def _write(call: Call, key: str) -> None:
-    sheet = call.game.own_sheet()
-    call.unchanged(sheet.id, "You have switched character since that menu opened.")
-    if not call.words and (now := sheet.character.profile.get(key)):
-        options = [call.option("Add to it", "add"), call.option("Rewrite", "replace")]
-        call.ask(f"Now: {shortened(now, 280)}", options)
-    append = call.flag("add", "replace") == "add"
-    text = call.text("What should it say?")
-    event = own_characters.write_profile(call.game, sheet, key, "" if text == CLEAR else text, append=append)
     call.reply.announce(event)

@@ -5,6 +5,7 @@ from hudserver.commands.families.health import AMOUNTS
 from hudserver.commands.families.scenes import my_scene
 from hudserver.commands.registry import command
 from hudserver.commands.turn_menu import turn_action
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.coma import Coma, is_sinking
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -29,7 +30,7 @@ def _sinking_nearby(game: Game) -> list[Sheet]:
 def _is_medic(game: Game) -> bool:
     sheet = game.playing()
     rule = sheet.rules.find(Coma) if sheet else None
-    return bool(sheet and rule and not sheet.barred("roll") and any(map(sheet.value, rule.skills)))
+    return bool(sheet and rule and not sheet.barred(Action.ROLL) and any(map(sheet.value, rule.skills)))
 
 
 def _can_treat(game: Game) -> bool:
@@ -78,7 +79,7 @@ def _has_self_healing(rules: Ruleset) -> bool:
 def _can_mend(game: Game) -> bool:
     sheet = game.playing()
     rule = sheet.rules.find(Coma) if sheet else None
-    if sheet is None or rule is None or sheet.barred("recover"):
+    if sheet is None or rule is None or sheet.barred(Action.RECOVER):
         return False
     return sheet.value(rule.pool) < sheet.maximum(rule.pool)
 

@@ -8,7 +8,8 @@ from hudserver.rules.mechanics.creation import Creation
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import is_living
 from hudserver.services.game import Game
-from hudserver.services.sheets import admission, characters, drafts
+from hudserver.services.sheets import admission, drafts
+from hudserver.services.sheets.presets import create_from_preset
 
 
 def preset_choices(game: Game) -> list[Choice]:
@@ -42,7 +43,7 @@ def create(call: Call) -> None:
         call.ask(prompt, [*own, *(call.option(each.label, each.key, each.detail) for each in choices)])
     preset = call.choose(prompt, choices, "preset")
     name = call.text("What is your character's name?")
-    call.reply.announce(characters.create_from_preset(game, name, preset))
+    call.reply.announce(create_from_preset(game, name, preset))
 
 
 @command(

@@ -4,14 +4,19 @@ from hudserver.commands import guide, wizard
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.families.characters import read_own
 from hudserver.commands.families.creation import preset_choices
+from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.errors import Refusal
 from hudserver.rules.creation.draft import Answers, Outcome, Progress
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import key_of
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import was_sent_back
 from hudserver.rules.summary import sheet_lines
+from hudserver.services.actor import Role
+from hudserver.services.avatars import find_avatar
 from hudserver.services.game import Game
-from hudserver.services.sheets import drafts, own_characters
+from hudserver.services.sheets import drafts, own_characters, roster
 
 
 def _has_one_to_revise(game: Game) -> bool:
@@ -181,3 +186,31 @@ def revise(call: Call) -> None:
     sheet = read_own(call, "Revise which?", was_sent_back, "character that was sent back", sole=True)
     drafts.revise(call.game, sheet)
     _show_overview(call, drafts.outcome(call.game))
+
+
+def _rolls_characters(rules: Ruleset) -> bool:
+    return rules.find(Creation) is not None and any(step.rolls for step in plan_of(rules).steps.values())
+
+
+@command(
+    "reroll WHO",
+    "Allows a player fresh dice for making a character. The characters that they have do not change.",
+    role=Role.GM,
+    needs=_rolls_characters,
+    menu="GM/Manage/Fresh roll",
+    order=80,
+)
+def reroll(call: Call) -> None:
+    game, prompt = call.game, "Allow whom a fresh roll?"
+    if not call.words and call.step.clicked:
+        near = [each for key in game.near if (each := find_avatar(game, key))]
+        other = Option("Other…", call.step.text, asks="Type a username.")
+        call.ask(prompt, [*(call.option(each.label, each.key) for each in near), other])
+    typed = call.text(f"{prompt} Type a username.")
+    avatar = find_avatar(game, typed)
+    if avatar is None:
+        sheet = roster.need_who(game, typed)
+        if sheet.avatar is None:
+            raise Refusal(f"{sheet.name} has no player.")
+        avatar = game.avatar(sheet.avatar)
+    call.reply.announce(drafts.allow_fresh_roll(game, avatar))

@@ -4,16 +4,17 @@ from hudserver.commands.awardees import read_awardees
 from hudserver.commands.call import Ask, Call, announce
 from hudserver.commands.families.npcs import COUNTS, read_template
 from hudserver.commands.families.offers import on_accept, on_decline
-from hudserver.commands.families.readiness import reminder
 from hudserver.commands.families.scenes import read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.commands.turn_menu import advice_for
 from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services.actor import Role
 from hudserver.services.combat import repertoire
+from hudserver.services.combat.fights import can_start
 from hudserver.services.offers import Offer
 from hudserver.services.refereeing import encounters
 from hudserver.services.sheets import roster
@@ -57,12 +58,12 @@ def encounter(call: Call) -> None:
 )
 def start(call: Call) -> None:
     game = call.game
-    scene = read_scene(call, lambda each: encounters.can_start(game, each), "No player has accepted a fight.")
+    scene = read_scene(call, lambda each: can_start(game, each), "No player has accepted a fight.")
     call.done()
     announce(call, encounters.start(game, scene))
 
 
-@on_accept(encounters.ENCOUNTER, reminder)
+@on_accept(encounters.ENCOUNTER, advice_for)
 def accept(call: Call, offer: Offer) -> None:
     call.done()
     announce(call, encounters.accept(call.game, offer))

@@ -2,11 +2,19 @@
 
 from hudserver.commands.call import Call, Stale, announce
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.families.readiness import remind, reminder
 from hudserver.commands.families.scenes import my_scene, read_fight, read_refereed, read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
-from hudserver.commands.turn_menu import allows, is_turn_action, may_act, readings, show_prompt, turn_action
+from hudserver.commands.turn_menu import (
+    advice_for,
+    allows,
+    is_turn_action,
+    may_act,
+    readings,
+    remind,
+    show_prompt,
+    turn_action,
+)
 from hudserver.commands.words import literal
 from hudserver.errors import Refusal
 from hudserver.rules.fights import FightRules, fight_rules
@@ -73,7 +81,7 @@ def challenge(call: Call) -> None:
     remind(call, sheet)
 
 
-@on_accept(fights.CHALLENGE, reminder)
+@on_accept(fights.CHALLENGE, advice_for)
 def accept_challenge(call: Call, offer: Offer) -> None:
     call.done()
     announce(call, fights.accept_challenge(call.game, offer))

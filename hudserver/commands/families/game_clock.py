@@ -38,7 +38,11 @@ def advance(call: Call) -> None:
     call.done()
     event, effects = game_clock.advance(game, count, unit)
     if call.step.clicked or call.step.typed:
-        call.confirm(f"Pass {counted(count, unit)} for everyone?", "Anyone untreated in a coma may die.")
+        victims = game_clock.victims(game, event)
+        warning = (
+            f"This would kill {victims}, for lack of treatment." if victims else "Nobody would die of it."
+        )
+        call.confirm(f"Pass {counted(count, unit)} for everyone?", warning)
     call.reply.announce(event)
     for effect in effects:
         call.reply.tell(f"{effect.text}.")

@@ -16,7 +16,7 @@ from hudserver.services.actor import Role
 from hudserver.services.combat import fights, repertoire, scenes, turns
 from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
 from hudserver.services.game import Game
-from hudserver.services.refereeing import encounters, npcs
+from hudserver.services.refereeing import npcs
 from hudserver.services.sheets import roster
 from hudserver.services.sheets.acting import require_npc
 
@@ -42,7 +42,7 @@ def menu(call: Call) -> None:
     if game.rules.find(FightRules):
         options.append(Option("New fight…", "encounter"))
         gathering = {scene.id: scene for each in present if (scene := scene_of(game, each))}
-        if any(encounters.can_start(game, scene) for scene in gathering.values()):
+        if any(fights.can_start(game, scene) for scene in gathering.values()):
             options.append(Option("Start now", "encounter start"))
     if present:
         options.append(Option("To a scene…", "npc join"))

@@ -1,28 +1,33 @@
-"""Reviving the unconscious, and shifting a pool for the story."""
+"""Reviving the dead and the unconscious, and shifting a pool for the story."""
 
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.knockout import Knockout
 from hudserver.rules.mechanics.shifts import Shifts
+from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
+from hudserver.services.documents import AVATAR
+from hudserver.services.game import Game
 from hudserver.services.medicine import pools
 from hudserver.services.sheets import roster
 
 
 @command(
-    "revive WHO",
-    "Wakes an unconscious character, with every pool full.",
+    "revive WHO [REASON]",
+    "Brings back a character who is dead or unconscious, with every pool full.",
     role=Role.GM,
-    needs=Knockout,
     menu="GM/Table/Revive",
     order=72,
 )
 def revive(call: Call) -> None:
-    sheet = call.who(
-        "Revive whom?", filter(call.game.rules.need(Knockout).is_out, roster.within_reach(call.game))
-    )
-    call.done()
-    call.reply.announce(pools.revive(call.game, sheet))
+    sheet = call.who("Revive whom?", () if call.words else _fallen(call.game))
+    call.reply.announce(pools.revive(call.game, sheet, call.words.rest()))
+
+
+def _fallen(game: Game) -> list[Sheet]:
+    """Among NPCs, and all the characters of those near: a player stops playing one that has died."""
+    ids = [each for avatar in game.tx.browse(AVATAR, game.near) for each in avatar.characters]
+    npcs = [each for each in roster.within_reach(game) if each.avatar is None]
+    return list(filter(pools.can_be_revived, [*roster.browse(game, ids), *npcs]))
 
 
 @command(

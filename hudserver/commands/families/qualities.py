@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.abilities import Abilities
-from hudserver.rules.mechanics.modifications import Modifications
 from hudserver.rules.mechanics.qualities import (
     EFFECTS,
     KINDS,
     SHUNS,
     SKILL,
     Qualities,
+    effect_subjects,
     effects_text,
     held,
     modifiable,
@@ -93,11 +92,10 @@ def _read_trait(call: Call, sheet: Sheet) -> str:
 
 
 def _subjects(rules: Ruleset, effect: str) -> Iterator[str]:
-    workshop, abilities = rules.find(Modifications), rules.find(Abilities)
-    skills = [recipe.skill for recipe in workshop.recipes.values()] if workshop else []
-    if effect == SKILL:
-        yield from skills
-    elif effect == SHUNS:
+    named = {
+        kind: [each for find in effect_subjects for each in find(rules, kind)] for kind in (SKILL, effect)
+    }
+    if effect == SHUNS:
         yield from (side for sample in rules.need(Qualities).samples.values() for side in sample.shuns)
-    elif abilities:
-        yield from (tag for each in abilities.catalogue.values() for tag in each.tags if tag not in skills)
+    else:
+        yield from (each for each in named[effect] if effect == SKILL or each not in named[SKILL])

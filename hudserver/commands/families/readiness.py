@@ -6,7 +6,7 @@ from hudserver.commands.call import Call, announce
 from hudserver.commands.item_arguments import exact, read_owned
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import may_act
+from hudserver.commands.turn_menu import before_a_fight, may_act
 from hudserver.rules import equipment
 from hudserver.rules.inventory import Owned
 from hudserver.rules.mechanics.gear import Gear
@@ -15,6 +15,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.services.economy import gear
 
 
+@before_a_fight
 def reminder(sheet: Sheet) -> str:
     """For one who is about to fight. Empty where nothing is amiss."""
     names = [each.label for each in equipment.overlooked(sheet)]
@@ -24,11 +25,6 @@ def reminder(sheet: Sheet) -> str:
         f"{sheet.name} has not equipped {listed(names)}. "
         "Gear > Equip is free before the fight, and takes an action during it."
     )
-
-
-def remind(call: Call, sheet: Sheet) -> None:
-    if text := reminder(sheet):
-        call.reply.tell(text)
 
 
 def readying_options(sheet: Sheet) -> list[Option]:

@@ -13,10 +13,10 @@ from hudserver.rules.names import label_of, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.combat import scene_keeping, scenes
+from hudserver.services.combat.fights import can_start
 from hudserver.services.combat.scenes import Scene, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing import encounters
 from hudserver.services.sheets import roster
 from hudserver.text import NAME_LENGTH, counted
 
@@ -240,7 +240,7 @@ def list_scenes(call: Call) -> None:
         scene = read_scene(call)
         actions = {"Who is in": "scene", "End scene": "scene end"}
         actions |= {"Join": "scene join"} if _free(game) else {}
-        actions |= {"Start now": "encounter start"} if encounters.can_start(game, scene) else {}
+        actions |= {"Start now": "encounter start"} if can_start(game, scene) else {}
         actions |= {"Turn time": "scene time"} if game.rules.find(FightRules) else {}
         actions |= {"Skip turn": "skipping", "Stop fight": "fight stop"} if scene.fight else {}
         options = [Option(label, f"{name} ={scene.host}") for label, name in actions.items()]

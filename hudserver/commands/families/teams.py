@@ -10,7 +10,6 @@ from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.terms import Plan
 from hudserver.services import offers
-from hudserver.services.medicine import surgery
 from hudserver.services.offers import Offer
 from hudserver.services.rolling import teams
 from hudserver.services.rolling.teams import Team
@@ -76,9 +75,10 @@ def ask(call: Call) -> None:
 def roll(call: Call) -> None:
     leader, team = _read_team(call)
     call.done()
-    if team.patient and call.step.typed:
+    task = teams.task_for(team)
+    if task and call.step.typed:
         call.confirm(f"Roll {teams.task_of(call.game, leader, team)}?")
-    call.reply.announce((surgery.perform_as_team if team.patient else teams.roll)(call.game, leader, team))
+    call.reply.announce((task.perform if task else teams.roll)(call.game, leader, team))
 
 
 @command("team cancel", "Calls off the test that you asked for help with.", needs=Teamwork)
@@ -114,15 +114,15 @@ def read_helpers(call: Call, team: Team | None = None) -> list[Sheet]:
 
 def show_team(call: Call, leader: Sheet, team: Team) -> None:
     game = call.game
-    attempt = (surgery.team_attempt if team.patient else teams.attempt)(game, leader, team)
+    task = teams.task_for(team)
+    attempt = (task.attempt if task else teams.attempt)(game, leader, team)
     helpers = [each.name for each in teams.helpers_of(game, team)]
     lines = [
         f"{leader.name} leads {attempt.title}: target {attempt.target}.",
         f"Helping: {listed(helpers)}." if helpers else "Nobody has said yes yet.",
     ]
-    if team.patient:
-        answer = "has agreed" if team.consented else "has not yet agreed"
-        lines.append(f"{game.sheet(team.patient).name} {answer} to the operation.")
+    if task:
+        lines.append(task.state(game, team))
     labels = {"roll": "Roll now", "status": "Refresh", "ask": "Ask more", "cancel": "Call off"}
     options = [Option(label, f"team {verb} {team.id}") for verb, label in labels.items()]
     call.show(lines, options, f"team status {team.id}")

@@ -1,7 +1,9 @@
 """Abilities: what a character knows, what using one costs, and what it does other than damage."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, ClassVar
 
 import msgspec
@@ -9,16 +11,26 @@ import msgspec
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules import fittings, harm
+from hudserver.rules.actions import Action
 from hudserver.rules.boosts import boost_kind
 from hudserver.rules.character import Trait
-from hudserver.rules.custom_ability import APPROVED, CUSTOM, SLOT, WAITING, Design, design_of
-from hudserver.rules.fields import Spec, ValueKey
+from hudserver.rules.custom_ability import (
+    APPROVED,
+    CUSTOM,
+    NO_DAMAGE,
+    RETURNED,
+    SLOT,
+    WAITING,
+    Design,
+    design_of,
+)
+from hudserver.rules.fields import AbilityKey, Spec, ValueKey
 from hudserver.rules.gear_wording import RESTORED
 from hudserver.rules.inventory import equipped
-from hudserver.rules.mechanic import Mechanic, Moment
+from hudserver.rules.mechanic import CardSection, Mechanic, Moment
 from hudserver.rules.mechanics.modifications import Modifications
-from hudserver.rules.mechanics.qualities import BARS, WAIVES, trait_that
-from hudserver.rules.moves import ABILITY, Ability, AbilityKey, AbilityKind, boost_text
+from hudserver.rules.mechanics.qualities import BARS, WAIVES, effect_subjects, other_skills, trait_that
+from hudserver.rules.moves import ABILITY, Ability, AbilityKind, boost_text
 from hudserver.rules.moves import Move as Move
 from hudserver.rules.names import fold, key_of, label_of
 from hudserver.rules.ruleset import Ruleset
@@ -135,7 +147,7 @@ class Abilities(Mechanic, kw_only=True):
         """
         rules, target = user.rules, target if move.on_others else user
         # Otherwise any healer could undo a knockout.
-        target.require_able("fight")
+        target.require_able(Action.FIGHT)
         notes, restored = [], {}
         for pool, dice in move.restores.items():
             effect = harm.heal(target, pool, max(0, dice.roll(moment.dice).total))
@@ -167,6 +179,10 @@ class Abilities(Mechanic, kw_only=True):
             yield "Abilities", ", ".join(names)
         if boosts := _BOOSTS.on(sheet):
             yield "Boosted by", ", ".join(map(self.label, boosts))
+
+    def card_sections(self) -> Iterable[CardSection]:
+        choices = {key: self.label(key) for key in self.catalogue}
+        return [CardSection(ABILITY, order=30, choices=choices, place=partial(design_from_card, self))]
 
     def _move(self, key: str, label: str, ability: Ability) -> Move:
         kind = self.kinds[ability.kind]
@@ -243,3 +259,36 @@ _BOOSTS = boost_kind(BOOST, _fades)
 def _capacity(sheet: Sheet, slot: str) -> int:
     weapon = sheet.rules.spec.items[sheet.character.items[slot].kind].weapon
     return weapon.capacity if weapon else 0
+
+
+def design_from_card(
+    abilities: Abilities, sheet: Sheet, trait: Trait, settings: dict[str, str]
+) -> str | None:
+    """A player's own ability, as a notecard writes it. None for any other."""
+    parts = ("kind", "damage", "attribute", "cost", "status")
+    if not settings.keys() >= set(parts):
+        return None
+    given, custom = {key: settings.pop(key) for key in parts}, abilities.custom
+    if not (
+        custom
+        and given["kind"] in abilities.kinds
+        and given["damage"] in (NO_DAMAGE, *map(str, custom.dice))
+        and given["attribute"] in custom.attributes
+        and given["status"] in (WAITING, APPROVED, RETURNED)
+        and re.fullmatch("[0-9]{1,10}", given["cost"])
+    ):
+        raise Refusal("These rules do not allow an ability of that design.")
+    trait.details = {**given, "cost": int(given["cost"])}
+    return SLOT
+
+
+@effect_subjects
+def _tags(rules: Ruleset, effect: str) -> list[str]:
+    abilities = rules.find(Abilities) if effect in (WAIVES, BARS) else None
+    return [tag for each in abilities.catalogue.values() for tag in each.tags] if abilities else []
+
+
+@other_skills
+def _knows_an_ability_tagged(sheet: Sheet, skill: str) -> bool:
+    abilities = sheet.rules.find(Abilities)
+    return any(skill in move.tags and not move.slot for move in (abilities.moves(sheet) if abilities else []))

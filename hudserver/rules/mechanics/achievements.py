@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from hudserver.errors import Refusal
 from hudserver.rules.character import Trait
 from hudserver.rules.fields import Label
-from hudserver.rules.mechanic import Mechanic
+from hudserver.rules.mechanic import CardSection, Mechanic
 from hudserver.rules.names import key_of
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet
@@ -44,6 +44,9 @@ class Achievements(Mechanic, kw_only=True):
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         if held := self.held(sheet):
             yield "Achievements", "; ".join(held)
+
+    def card_sections(self) -> Iterable[CardSection]:
+        return [CardSection("achievement", order=40)]
 
 
 def _slot(title: str) -> str:

@@ -57,3 +57,6 @@ class Awards(Mechanic, kw_only=True):
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         if self.pool == self.balance:
             yield Mistake("pool", "The pool must be another value than the balance.")
+
+    def roster_keys(self) -> Iterable[str]:
+        return [self.balance]

@@ -9,7 +9,8 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
-from hudserver.rules import harm, stakes, wording
+from hudserver.rules import stakes, wording
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
@@ -23,7 +24,7 @@ from hudserver.rules.occupation import FIGHTING
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.strikes import BACKFIRE, MISS, Strike, StrikeRule
+from hudserver.rules.strikes import Strike, StrikeRule, StrikeUnderWay
 from hudserver.rules.wording import Phrase
 from hudserver.text import aside
 
@@ -130,17 +131,18 @@ class Battles(FightRules, kw_only=True):
         rules, abilities = arena.rules, arena.rules.need(Abilities)
         costs = list(abilities.price(sheet, move))
         paid = abilities.pay(sheet, move)
-        strike = self.attack.roll(sheet, target, move, arena.moment.dice, comment)
+        spare = self.too_hurt_to_spar if arena.fight.kind == SPAR else None
+        attack = StrikeUnderWay(self.attack, sheet, target, move, self.health, spare)
+        blow, landed = attack.resolve(arena.moment)
+        strike = attack.told(blow, comment)
         said = [strike.text]
-        if strike.outcome != MISS:
-            victim, damage = sheet if strike.outcome == BACKFIRE else target, strike.damage
-            if spent := arena.fight.kind == SPAR and self.too_hurt_to_spar(victim, damage):
-                damage = min(damage, victim.value(self.health) - 1)
+        if landed:
+            victim = landed.victim
+            phrase = STRUCK if victim is target and landed.taken == blow.damage else wording.DAMAGE
+            said.append(rules.say(phrase, name=victim.name, amount=landed.taken, pool=landed.state))
+            if attack.spent:
                 arena.fight.fighters[victim.id].out = DEFEATED
-            effect = harm.hurt(victim, self.health, damage, arena.moment)
-            phrase = STRUCK if victim is target and damage == strike.damage else wording.DAMAGE
-            said.append(rules.say(phrase, name=victim.name, amount=damage, pool=effect.text))
-            said += [rules.say(SPENT, name=victim.name)] if spent else []
+                said.append(rules.say(SPENT, name=victim.name))
         return strike, [*said, *(self._drain(arena, sheet, costs, brief=True) if ends_turn else paid)]
 
     def start(self, arena: Arena) -> Iterable[str]:
@@ -193,7 +195,7 @@ class Battles(FightRules, kw_only=True):
 
     def is_out(self, fight: Fight, sheet: Sheet) -> bool:
         beaten = self.too_hurt_to_spar(sheet) if fight.kind == SPAR else sheet.value(self.health) <= 0
-        return beaten or sheet.barred("fight") is not None
+        return beaten or sheet.barred(Action.FIGHT) is not None
 
     def runs_amok(self, sheet: Sheet) -> bool:
         return in_frenzy(sheet)
@@ -213,7 +215,7 @@ class Battles(FightRules, kw_only=True):
 
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
         if in_frenzy(sheet):
-            return sheet.barred(move)
+            return sheet.barred(Action.CHOOSE_MOVE)
         if move == "flee" and arena.fight.state.get("no_fleeing"):
             return "Nobody can flee from this fight."
         if move == "yield" and not self.terms(arena.fight).may_yield:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey, ValueKey
@@ -120,7 +121,7 @@ class Coma(Mechanic, kw_only=True):
             character.conditions[COMA] = Condition(moment.now, details={"hour": moment.calendar.game_hours})
             yield say(FALLS, name=sheet.name)
 
-    def bars(self, sheet: Sheet, action: str) -> str | None:
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
         if is_object(sheet):
             return f"{sheet.name} is an object."
         return f"{sheet.name} is in a coma." if sheet.value(self.pool) <= 0 else None
@@ -131,6 +132,12 @@ class Coma(Mechanic, kw_only=True):
         elif sheet.value(self.pool) <= 0:
             yield "in a coma"
             yield "untreated" if is_sinking(sheet) else "stable"
+
+    def is_down(self, sheet: Sheet) -> bool:
+        return sheet.value(self.pool) <= 0
+
+    def revive(self, sheet: Sheet) -> None:
+        sheet.character.conditions.pop(COMA, None)
 
     def _is_fatal(self, sheet: Sheet) -> bool:
         """Never for one who is stable, even where later rules have moved death up to where they lie."""

@@ -1,6 +1,6 @@
 """The steps by which players make characters. The kinds of step are in `rules/creation/kinds/`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
@@ -14,7 +14,7 @@ from hudserver.rules.creation.step import Step, registry
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, key_of, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.schema import Bounds, Key, Mistake, Reader
+from hudserver.rules.schema import Bounds, Key, Mistake, PresetMistake, Reader
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import trait_text, traits_of
 
@@ -31,6 +31,7 @@ class Creation(Mechanic, kw_only=True):
     """
 
     key: ClassVar[str] = "creation"
+    reads_presets: ClassVar[bool] = True
 
     steps: Annotated[dict[Key, dict[str, Any]], Bounds(1, 30)]
     order: Annotated[list[Key], Bounds(maximum=30)] = []
@@ -47,6 +48,14 @@ class Creation(Mechanic, kw_only=True):
                 yield heading, "; ".join(trait_text(sheet, trait) for trait in traits.values())
         if sent_back := sheet.character.conditions.get(SENT_BACK):
             yield "Sent back", str(sent_back.details["note"])
+
+    def fill_unstated(self, sheet: Sheet, stated: Collection[str]) -> None:
+        for step in plan_of(sheet.rules).steps.values():
+            step.fill_unstated(sheet, stated)
+
+    def passes_per_character(self) -> int:
+        tables = self.steps.values()
+        return sum(1 + sum(len(each) for each in step.values() if isinstance(each, dict)) for step in tables)
 
 
 def plan_of(rules: Ruleset) -> Plan:
@@ -85,10 +94,10 @@ def _preset_mistakes(plan: Plan) -> Iterator[Mistake]:
             plan.fit(draft)
             problems = plan.work_out(draft).problems()
         except Refusal as refusal:
-            yield Mistake("steps", f"The preset {key} cannot be worked out. {refusal}")
+            yield PresetMistake(key, f"The preset {key} cannot be worked out. {refusal}")
             continue
         placed = {name for answers in draft.choices.values() for name in answers}
         faults = [f"No step asks for {name}." for name in loose_answers(preset) if name not in placed]
         faults += [f"There is no step “{name}”." for name in preset.choices if name not in plan.steps]
         faults += [each.message for each in problems if each.step != NAME_STEP and each.rule != "unrolled"]
-        yield from (Mistake("steps", f"The preset {key} breaks a rule. {fault}") for fault in faults)
+        yield from (PresetMistake(key, f"The preset {key} breaks a rule. {fault}") for fault in faults)

@@ -79,3 +79,6 @@ class Factions(Mechanic, kw_only=True):
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         if office := self.office_of(sheet):
             yield "Officer of", self.label(office)
+
+    def profile_text(self, field: str, stored: str) -> str | None:
+        return self.label(stored) if field == "faction" and stored in self.list else None

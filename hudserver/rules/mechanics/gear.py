@@ -1,6 +1,6 @@
 """Owning things: what can change hands, what repair and implants cost, and what a load weighs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
 from hudserver.dice.formula import Formula
@@ -10,6 +10,7 @@ from hudserver.rules.inventory import equipped, item_label, owned
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.item_text import holding
 from hudserver.rules.mechanic import Mechanic, Moment
+from hudserver.rules.names import did_you_mean
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
 from hudserver.rules.sheet import Sheet
@@ -89,3 +90,25 @@ class Gear(Mechanic, kw_only=True):
             yield "Load", f"{load[0]:,} of {load[1]:,}"
         if scope := sellers.scope(sheet):
             yield "Approved seller of", scope
+
+    def cautions(self, rules: Ruleset) -> Iterable[Mistake]:
+        return unsold_outfits(rules)
+
+
+def unsold(rules: Ruleset, kind: str) -> str | None:
+    """Why the shop sells this to nobody, if it does not."""
+    spec = rules.spec.items.get(kind)
+    if spec is None:
+        return "it is not in the catalogue"
+    if spec.price is None:
+        return "it is not for sale"
+    return "only an approved seller can fit it" if spec.augments else None
+
+
+def unsold_outfits(rules: Ruleset) -> Iterator[Mistake]:
+    """Worth telling an owner, but no obstacle: GMs must stay free to prune the catalogue."""
+    for key, preset in rules.spec.presets.items() if rules.find(Gear) else ():
+        for kind in dict.fromkeys(preset.items):
+            if reason := unsold(rules, kind):
+                hint = "" if kind in rules.spec.items else did_you_mean(kind, list(rules.spec.items))
+                yield Mistake(f"presets.{key}.items", f"“{kind}” will be left out: {reason}.{hint}")

@@ -88,6 +88,9 @@ class Growth(Mechanic, kw_only=True):
             self._raise(sheet, rule.key, 1)
             yield say(PRACTICE, number=sheet.permanent(rule.key))
 
+    def optional_settings(self) -> Iterable[str]:
+        return ["keep_surplus"] if self.levels else []
+
     def _raise(self, sheet: Sheet, key: str, amount: int) -> int:
         empty = {pool: sheet.maximum(pool) for pool in self.lifts_empty if sheet.value(pool) <= 0}
         raised = sheet.add_clamped(key, amount)

@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from hudserver.errors import Refusal
 from hudserver.rules.character import Trait
-from hudserver.rules.mechanic import Mechanic
+from hudserver.rules.mechanic import CardSection, Mechanic
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import traits_of
@@ -36,3 +36,12 @@ class Journal(Mechanic, kw_only=True):
 
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         return [(note.name, note.text) for note in self.notes(sheet)[-_ON_THE_SHEET:]]
+
+    def card_sections(self) -> Iterable[CardSection]:
+        return [CardSection(_NOTE, order=50, numbers=("time",), place=self._from_card, written_as_text=True)]
+
+    def _from_card(self, sheet: Sheet, trait: Trait, settings: dict[str, str]) -> str:
+        number = len(traits_of(sheet, _NOTE)) + 1
+        trait.name, trait.text = f"Note {number}", checked(trait.name, _NOTE, self.length)
+        trait.details = {"number": number, "time": trait.details.get("time", 0)}
+        return f"{_NOTE}:{number}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import ClassVar
 
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey
@@ -13,7 +14,6 @@ from hudserver.text import duration
 
 FALLS = Phrase("knocked_out", "{name} is unconscious until next week")
 WAKES = Phrase("wakes", "{name} wakes")
-REVIVED = Phrase("revived", "{giver} revives {name}: {pools}")
 
 UNCONSCIOUS = condition_kind("unconscious", ends=Kept())
 
@@ -28,7 +28,7 @@ class Knockout(Mechanic, kw_only=True):
 
     def wake(self, sheet: Sheet) -> str:
         """Fills every pool, and gives them in words."""
-        sheet.character.conditions.pop(UNCONSCIOUS, None)
+        self.revive(sheet)
         sheet.fill_pools()
         return ", ".join(map(sheet.reading, sheet.rules.pools))
 
@@ -49,7 +49,7 @@ class Knockout(Mechanic, kw_only=True):
             conditions[UNCONSCIOUS] = Condition(moment.now, moment.calendar.next_week(moment.now))
             yield sheet.rules.say(FALLS, name=sheet.name)
 
-    def bars(self, sheet: Sheet, action: str) -> str | None:
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
         return f"{sheet.name} is unconscious until next week." if self.is_out(sheet) else None
 
     def states(self, sheet: Sheet) -> Iterable[str]:
@@ -58,3 +58,9 @@ class Knockout(Mechanic, kw_only=True):
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         if out := sheet.character.conditions.get(UNCONSCIOUS):
             yield "Unconscious", f"wakes in {duration(out.until - now)}"
+
+    def is_down(self, sheet: Sheet) -> bool:
+        return self.is_out(sheet)
+
+    def revive(self, sheet: Sheet) -> None:
+        sheet.character.conditions.pop(UNCONSCIOUS, None)

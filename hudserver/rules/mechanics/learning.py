@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from hudserver.dice.formula import Formula
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.mechanic import Mechanic, Moment
@@ -77,7 +78,7 @@ class Learning(Mechanic, kw_only=True):
             del conditions[LEARNING]
             yield self._learned(sheet, key)
 
-    def bars(self, sheet: Sheet, action: str) -> str | None:
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
         return busy(sheet, action, f"learning {self._label(sheet)}") if self.subject(sheet) else None
 
     def states(self, sheet: Sheet) -> Iterable[str]:

@@ -6,13 +6,14 @@ from typing import Annotated, ClassVar
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules import fittings
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition, Item
 from hudserver.rules.conditions import Kept, condition_kind
-from hudserver.rules.fields import Label, Spec, ValueKey
+from hudserver.rules.fields import AbilityKey, Accuracy, Label, Spec, ValueKey
 from hudserver.rules.inventory import Owned, count_of, item_label, owned, take_item
 from hudserver.rules.item_text import several
 from hudserver.rules.mechanic import Mechanic, Moment
-from hudserver.rules.moves import AbilityKey, Accuracy
+from hudserver.rules.mechanics.qualities import SKILL, effect_subjects
 from hudserver.rules.names import did_you_mean, label_of, listed
 from hudserver.rules.occupation import busy
 from hudserver.rules.ruleset import Ruleset
@@ -130,7 +131,7 @@ class Modifications(Mechanic, kw_only=True):
             del sheet.character.conditions[CRAFTING]
             yield sheet.rules.say(FREE_AGAIN, name=sheet.name)
 
-    def bars(self, sheet: Sheet, action: str) -> str | None:
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
         return busy(sheet, action, "modifying a weapon") if CRAFTING in sheet.character.conditions else None
 
     def states(self, sheet: Sheet) -> Iterable[str]:
@@ -142,3 +143,9 @@ class Modifications(Mechanic, kw_only=True):
                 yield "Being fitted", f"{self.label(key)} to {each.label}, ready in {duration(due - now)}"
         if work := sheet.character.conditions.get(CRAFTING):
             yield "At the workbench", f"for another {duration(work.until - now)}"
+
+
+@effect_subjects
+def _skills(rules: Ruleset, effect: str) -> list[str]:
+    workshop = rules.find(Modifications)
+    return [recipe.skill for recipe in workshop.recipes.values()] if workshop and effect == SKILL else []

@@ -6,7 +6,7 @@ from typing import Annotated, ClassVar
 from hudserver.errors import Refusal
 from hudserver.rules.character import Trait
 from hudserver.rules.fields import Label, Spec, ValueKey
-from hudserver.rules.mechanic import Mechanic
+from hudserver.rules.mechanic import CardSection, Mechanic
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.schema import Bounds, Key, Ref
 from hudserver.rules.sheet import Sheet
@@ -112,3 +112,7 @@ class Professions(Mechanic, kw_only=True):
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         if rows := [f"{self.label(key)} ({self.standing(sheet, key)})" for key in held(sheet)]:
             yield "Professions", "; ".join(rows)
+
+    def card_sections(self) -> Iterable[CardSection]:
+        choices = {key: self.label(key) for key in self.list}
+        return [CardSection(PROFESSION, order=20, numbers=("experience",), choices=choices)]

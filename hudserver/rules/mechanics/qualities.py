@@ -1,16 +1,17 @@
 """Qualities and flaws: a player's own words, and whatever effects a GM has approved for them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Annotated, ClassVar, Literal
 
+from hudserver.loader import Hook
 from hudserver.rules.character import Trait
 from hudserver.rules.fields import Label, Modifiers, Spec
-from hudserver.rules.item_text import signed
-from hudserver.rules.mechanic import Mechanic
+from hudserver.rules.mechanic import CardSection, Mechanic
 from hudserver.rules.names import fold, key_of, label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake
 from hudserver.rules.sheet import Sheet
+from hudserver.rules.traits import signed
 from hudserver.text import quoted
 
 KINDS = {"quality": "Qualities", "flaw": "Flaws"}
@@ -22,6 +23,12 @@ EFFECTS = {
     SHUNS: "will not spar with those loyal to {}",
     SKILL: "has the {} skill",
 }
+
+
+# Gives the words that an effect can be about under these rules, for a GM's menu.
+effect_subjects = Hook[Callable[[Ruleset, str], Iterable[str]]]("rules")
+# Gives whether a character has a skill by some other means than a trait.
+other_skills = Hook[Callable[[Sheet, str], bool]]("rules")
 
 
 class Sample(Spec):
@@ -86,6 +93,9 @@ class Qualities(Mechanic, kw_only=True):
             if traits := [each for each in held(sheet).values() if each.kind == kind]:
                 yield heading, "; ".join(f"{t.name} ({effects_text(sheet.rules, t)})" for t in traits)
 
+    def card_sections(self) -> Iterable[CardSection]:
+        return [CardSection(kind, order=10) for kind in KINDS]
+
 
 def held(sheet: Sheet) -> dict[str, Trait]:
     return {slot: trait for slot, trait in sheet.character.traits.items() if trait.kind in KINDS}
@@ -119,3 +129,7 @@ def effects_text(rules: Ruleset, trait: Trait) -> str:
     tags = (tag.partition(":") for tag in trait.tags)
     said = [EFFECTS[effect].format(label_of(subject)) for effect, _, subject in tags if effect in EFFECTS]
     return ", ".join([*signed(rules, trait.modifiers), *said]) or "no effect on numbers"
+
+
+def has_skill(sheet: Sheet, skill: str) -> bool:
+    return bool(trait_that(sheet, SKILL, [skill])) or any(check(sheet, skill) for check in other_skills)

@@ -17,3 +17,6 @@ class RankWords(Mechanic, kw_only=True):
     def word(self, group: str, number: int) -> str:
         words = self.groups.get(group)
         return words[min(max(number, 1), len(words)) - 1] if words else ""
+
+    def rank_word(self, group: str, number: int) -> str:
+        return self.word(group, number)

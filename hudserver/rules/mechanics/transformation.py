@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
@@ -147,8 +148,8 @@ class Transformation(Mechanic, kw_only=True):
             conditions[FRENZY] = Condition(moment.now, modifiers=self._raised(sheet, self.frenzy.bonus))
             yield sheet.rules.say(LOSES_CONTROL, name=sheet.name, frenzy=self.frenzy.label)
 
-    def bars(self, sheet: Sheet, action: str) -> str | None:
-        if in_frenzy(sheet) and action != "fight":
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
+        if in_frenzy(sheet) and action != Action.FIGHT:
             return f"{sheet.name} is in {self.frenzy.label}, and out of control."
         return None
 

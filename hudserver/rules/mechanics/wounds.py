@@ -9,6 +9,7 @@ from typing import Annotated, ClassVar
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import Amount, PoolKey, Spec, ValueKey
@@ -35,7 +36,7 @@ _FLATLINE = condition_kind("flatline", ends=Kept())
 # These two are followed by a pool's key.
 _TREATED = condition_kind("treated:", ends=Kept())
 RECOVERY = condition_kind("recovery:", ends=Kept())
-_NOT_WHILE_DEFEATED = ("fight", "help", "operate")
+_NOT_WHILE_DEFEATED = (Action.FIGHT, Action.HELP, Action.OPERATE)
 
 IntervalSeconds = Annotated[int, Bounds(0, 365 * _DAY_SECONDS)]
 PerDay = Annotated[int, Bounds(0, 100)]
@@ -211,10 +212,10 @@ class Wounds(Mechanic, kw_only=True):
         if not hurt_since or (isinstance(covered, int) and sheet.value(self.tracks[pool].value) <= covered):
             sheet.character.conditions.setdefault(_TREATED + pool, earlier)
 
-    def bars(self, sheet: Sheet, action: str) -> str | None:
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
         if action in _NOT_WHILE_DEFEATED and self.defeated(sheet):
             return f"{sheet.name} is defeated and cannot {action}."
-        if action == "roll" and self.dying(sheet):
+        if action == Action.ROLL and self.dying(sheet):
             return f"{sheet.name} is dying and cannot take a test."
         return None
 
@@ -235,6 +236,13 @@ class Wounds(Mechanic, kw_only=True):
                 for pool in pools
             ]
             yield "Recovery", " ".join(notes)
+
+    def is_down(self, sheet: Sheet) -> bool:
+        return self.defeated(sheet) or self.dying(sheet)
+
+    def revive(self, sheet: Sheet) -> None:
+        for pool, track in self.tracks.items():
+            self.absorb_healing(sheet, pool, sheet.value(track.value))
 
 
 def _claims(sheet: Sheet, pool: str) -> list[int]:

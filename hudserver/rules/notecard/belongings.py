@@ -4,35 +4,28 @@ import re
 from collections.abc import Iterator
 
 from hudserver.errors import Refusal
-from hudserver.rules import custom_ability
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.fittings import fitted
 from hudserver.rules.inventory import item_label, put_item, rivals
-from hudserver.rules.item_text import several, signed
-from hudserver.rules.mechanics.abilities import Abilities
-from hudserver.rules.mechanics.journal import Journal
+from hudserver.rules.item_text import several
+from hudserver.rules.mechanic import CardSection
+from hudserver.rules.mechanics.creation import BACKGROUND
 from hudserver.rules.mechanics.modifications import Modifications
-from hudserver.rules.mechanics.professions import PROFESSION, Professions
 from hudserver.rules.mechanics.qualities import EFFECTS, modifiable
-from hudserver.rules.moves import ABILITY
 from hudserver.rules.names import did_you_mean, fold, label_of
 from hudserver.rules.notecard.layout import LITERAL, Layout, literal, squash, unquoted
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.traits import trait_key, traits_of
+from hudserver.rules.traits import signed, trait_key, traits_of
 from hudserver.text import NAME_LENGTH, checked, quoted
 
 MOST_OF_A_KIND = 500
 _LARGEST_MODIFIER = 1000
-_NOTE = "note"
 _ENTRY = re.compile(rf"(?:(?<!\w){LITERAL}|\((?:{LITERAL}|[^()\"])*\)|,(?=\d{{3}})|[^,;|])+")
 _NOTED = re.compile(rf"({LITERAL}|[^(]*?)\s*(?:\((.*)\))?")
 _SETTING = re.compile(r"(\w+) ?= ?(.+)")
 _MODIFIER = re.compile(r"(.+?) ?([+-]\d{1,9})%?")
 _COUNT = re.compile(r"^(\d[\d,]{0,7}) ?(?:[x×*] ?| )|(?: x|[×*]|\(x) ?(\d{1,6})\)?$", re.IGNORECASE)
 _WHOLE = re.compile("[0-9]{1,10}")
-# The numbers that a trait of each kind may carry.
-_DETAILS = {"background": ("perk",), PROFESSION: ("experience",), _NOTE: ("time",)}
-_DESIGN = ("kind", "damage", "attribute", "cost", "status")
 _IN_USE = {"equipped": True, "worn": True, "installed": True, "carried": False, "unequipped": False}
 
 
@@ -42,10 +35,11 @@ def entries(text: str) -> list[str]:
 
 
 def trait_entry(layout: Layout, trait: Trait) -> str:
-    name = trait.text if trait.kind == _NOTE else trait.name
+    as_text = _section(layout, trait.kind).written_as_text
+    name = trait.text if as_text else trait.name
     notes = [*trait.tags, *signed(layout.rules, trait.modifiers)]
     notes += [f"{key}={detail}" for key, detail in trait.details.items() if key != "number"]
-    if trait.text and trait.kind != _NOTE:
+    if trait.text and not as_text:
         notes.append(f"text={literal(trait.text)}")
     plain = layout.is_plain(name) and not any(map(str.isdigit, name))
     return _with_notes(name if plain else literal(name), notes)
@@ -75,12 +69,13 @@ def add_trait(layout: Layout, sheet: Sheet, kind: str, entry: str, tag: str = ""
             trait.modifiers[str(key)] = int(modifier[2])
         else:
             unused.append(note)
-    for key in _DETAILS.get(kind, ()):
+    section = _section(layout, kind)
+    for key in section.numbers:
         if _WHOLE.fullmatch(settings.get(key, "")):
             trait.details[key] = int(settings.pop(key))
     if "text" in settings:
         trait.text = checked(settings.pop("text"), "description", 1000, required=False)
-    slot = _slot(sheet, trait, settings)
+    slot = _slot(section, sheet, trait, settings)
     if len(traits_of(sheet, kind)) >= MOST_OF_A_KIND:
         raise Refusal(f"A card can list at most {MOST_OF_A_KIND} of these.")
     if sheet.character.traits.setdefault(slot, trait) != trait:
@@ -149,42 +144,25 @@ def _readings(entry: str) -> Iterator[tuple[str, list[str]]]:
         yield entry[: gap.start()], [entry[gap.end() :]]
 
 
-def _slot(sheet: Sheet, trait: Trait, settings: dict[str, str]) -> str:
+def _slot(section: CardSection, sheet: Sheet, trait: Trait, settings: dict[str, str]) -> str:
     """Where the trait's mechanic looks for it. Takes the settings that it uses."""
-    rules, kind = sheet.rules, trait.kind
-    if kind == _NOTE and (journal := rules.find(Journal)):
-        number = len(traits_of(sheet, kind)) + 1
-        trait.name, trait.text = f"Note {number}", checked(trait.name, kind, journal.length)
-        trait.details = {"number": number, "time": trait.details.get("time", 0)}
-        return f"{kind}:{number}"
-    trait.name = checked(trait.name, label_of(kind).lower(), NAME_LENGTH)
-    if not fold(trait.name):
-        raise Refusal("A name needs more than dashes.")
-    if kind == ABILITY and (abilities := rules.find(Abilities)):
-        if settings.keys() >= set(_DESIGN):
-            trait.details = _design(abilities, {key: settings.pop(key) for key in _DESIGN})
-            return custom_ability.SLOT
-        labels = {key: abilities.label(key) for key in abilities.catalogue}
-    elif kind == PROFESSION and (professions := rules.find(Professions)):
-        labels = {key: professions.label(key) for key in professions.list}
-    else:
+    kind = trait.kind
+    if not section.written_as_text:
+        trait.name = checked(trait.name, label_of(kind).lower(), NAME_LENGTH)
+        if not fold(trait.name):
+            raise Refusal("A name needs more than dashes.")
+    if section.place and (slot := section.place(sheet, trait, settings)):
+        return slot
+    if section.choices is None:
         return trait_key(kind, trait.name)
-    for key, label in labels.items():
+    for key, label in section.choices.items():
         if squash(trait.name) in (squash(key), squash(label)):
             trait.name = label
             return f"{kind}:{key}"
-    raise Refusal(f"There is no {kind} {quoted(trait.name)}.{did_you_mean(trait.name, labels.values())}")
+    hint = did_you_mean(trait.name, section.choices.values())
+    raise Refusal(f"There is no {kind} {quoted(trait.name)}.{hint}")
 
 
-def _design(abilities: Abilities, given: dict[str, str]) -> dict[str, int | str]:
-    custom = abilities.custom
-    if not (
-        custom
-        and given["kind"] in abilities.kinds
-        and given["damage"] in (custom_ability.NO_DAMAGE, *map(str, custom.dice))
-        and given["attribute"] in custom.attributes
-        and given["status"] in (custom_ability.WAITING, custom_ability.APPROVED, custom_ability.RETURNED)
-        and _WHOLE.fullmatch(given["cost"])
-    ):
-        raise Refusal("These rules do not allow an ability of that design.")
-    return {**given, "cost": int(given["cost"])}
+def _section(layout: Layout, kind: str) -> CardSection:
+    """A kind that only a step of creation asks for has no rules of its own. It may have been bought as a perk."""
+    return layout.sections.get(kind) or CardSection(kind, order=0, numbers=("perk",) * (kind == BACKGROUND))

@@ -11,14 +11,10 @@ from hudserver.rules.creation.draft import Field
 from hudserver.rules.creation.kinds.identity import Profile
 from hudserver.rules.creation.kinds.purchases import Purchases
 from hudserver.rules.creation.kinds.traits import Slots, Traits
-from hudserver.rules.mechanics.abilities import Abilities
-from hudserver.rules.mechanics.achievements import Achievements
+from hudserver.rules.mechanic import CardSection
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.mechanics.factions import Factions
-from hudserver.rules.mechanics.journal import Journal
 from hudserver.rules.mechanics.notecard import Notecard
-from hudserver.rules.mechanics.professions import Professions
-from hudserver.rules.mechanics.qualities import Qualities
 from hudserver.rules.names import fold, label_of
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.text import NAME_LENGTH, one_line
@@ -27,13 +23,6 @@ NAME = "name"
 # Text in straight quotation marks is taken exactly as it stands, with JSON's escapes.
 LITERAL = r'"(?:[^"\\]|\\["\\])*"'
 NOTHING = ("", "none", "na", "nil", "tbd")
-_KINDS_OF_TRAIT = (
-    (Qualities, ("quality", "flaw")),
-    (Professions, ("profession",)),
-    (Abilities, ("ability",)),
-    (Achievements, ("achievement",)),
-    (Journal, ("note",)),
-)
 _EXAMPLE = re.compile(r"\W*(?:example\b|e\.g\.)", re.IGNORECASE)
 
 
@@ -66,6 +55,7 @@ class Layout:
         self.entries: dict[str, Field] = {}
         # By kind of trait: the tags that creation sorts it by.
         self.tags: dict[str, list[str]] = {}
+        self.sections = card_sections(rules)
         self._learn_steps()
         stories = [k for k, f in self.entries.items() if f.kind == "text" and f.maximum > NAME_LENGTH]
         self.facts = [key for key in self._profile_keys() if key not in stories]
@@ -119,9 +109,8 @@ class Layout:
             tags = self.tags.setdefault(each.trait, [])
             if each.tag and each.tag not in tags:
                 tags.append(each.tag)
-        for mechanic, kinds in _KINDS_OF_TRAIT:
-            for kind in kinds if self.rules.find(mechanic) else ():
-                self.tags.setdefault(kind, [])
+        for kind in self.sections:
+            self.tags.setdefault(kind, [])
 
     def _profile_keys(self) -> list[str]:
         races, creation = self.rules.spec.races.values(), self.rules.find(Creation)
@@ -174,6 +163,12 @@ class Layout:
         found = short | maxima | {squash(name): rule.key for rule in values for name in rule.aliases}
         found |= {squash(rule.label): rule.key for rule in values} | {squash(k): k for k in rules.values}
         return {name: key for name, key in found.items() if name}
+
+
+def card_sections(rules: Ruleset) -> dict[str, CardSection]:
+    """Those that the game's mechanics add, by kind of trait."""
+    found = [section for mechanic in rules.mechanics for section in mechanic.card_sections()]
+    return {section.kind: section for section in sorted(found, key=lambda each: each.order)}
 
 
 @lru_cache(maxsize=32)

@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 
-from msgspec.structs import replace
-
 from hudserver.errors import Refusal
 from hudserver.rules import attacks
+from hudserver.rules.actions import Action
 from hudserver.rules.fights import Attack
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.strikes import BACKFIRE
 from hudserver.services.combat import turns
-from hudserver.services.event_kinds import Undo, effect_on, event_kind
+from hudserver.services.combat.repertoire import (
+    Means,
+    WayOfAttacking,
+    require_opponent,
+    usual,
+    ways_of_attacking,
+)
+from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
@@ -45,20 +50,10 @@ def attack(
     return [event, *turns.spend_action(game, sheet)]
 
 
-def require_opponent(game: Game, sheet: Sheet, target: Sheet) -> None:
-    fighters = turns.require_turn(game, sheet).fight.fighters
-    if target.id not in fighters:
-        raise Refusal(f"{target.name} has not joined this fight.")
-    if fighters[target.id].out:
-        raise Refusal(f"{target.name} is out of the fight.")
-    if fighters[target.id].side == fighters[sheet.id].side:
-        raise Refusal(f"{target.name} is on your own side.")
-
-
 def escape(game: Game, sheet: Sheet) -> list[Event]:
     arena = turns.require_turn(game, sheet)
     # One who has fallen in a shared turn may still strike back, but cannot run.
-    sheet.require_able("fight")
+    sheet.require_able(Action.FIGHT)
     if not arena.opponents(sheet):
         raise Refusal("Nobody is left to escape from. Choose Turn to end the fight.")
     outcome = attacks.escape(arena, sheet)
@@ -67,10 +62,10 @@ def escape(game: Game, sheet: Sheet) -> list[Event]:
     return [event, *turns.spend_action(game, sheet)]
 
 
-def _damage_done(event: Event, rules: Ruleset) -> Event:
-    if event.facts.get("outcome") != BACKFIRE:
-        return effect_on(event, event.facts.get("defender"))
-    return replace(effect_on(event, event.characters[0]), changes=turns.blows_in(event, rules))
+def _weapons_at_hand(sheet: Sheet) -> list[Means]:
+    return [Means(e.slot, e.label, usual(e.weapon.damage), e.rounds_left == 0) for e in attacks.arms(sheet)]
 
 
-event_kind("attack", undo=Undo("the damage of attack", harm=True, effect=_damage_done))
+@ways_of_attacking
+def _by_contest(rules: Ruleset) -> WayOfAttacking | None:
+    return WayOfAttacking(_weapons_at_hand, attack) if rules.find(ContestedCombat) else None

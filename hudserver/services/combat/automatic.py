@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from hudserver.dice.source import any_of
 from hudserver.errors import Refusal
 from hudserver.rules import goods
+from hudserver.rules.actions import Action
 from hudserver.rules.fights import Arena
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
@@ -86,7 +87,7 @@ def _act(game: Game, arena: Arena, sheet: Sheet) -> list[Event]:
 
 def _can_reload(sheet: Sheet, slot: str) -> bool:
     weapon = gear.need_owned(sheet, slot).spec.weapon
-    if weapon is None or not sheet.rules.find(Gear) or sheet.barred("use"):
+    if weapon is None or not sheet.rules.find(Gear) or sheet.barred(Action.USE):
         return False
     return goods.affords(sheet, goods.Goods(dict(weapon.ammo_price)))
 

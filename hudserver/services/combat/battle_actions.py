@@ -3,15 +3,24 @@
 from collections.abc import Mapping
 
 from hudserver.errors import Refusal
+from hudserver.rules import equipment
+from hudserver.rules.actions import Action
 from hudserver.rules.fights import ESCAPED, Arena, Attack
 from hudserver.rules.mechanics.abilities import Abilities, Move, require_needed, told
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation, in_frenzy
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import hooks
 from hudserver.services.combat import turns
-from hudserver.services.combat.attacks import require_opponent
+from hudserver.services.combat.repertoire import (
+    Means,
+    WayOfAttacking,
+    require_opponent,
+    usual,
+    ways_of_attacking,
+)
 from hudserver.services.combat.scenes import in_fight, scene_of
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
@@ -83,7 +92,7 @@ def transform(game: Game, sheet: Sheet, comment: str = "") -> list[Event]:
     if in_fight(game, sheet):
         _own_turn(game, sheet, "transform")
     else:
-        sheet.require_able("transform")
+        sheet.require_able(Action.TRANSFORM)
     if FORM in sheet.character.conditions:
         raise Refusal(f"{sheet.name} is already transformed.")
     comment = checked(comment, "comment", required=False)
@@ -95,7 +104,7 @@ def revert(game: Game, sheet: Sheet) -> Event:
     """Free, and possible out of turn."""
     game.require_control(sheet)
     if in_frenzy(sheet):
-        sheet.require_able("revert")
+        sheet.require_able(Action.REVERT)
     said = list(sheet.rules.need(Transformation).revert(sheet))
     if not said:
         raise Refusal(f"{sheet.name} is not transformed.")
@@ -131,3 +140,22 @@ def _own_turn(game: Game, sheet: Sheet, move: str) -> Arena:
 
 # After a lapsed battle has been cleared up.
 hooks.on_sync(calm_down, order=60)
+
+
+def _moves_at_hand(sheet: Sheet) -> list[Means]:
+    abilities, empty = sheet.rules.need(Abilities), {each.slot for each in equipment.emptied(sheet)}
+    return [
+        Means(move.key, move.label, usual(move.damage) + sheet.value(move.attribute), move.slot in empty)
+        for move in abilities.moves(sheet)
+        if move.damage and (move.slot in empty or not abilities.why_not(sheet, move))
+    ]
+
+
+def _attack_with(game: Game, sheet: Sheet, target: Sheet, key: str) -> list[Event]:
+    moves = {move.key: move for move in sheet.rules.need(Abilities).attacks(sheet)}
+    return attack(game, sheet, target, moves[key])
+
+
+@ways_of_attacking
+def _by_moves(rules: Ruleset) -> WayOfAttacking | None:
+    return WayOfAttacking(_moves_at_hand, _attack_with) if rules.find(Battles) else None

@@ -4,6 +4,7 @@ import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.rules import goods, stakes
+from hudserver.rules.actions import Action
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
 from hudserver.rules.mechanics.qualities import Qualities
@@ -51,11 +52,11 @@ def check(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> tuple[Scene |
     require_apart(game, everyone)
     for each in everyone:
         if in_frenzy(each):
-            each.require_able("challenge")
+            each.require_able(Action.CHALLENGE)
         if terms.kind == SPAR:
             _require_fit_to_spar(game, each, teams[each in teams[0]])
         elif each is not rival:
-            each.require_able("start_battle")
+            each.require_able(Action.START_BATTLE)
     for owner, stake in ((sheet, terms.mine), (rival, terms.theirs)):
         goods.require_movable(owner, stake)
     if not goods.affords(sheet, terms.mine):
@@ -119,7 +120,7 @@ def ally(game: Game, sheet: Sheet, leader: Sheet) -> Event:
         raise Refusal("Choose someone else who is in your scene.")
     if scene.fight:
         raise Refusal("A fight is running. Sides are taken before one starts.")
-    sheet.require_able("fight")
+    sheet.require_able(Action.FIGHT)
     scene.members[sheet.id].side, scene.last_used = side_name(game, scene, leader), game.now
     text = sheet.rules.say(ALLIES, name=sheet.name, leader=leader.name)
     return game.record("fight", text, about=[sheet, leader], facts={"scene": scene.id})
@@ -168,7 +169,7 @@ def _allies(game: Game, scene: Scene | None, leader: Sheet, rival: Sheet) -> lis
         shared = None
     others = [game.sheet(each) for each, side in sides.items() if side and each not in (leader.id, rival.id)]
     ready = [each for each in others if sides[each.id] in ((led,) if each.avatar else (led, shared))]
-    return [each for each in ready if not each.barred("fight")]
+    return [each for each in ready if not each.barred(Action.FIGHT)]
 
 
 def _require_fit_to_spar(game: Game, sheet: Sheet, opponents: list[Sheet]) -> None:

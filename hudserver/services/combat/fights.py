@@ -1,7 +1,8 @@
 """Getting into a fight by consent, and the ways out that every game has."""
 
 from hudserver.errors import Refusal
-from hudserver.rules.fights import ABSENT, DEFEATED, YIELDED, Arena, Fighter, fight_rules
+from hudserver.rules.actions import Action
+from hudserver.rules.fights import ABSENT, DEFEATED, YIELDED, Arena, Fighter, FightRules, fight_rules
 from hudserver.rules.names import fold, label_of, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
@@ -12,6 +13,8 @@ from hudserver.services.combat.fair_play import require_neutral
 from hudserver.services.combat.scenes import (
     DUEL,
     MOST_MEMBERS,
+    NPC_SIDE,
+    PLAYER_SIDE,
     Scene,
     actor_in,
     in_fight,
@@ -80,7 +83,7 @@ def take_side(game: Game, sheet: Sheet, side: str) -> list[Event]:
     game.require_control(sheet)
     scene = need_scene(game, sheet)
     require_dice(game, scene)
-    sheet.require_able("fight")
+    sheet.require_able(Action.FIGHT)
     has_sides = fight_rules(sheet.rules).has_sides
     side = checked(side, "side", NAME_LENGTH) if has_sides else ""
     side = next((each for each in sides_of(scene) if fold(each) == fold(side)), side)
@@ -116,7 +119,7 @@ def start(game: Game, scene: Scene, sheet: Sheet | None) -> list[Event]:
     sides = {
         each: member.side
         for each, member in scene.members.items()
-        if member.side is not None and not game.sheet(each).barred("fight")
+        if member.side is not None and not game.sheet(each).barred(Action.FIGHT)
     }
     if len(set(sides.values())) < (2 if fight_rules(game.rules).has_sides else 1):
         raise Refusal("Too few are ready: a fight needs opponents. Each fighter agrees with “fight join”.")
@@ -205,7 +208,7 @@ def meeting_place(game: Game, sheet: Sheet, rival: Sheet) -> Scene | None:
         raise Refusal("You cannot fight your own character.")
     require_apart(game, [sheet, rival])
     for each in (sheet, rival):
-        each.require_able("fight")
+        each.require_able(Action.FIGHT)
         if each.avatar and game.avatar(each.avatar).active != each.id:
             raise Refusal(f"{each.name}'s player is now playing someone else.")
     mine, theirs = scene_of(game, sheet), scene_of(game, rival)
@@ -248,3 +251,18 @@ def _drop_from_fights(game: Game, avatar: Avatar) -> None:
             require_neutral(game, sheet)
             scene.fight.fighters[sheet.id].out = ABSENT
             turns.move_on(game, scene, [sheet.rules.say(turns.TAKEN_OUT, name=sheet.name)])
+
+
+def can_start(game: Game, scene: Scene) -> bool:
+    """Whether both an NPC and a player are ready."""
+    if scene.fight or not scene.awaited or not game.rules.find(FightRules):
+        return False
+    return len({sheet.avatar is None for sheet in ready_fighters(game, scene)}) == 2
+
+
+def ready_fighters(game: Game, scene: Scene) -> list[Sheet]:
+    """Players first. Anyone who has taken another side agreed to some other fight."""
+    agreed = [game.sheet(key) for key, e in scene.members.items() if e.side in (PLAYER_SIDE, NPC_SIDE, "")]
+    return sorted(
+        (each for each in agreed if not each.barred(Action.FIGHT)), key=lambda each: not each.avatar
+    )

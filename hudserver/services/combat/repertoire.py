@@ -1,16 +1,18 @@
-"""What a fighter can attack with, in whichever way the game settles attacks."""
+"""What a fighter can attack with and whom, in whichever way the game settles attacks."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from hudserver.dice.notation import Notation
-from hudserver.rules import equipment
-from hudserver.rules.attacks import arms
-from hudserver.rules.mechanics.abilities import Abilities
-from hudserver.rules.mechanics.battles import Battles
-from hudserver.rules.mechanics.contested_combat import ContestedCombat
+from hudserver.errors import Refusal
+from hudserver.loader import Hook
+from hudserver.rules.resolver import BACKFIRE
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import attacks, battle_actions
+from hudserver.services.combat import turns
+from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 
@@ -25,31 +27,55 @@ class Means:
     empty: bool
 
 
+@dataclass(frozen=True, slots=True)
+class WayOfAttacking:
+    at_hand: Callable[[Sheet], list[Means]]
+    attack: Callable[[Game, Sheet, Sheet, str], list[Event]]
+
+
+# Gives a feature's way of attacking, under rules that use it.
+ways_of_attacking = Hook[Callable[[Ruleset], WayOfAttacking | None]]("service")
+
+
 def has_attacks(rules: Ruleset) -> bool:
-    return bool(rules.find(ContestedCombat) or rules.find(Battles))
+    return _way_in(rules) is not None
 
 
 def at_hand(sheet: Sheet) -> list[Means]:
     """All that can be used now, or after reloading."""
-    empty = {each.slot for each in equipment.emptied(sheet)}
-    if sheet.rules.find(ContestedCombat):
-        return [Means(e.slot, e.label, _middle(e.weapon.damage), e.slot in empty) for e in arms(sheet)]
-    abilities = sheet.rules.find(Abilities) if sheet.rules.find(Battles) else None
-    if abilities is None:
-        return []
-    return [
-        Means(move.key, move.label, _middle(move.damage) + sheet.value(move.attribute), move.slot in empty)
-        for move in abilities.moves(sheet)
-        if move.damage and (move.slot in empty or not abilities.why_not(sheet, move))
-    ]
+    way = _way_in(sheet.rules)
+    return way.at_hand(sheet) if way else []
 
 
 def attack(game: Game, sheet: Sheet, target: Sheet, means: Means) -> list[Event]:
-    if sheet.rules.find(ContestedCombat):
-        return attacks.attack(game, sheet, target, means.key)
-    moves = {move.key: move for move in sheet.rules.need(Abilities).attacks(sheet)}
-    return battle_actions.attack(game, sheet, target, moves[means.key])
+    way = _way_in(sheet.rules)
+    if way is None:
+        raise Refusal(f"{sheet.rules.name} has no attacks.")
+    return way.attack(game, sheet, target, means.key)
 
 
-def _middle(damage: Notation) -> float:
+def usual(damage: Notation) -> float:
     return (damage.minimum + damage.maximum) / 2
+
+
+def _way_in(rules: Ruleset) -> WayOfAttacking | None:
+    return next(filter(None, (find(rules) for find in ways_of_attacking)), None)
+
+
+def require_opponent(game: Game, sheet: Sheet, target: Sheet) -> None:
+    fighters = turns.require_turn(game, sheet).fight.fighters
+    if target.id not in fighters:
+        raise Refusal(f"{target.name} has not joined this fight.")
+    if fighters[target.id].out:
+        raise Refusal(f"{target.name} is out of the fight.")
+    if fighters[target.id].side == fighters[sheet.id].side:
+        raise Refusal(f"{target.name} is on your own side.")
+
+
+def _damage_done(event: Event, rules: Ruleset) -> Event:
+    if event.facts.get("outcome") != BACKFIRE:
+        return effect_on(event, event.facts.get("defender"))
+    return replace(effect_on(event, event.characters[0]), changes=turns.blows_in(event, rules))
+
+
+event_kind("attack", undo=Undo("the damage of attack", harm=True, effect=_damage_done))

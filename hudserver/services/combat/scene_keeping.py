@@ -36,6 +36,7 @@ LEAVES = Phrase("scene_leaves", "{name} leaves {scene}")
 REMOVED = Phrase("scene_removes", "{actor} removes {name} from {scene}")
 SET_UP = Phrase("scene_set_up", "{actor} changes {scene}")
 ENDS = Phrase("scene_ends", "{actor} ends {scene}")
+PASSES_ON = Phrase("scene_passes_on", "{name} now hosts {scene}")
 LAPSES = Phrase("scene_lapses", "Nobody has used {scene} for a long time, so it ends")
 
 
@@ -202,6 +203,7 @@ def end(game: Game, scene: Scene) -> Event:
 
 
 def is_host(game: Game, scene: Scene) -> bool:
+    _find_a_living_host(game, scene)
     return scene.host == game.npc or game.owns(game.sheet(scene.host))
 
 
@@ -269,8 +271,31 @@ def _close(game: Game, scene: Scene, text: str, seen: Visibility = "public") -> 
     return event
 
 
+@hooks.before_commit
+def _pass_scenes_on(game: Game) -> list[Event]:
+    edits = (edit for event in game.tx.events for edit in event.edits)
+    fallen = [game.sheet(each.character) for each in edits if (each.key, each.after) == ("status", "dead")]
+    events = []
+    for scene in filter(None, (scene_of(game, sheet) for sheet in fallen)):
+        if _find_a_living_host(game, scene):
+            host = game.sheet(scene.host)
+            events.append(
+                _record(game, scene, game.rules.say(PASSES_ON, name=host.name, scene=title(scene)), [host])
+            )
+    return events
+
+
+def _find_a_living_host(game: Game, scene: Scene) -> bool:
+    """Whether the host had to change. The dead stay as members, so that they can be looted or revived."""
+    was = scene.host
+    living = next((each for each in scene.members if game.sheet(each).character.status == "active"), was)
+    while scene.host != living:
+        scene.pass_on()
+    return living != was
+
+
 def _clear_the_dead(game: Game, scene: Scene) -> None:
-    """They cannot leave by themselves, and must not keep the living out."""
+    """Their players may have gone on to other characters, and they must not keep the living out."""
     for sheet in members(game, scene):
         if sheet.character.status != "active":
             del scene.members[sheet.id]

@@ -25,6 +25,9 @@ SCENES = "scenes"
 BY_LAST_USE = "scenes_by_last_use"
 
 
+PLAYER_SIDE = "Players"
+
+
 class Member(msgspec.Struct, omit_defaults=True):
     """Taking a `side` is agreeing to the next fight. Being a member is not."""
 
@@ -50,6 +53,11 @@ class Scene(msgspec.Struct, omit_defaults=True):
     @property
     def host(self) -> str:
         return next(iter(self.members))
+
+    def pass_on(self) -> None:
+        """The host goes to the back, and the next member hosts."""
+        host = self.host
+        self.members[host] = self.members.pop(host)
 
     @property
     def by_invitation(self) -> bool:

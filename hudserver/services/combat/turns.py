@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from hudserver.errors import Refusal
 from hudserver.loader import Hook
 from hudserver.rules import turns
+from hudserver.rules.actions import Action
 from hudserver.rules.fights import Arena, Fight, Fighter, FightRules
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
@@ -136,7 +137,7 @@ def settle_touched(game: Game) -> list[Event]:
 
 def _break_out(game: Game, mechanic: FightRules, sheet: Sheet) -> list[Event]:
     """Sets one who runs amok on the whole scene, or on the fight that is running there."""
-    scene = scene_of(game, sheet) if mechanic.runs_amok(sheet) and not sheet.barred("fight") else None
+    scene = scene_of(game, sheet) if mechanic.runs_amok(sheet) and not sheet.barred(Action.FIGHT) else None
     if scene is None:
         return []
     side = side_name(game, scene, sheet)
@@ -146,7 +147,9 @@ def _break_out(game: Game, mechanic: FightRules, sheet: Sheet) -> list[Event]:
         taken = {each.side for each in fight.fighters.values()}
         fight.fighters[sheet.id] = Fighter(f"{side} alone" if side in taken else side)
         return move_on(game, scene, [sheet.rules.say(BURSTS_IN, name=sheet.name)])
-    others = [each for each in scene.members if each != sheet.id and not game.sheet(each).barred("fight")]
+    others = [
+        each for each in scene.members if each != sheet.id and not game.sheet(each).barred(Action.FIGHT)
+    ]
     if not others:
         return []
     sides = dict.fromkeys(others, "the rest" if side == EVERYONE_ELSE else EVERYONE_ELSE)

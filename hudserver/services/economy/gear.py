@@ -5,13 +5,15 @@ from collections.abc import Iterator
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules import equipment, harm
 from hudserver.rules import gear_wording as wording
+from hudserver.rules.actions import Action
 from hudserver.rules.goods import require_amount
 from hudserver.rules.inventory import Owned, owned, take_item
 from hudserver.rules.item_spec import ItemSpec
-from hudserver.rules.item_text import holding, signed
+from hudserver.rules.item_text import holding
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.tests import prepare
+from hudserver.rules.traits import signed
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.combat.turns import require_turn, spend_action
 from hudserver.services.economy.shop import require_free
@@ -105,7 +107,7 @@ def repair(game: Game, sheet: Sheet, slot: str) -> Event:
         raise Refusal(f"{rules.name} has no rules for repairs.")
     if not thing.item.wear:
         raise Refusal(f"{thing.label} is not damaged.")
-    sheet.require_able("roll")
+    sheet.require_able(Action.ROLL)
     sheet.pay(method.price)
     fields = {"name": sheet.name, "item": thing.label, "price": rules.amounts(method.price)}
     result = prepare(sheet, method.test).roll(game.dice) if method.test else None
@@ -139,7 +141,7 @@ def discard(game: Game, sheet: Sheet, slot: str, count: int = 1) -> Event:
 
 def _begin(game: Game, sheet: Sheet, slot: str) -> Owned:
     game.require_control(sheet)
-    sheet.require_able("use")
+    sheet.require_able(Action.USE)
     if in_fight(game, sheet):
         require_turn(game, sheet)
     return need_owned(sheet, slot)
@@ -155,7 +157,7 @@ def _seen(game: Game, sheet: Sheet) -> Visibility:
 
 
 def _require_within_reach(game: Game, sheet: Sheet, target: Sheet, thing: Owned) -> None:
-    target.require_able("use")
+    target.require_able(Action.USE)
     roster.require_helpable(game, sheet, target)
     fights = {each.character.scene if in_fight(game, each) else None for each in (sheet, target)}
     if len(fights) > 1:

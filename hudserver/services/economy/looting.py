@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hudserver.errors import Refusal
 from hudserver.rules import goods
+from hudserver.rules.actions import Action
 from hudserver.rules.goods import Goods
 from hudserver.rules.inventory import owned
 from hudserver.rules.mechanics.gear import Gear
@@ -53,7 +54,7 @@ def why_not(game: Game, sheet: Sheet) -> str | None:
     scene = scene_of(game, sheet)
     if scene and scene.fight:
         return "Nothing can be looted until the fight is over."
-    return sheet.barred("trade") or sheet.barred("fight")
+    return sheet.barred(Action.TRADE) or sheet.barred(Action.FIGHT)
 
 
 def require_lootable(game: Game, sheet: Sheet, npc: Sheet) -> None:
@@ -92,4 +93,4 @@ def take(game: Game, sheet: Sheet, wanted: Sequence[tuple[Sheet, Sequence[str]]]
 
 def _has_fallen(sheet: Sheet) -> bool:
     in_the_story = sheet.character.status in ("active", "dead")
-    return sheet.avatar is None and in_the_story and sheet.barred("fight") is not None
+    return sheet.avatar is None and in_the_story and sheet.barred(Action.FIGHT) is not None

@@ -7,10 +7,9 @@ from hudserver.errors import Refusal
 from hudserver.rules import goods
 from hudserver.rules.character import Item
 from hudserver.rules.goods import Goods
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.modifications import BEGUN, HIRED, Modifications
-from hudserver.rules.mechanics.qualities import SKILL, trait_that
+from hudserver.rules.mechanics.qualities import has_skill
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
@@ -38,10 +37,7 @@ class _Job(msgspec.Struct):
 
 
 def is_skilled(sheet: Sheet, recipe: str) -> bool:
-    """By a trait, or by knowing an ability that is tagged with the skill."""
-    skill, abilities = sheet.rules.need(Modifications).recipes[recipe].skill, sheet.rules.find(Abilities)
-    moves = abilities.moves(sheet) if abilities else []
-    return bool(trait_that(sheet, SKILL, [skill])) or any(skill in m.tags and not m.slot for m in moves)
+    return has_skill(sheet, sheet.rules.need(Modifications).recipes[recipe].skill)
 
 
 def modify(game: Game, sheet: Sheet, slot: str, recipe: str) -> Event:

@@ -4,6 +4,7 @@ from typing import Any
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules import gear_wording, goods
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item, take_item
 from hudserver.rules.item_spec import ItemSpec
@@ -16,8 +17,7 @@ from hudserver.services.actor import Role
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
-from hudserver.services.permissions import require_gm_over
-from hudserver.services.refereeing.allowances import require_uncapped
+from hudserver.services.permissions import require_giveable, require_gm_over
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
@@ -53,7 +53,7 @@ def ruleset_data(game: Game) -> dict[str, Any]:
 
 def require_free(game: Game, sheet: Sheet, doing: str) -> None:
     """For business that waits until a fight is over."""
-    sheet.require_able("trade")
+    sheet.require_able(Action.TRADE)
     if in_fight(game, sheet):
         raise Refusal(f"{sheet.name} cannot {doing} during a fight.")
 
@@ -101,7 +101,7 @@ def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) 
     goods.require_amount(amount)
     require_active(sheet)
     goods.require_tradeable(sheet.rules, key)
-    require_uncapped(game, key)
+    require_giveable(game, key)
     sheet.add(key, amount)
     return _record(game, "grant", gear_wording.GRANTED, sheet, sheet.rules.amounts({key: amount}), reason)
 

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.abilities import BOOST, FORCE, Abilities, require_needed, told
 from hudserver.rules.mechanics.learning import Learning
 from hudserver.rules.moves import ABILITY, Move
@@ -22,7 +23,7 @@ event_kind("learn", undo=None)
 def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") -> Event:
     """An attack is paid for and rolled for the story. Only a fight lets it hurt anyone."""
     game.require_control(sheet)
-    sheet.require_able("use")
+    sheet.require_able(Action.USE)
     rules, comment = sheet.rules, checked(comment, "comment", required=False)
     if in_fight(game, sheet):
         raise Refusal(f"{sheet.name} is in a fight. Use abilities from the Turn menu.")
@@ -45,7 +46,7 @@ def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") 
 
 def learn(game: Game, sheet: Sheet, key: str) -> Event:
     game.require_control(sheet)
-    sheet.require_able("advance")
+    sheet.require_able(Action.ADVANCE)
     if in_fight(game, sheet):
         raise Refusal(f"{sheet.name} cannot start learning during a fight.")
     learning = sheet.rules.need(Learning)
@@ -92,7 +93,7 @@ def _require_within_reach(game: Game, sheet: Sheet, move: Move, target: Sheet) -
         raise Refusal(f"{move.label} cannot be used on someone else outside a fight.")
     if move.boost and any(amount < 0 for amount in move.boost.modifiers.values()):
         raise Refusal(f"{move.label} has drawbacks, so it can be used on others only in a fight.")
-    target.require_able("fight")
+    target.require_able(Action.FIGHT)
     roster.require_helpable(game, sheet, target)
     if in_fight(game, target):
         raise Refusal(f"{target.name} is in a fight.")

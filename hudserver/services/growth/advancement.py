@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.advancement import HEAD_START, Advancement
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat.scenes import in_fight
@@ -14,7 +15,7 @@ from hudserver.store.events import Event
 
 def buy(game: Game, sheet: Sheet, key: str, count: int) -> Event:
     game.require_control(sheet)
-    sheet.require_able("advance")
+    sheet.require_able(Action.ADVANCE)
     if in_fight(game, sheet):
         raise Refusal(f"{sheet.name} cannot advance in the middle of a fight.")
     rule = sheet.rules.need(Advancement)

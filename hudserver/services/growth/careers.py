@@ -1,6 +1,7 @@
 """Spending banked points, taking up professions and dividing experience among them."""
 
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.professions import Professions, held
 from hudserver.rules.mechanics.training import Training
 from hudserver.rules.sheet import Sheet
@@ -44,6 +45,6 @@ def even_shares(sheet: Sheet) -> dict[str, int]:
 
 def _require_at_leisure(game: Game, sheet: Sheet) -> None:
     game.require_control(sheet)
-    sheet.require_able("advance")
+    sheet.require_able(Action.ADVANCE)
     if in_fight(game, sheet):
         raise Refusal(f"{sheet.name} cannot do that while turns are running.")

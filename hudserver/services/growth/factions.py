@@ -1,6 +1,7 @@
 """Membership, ranks and reputation. A GM can act for any faction, and an officer for their own."""
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Trait
 from hudserver.rules.mechanics import factions as wording
 from hudserver.rules.mechanics.factions import OFFICE, Factions, Rank
@@ -167,7 +168,7 @@ def _take_rank(game: Game, sheet: Sheet, rank: Rank, *, paid: bool) -> Event:
     text = game.rules.say(wording.RANKED, name=sheet.name, rank=rank.label, faction=label)
     kind = "faction"
     if paid and any(rank.price.values()):
-        sheet.require_able("advance")
+        sheet.require_able(Action.ADVANCE)
         sheet.pay(rank.price)
         kind, text = "purchase", f"{text}, for {game.rules.amounts(rank.price)}"
     sheet.character.profile["rank"] = rank.label

@@ -5,6 +5,7 @@ import copy
 import msgspec
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.perks import PERK, Perks
 from hudserver.rules.sheet import Sheet
 from hudserver.services import personal_data
@@ -41,7 +42,7 @@ PERK_REQUEST = personal_data.owned(
 
 def request(game: Game, sheet: Sheet, name: str) -> Event:
     game.require_control(sheet)
-    sheet.require_able("advance")
+    sheet.require_able(Action.ADVANCE)
     rule, name = game.rules.need(Perks), checked(name, "perk", NAME_LENGTH)
     if earlier := pending(game, sheet.id):
         raise Refusal(f"{sheet.name} is waiting to hear about {quoted(earlier.name)}. Cancel that first.")
@@ -80,7 +81,7 @@ def cancel(game: Game, sheet: Sheet) -> Event:
 def approve(game: Game, sheet: Sheet) -> Event:
     game.require(Role.GM)
     game.require_impartial(sheet)
-    sheet.require_able("advance")
+    sheet.require_able(Action.ADVANCE)
     rule, asked = game.rules.need(Perks), _take(game, sheet)
     if any(amount > asked.price.get(key, 0) for key, amount in rule.price.items()):
         raise Refusal(f"The price has risen since {sheet.name} asked. Reject this, and let them ask again.")

@@ -2,6 +2,7 @@
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.rules import harm, wording
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.mechanics import coma
 from hudserver.rules.mechanics.coma import Coma
@@ -26,7 +27,7 @@ event_kind("stabilise", undo=None)
 def treat(game: Game, medic: Sheet, patient: Sheet, skill: str | None = None) -> list[Event]:
     """Rolls the medic's best medical skill, unless one is named. A pass stops the hourly loss."""
     game.require_control(medic)
-    medic.require_able("roll")
+    medic.require_able(Action.ROLL)
     rules, skills = medic.rules, medic.rules.need(Coma).skills
     coma.require_sinking(patient)
     if not skills:
@@ -68,7 +69,7 @@ def mend(game: Game, sheet: Sheet, amount: int) -> Event:
     rule = sheet.rules.need(Coma)
     if not rule.self_healing:
         raise Refusal("In this game only a GM can heal.")
-    sheet.require_able("recover")
+    sheet.require_able(Action.RECOVER)
     _require_amount(amount)
     if sheet.value(rule.pool) >= sheet.maximum(rule.pool):
         raise Refusal(f"{sheet.name} is not hurt.")

@@ -11,6 +11,7 @@ import msgspec
 from hudserver.errors import Forbidden, Refusal
 from hudserver.rules import equipment, sellers
 from hudserver.rules import gear_wording as wording
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Item
 from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.inventory import item_label, owned, put_item, rivals
@@ -48,7 +49,7 @@ class _Quote(msgspec.Struct):
 def approve_seller(game: Game, sheet: Sheet, kind: str) -> Event:
     game.require(Role.GM)
     game.require_impartial(sheet)
-    sheet.require_able("trade")
+    sheet.require_able(Action.TRADE)
     if kind != sellers.EVERY_IMPLANT:
         _require_augmentation(sheet, kind)
     sellers.approve(sheet, kind)

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from hudserver.errors import Refusal
 from hudserver.rules import harm
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.wounds import DEATH, RECOVER, RECOVERY, Wounds
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -15,7 +16,7 @@ from hudserver.store.events import Event
 
 def recover(game: Game, sheet: Sheet, pool: str) -> Event:
     game.require_control(sheet)
-    sheet.require_able("recover")
+    sheet.require_able(Action.RECOVER)
     wounds = sheet.rules.need(Wounds)
     if scenes.in_fight(game, sheet):
         raise Refusal(f"{sheet.name} cannot recover during a fight.")
@@ -31,7 +32,7 @@ def recover(game: Game, sheet: Sheet, pool: str) -> Event:
 def require_mortal(game: Game, sheet: Sheet) -> None:
     """Only its owner can end a character, and a GM one that has no owner."""
     game.require_control(sheet)
-    sheet.require_able("die")
+    sheet.require_able(Action.DIE)
     wounds = sheet.rules.need(Wounds)
     if not (wounds.defeated(sheet) or wounds.dying(sheet)):
         raise Refusal(f"{sheet.name} is neither defeated nor dying.")

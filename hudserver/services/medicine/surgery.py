@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.wounds import SURGERY, Wounds
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
@@ -36,9 +37,9 @@ def require_possible(game: Game, surgeon: Sheet, patient: Sheet) -> None:
     rule = wounds.need_surgery(patient.rules)
     if surgeon.id == patient.id or (surgeon.avatar and surgeon.avatar == patient.avatar):
         raise Refusal("Another player's character must operate.")
-    surgeon.require_able("roll")
-    surgeon.require_able("operate")
-    patient.require_able("be treated")
+    surgeon.require_able(Action.ROLL)
+    surgeon.require_able(Action.OPERATE)
+    patient.require_able(Action.BE_TREATED)
     if not wounds.critical(patient):
         raise Refusal(f"{patient.name} has no wounds that need surgery.")
     if rule.reputation and (standing := rule.reputation.evaluate(surgeon.value)) < rule.least_reputation:
@@ -115,6 +116,18 @@ def perform_as_team(game: Game, surgeon: Sheet, team: Team) -> Event:
     attempt = team_attempt(game, surgeon, team)
     teams.disband(game, surgeon, team)
     return _perform(game, surgeon, patient, attempt, teams.helpers_of(game, team))
+
+
+@teams.special_task
+def _operation(team: Team) -> teams.Task | None:
+    def title(game: Game, team: Team, test: str) -> str:
+        return f"an operation on {game.sheet(team.patient or '').name} ({test})"
+
+    def consent(game: Game, team: Team) -> str:
+        answer = "has agreed" if team.consented else "has not yet agreed"
+        return f"{game.sheet(team.patient or '').name} {answer} to the operation."
+
+    return teams.Task(title, team_attempt, perform_as_team, consent) if team.patient else None
 
 
 def _settled(surgeon: Sheet, patient: Sheet, plan: Plan, by_wounds: bool) -> Plan:

@@ -1,13 +1,14 @@
 """Figures for staff: how much happened on each day, and what each GM has handed out."""
 
 from dataclasses import dataclass
-from datetime import date, datetime, time, timedelta
+from datetime import date, datetime, timedelta
 from itertools import islice
 from zoneinfo import ZoneInfo
 
 from hudserver.errors import Refusal
 from hudserver.rules.mechanics.awards import Awards
 from hudserver.services.actor import OPERATOR, Role
+from hudserver.services.calendar_days import midnight_of
 from hudserver.services.game import Game
 from hudserver.services.refereeing.oversight import avatar_names
 from hudserver.store.events import ALL, LEDGER, ROLLS, Event
@@ -46,7 +47,7 @@ def by_day(game: Game, days: int) -> list[Day]:
     game.require(Role.GM)
     found = []
     for day in _last_days(game, days):
-        start, end = _midnight(game, day), _midnight(game, day + timedelta(1)) - 1
+        start, end = midnight_of(game, day), midnight_of(game, day + timedelta(1)) - 1
         found.append(Day(day, *(game.log.count(log, ALL, start, end) for log in (ROLLS, LEDGER))))
     return found
 
@@ -54,7 +55,7 @@ def by_day(game: Game, days: int) -> list[Day]:
 def by_giver(game: Game, days: int) -> tuple[list[Giver], int | None]:
     """The most generous first. Where there was too much to read, also the time that the figures start at."""
     game.require(Role.GM)
-    rule, since = game.rules.need(Awards), _midnight(game, _last_days(game, days)[0])
+    rule, since = game.rules.need(Awards), midnight_of(game, _last_days(game, days)[0])
     read = {kind: _newest(game, kind, since) for kind in ("undo", *_GIVING_KINDS)}
     # An undo comes after what it undoes, so from this time on nothing of any kind is missing.
     cut = max((each[-1].time + 1 for each in read.values() if len(each) > MOST_EVENTS_READ), default=None)
@@ -72,14 +73,6 @@ def by_giver(game: Game, days: int) -> tuple[list[Giver], int | None]:
     return sorted(givers.values(), key=lambda each: (-each.net, each.name)), cut
 
 
-def start_of(game: Game, day: str) -> int:
-    """The community's midnight at the start of a day that is written as 2027-01-15."""
-    try:
-        return max(0, _midnight(game, date.fromisoformat(day.strip())))
-    except ValueError:
-        raise Refusal("Give the day as year, month and day, such as 2027-01-15.", field="since") from None
-
-
 def _newest(game: Game, kind: str, since: int) -> list[Event]:
     wanted = EventFilter(kind=kind, since=since, logs=(LEDGER,))
     return list(islice(game.log.every(wanted), MOST_EVENTS_READ + 1))
@@ -90,7 +83,3 @@ def _last_days(game: Game, days: int) -> list[date]:
         raise Refusal(f"A chart covers from 1 to {MOST_DAYS} days.", field="days")
     today = datetime.fromtimestamp(game.now, ZoneInfo(game.settings.time_zone)).date()
     return [today - timedelta(back) for back in reversed(range(days))]
-
-
-def _midnight(game: Game, day: date) -> int:
-    return int(datetime.combine(day, time(), ZoneInfo(game.settings.time_zone)).timestamp())

@@ -32,6 +32,7 @@ def is_capped(game: Game, key: str) -> bool:
     return rule is not None and key in (rule.balance, rule.pool)
 
 
+@hooks.before_uncounted_gift
 def require_uncapped(game: Game, key: str) -> None:
     """For ways of giving that no allowance counts, where an owner's rules let them reach a capped balance."""
     if is_capped(game, key) and most_each(game, 1) is not None:

@@ -8,7 +8,7 @@ from hudserver.rules.sheet import Sheet, budgets_held, names_of, require_active
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.refereeing.allowances import require_uncapped
+from hudserver.services.permissions import require_giveable
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
@@ -19,7 +19,7 @@ def alter(game: Game, sheets: Sequence[Sheet], key: str, number: int, reason: st
     """Sets the value to `number` for all of them, or for none."""
     game.require(Role.GM)
     rules, reason = game.rules, checked(reason, "reason", required=False)
-    require_uncapped(game, key)
+    require_giveable(game, key)
     if not sheets:
         raise Refusal("There is nobody near with a character.")
     for sheet in sheets:

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
-from hudserver.rules.fights import FightRules, fight_rules
+from hudserver.rules.actions import Action
+from hudserver.rules.fights import fight_rules
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services import offers
 from hudserver.services.actor import Role
 from hudserver.services.combat import fights, scene_keeping, turns
-from hudserver.services.combat.scenes import NPC_SIDE, SCENE, Scene, in_fight, scene_of
+from hudserver.services.combat.fights import can_start, ready_fighters
+from hudserver.services.combat.scenes import NPC_SIDE, PLAYER_SIDE, SCENE, Scene, in_fight, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.permissions import require_apart
@@ -18,7 +20,6 @@ from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH
 
 ENCOUNTER = "encounter"
-PLAYER_SIDE = "Players"
 _MOST_NAMED = 3
 
 
@@ -30,7 +31,7 @@ def why_not(game: Game, sheet: Sheet) -> str | None:
         return f"{sheet.name} is not being played."
     if in_fight(game, sheet):
         return f"{sheet.name} is already in a fight."
-    return sheet.barred("fight") or sheet.barred("challenge")
+    return sheet.barred(Action.FIGHT) or sheet.barred(Action.CHALLENGE)
 
 
 def propose(
@@ -97,13 +98,6 @@ def start_if_answered(game: Game, offer: Offer) -> list[Event]:
     return _begin(game, scene) if can_start(game, scene) else []
 
 
-def can_start(game: Game, scene: Scene) -> bool:
-    """Whether both an NPC and a player are ready."""
-    if scene.fight or not scene.awaited or not game.rules.find(FightRules):
-        return False
-    return len({sheet.avatar is None for sheet in _ready(game, scene)}) == 2
-
-
 def start(game: Game, scene: Scene) -> list[Event]:
     """Without waiting for the rest, who can still accept and join in."""
     game.require(Role.GM)
@@ -124,24 +118,18 @@ def _terms(game: Game, scene: Scene, sheet: Sheet, players: Sequence[Sheet]) -> 
 
 
 def _begin(game: Game, scene: Scene) -> list[Event]:
-    ready = _ready(game, scene)
+    ready = ready_fighters(game, scene)
     fights.require_dice(game, scene)
     require_apart(game, ready)
     sides = {sheet.id: scene.members[sheet.id].side or "" for sheet in ready}
     return turns.begin(game, scene, sides, fight_rules(game.rules).outbreak_kind())
 
 
-def _ready(game: Game, scene: Scene) -> list[Sheet]:
-    """Players first. Anyone who has taken another side agreed to some other fight."""
-    agreed = [game.sheet(key) for key, e in scene.members.items() if e.side in (PLAYER_SIDE, NPC_SIDE, "")]
-    return sorted((each for each in agreed if not each.barred("fight")), key=lambda each: not each.avatar)
-
-
 def _is_open(game: Game, scene: Scene, offer: Offer) -> bool:
     """Whether the fight that was offered is still to come, or running."""
     if scene.fight:
         return offer.sender_character in scene.fight.fighters
-    return offer.id in scene.awaited and any(sheet.avatar is None for sheet in _ready(game, scene))
+    return offer.id in scene.awaited and any(sheet.avatar is None for sheet in ready_fighters(game, scene))
 
 
 def _unanswered(game: Game, scene: Scene) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
 from hudserver.errors import AlreadyExists, NotFound, Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.character import Trait
 from hudserver.rules.fights import ABSENT
 from hudserver.rules.inventory import equip_new
@@ -139,7 +140,7 @@ def join_fight(game: Game, sheets: Sequence[Sheet], side: str) -> list[Event]:
     """Into the fight that is running in their scene, or else ready for its next."""
     for sheet in sheets:
         take_up(game, sheet)
-        sheet.require_able("fight")
+        sheet.require_able(Action.FIGHT)
     return [event for sheet in sheets for event in fights.take_side(game, sheet, side)]
 
 

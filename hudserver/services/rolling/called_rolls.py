@@ -6,6 +6,7 @@ import msgspec
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan
 from hudserver.services import offers
@@ -26,7 +27,7 @@ def call_for(game: Game, sheets: Sequence[Sheet], wanted: Plan | Notation, comme
         raise Refusal("There is nobody near with a character that can roll.")
     for sheet in sheets:
         game.require_impartial(sheet)
-        sheet.require_able("roll")
+        sheet.require_able(Action.ROLL)
         if isinstance(wanted, Plan):
             attempt, terms = wanted.attempt(sheet), {"plan": msgspec.to_builtins(wanted)}
             unusual = attempt.bonus is not None and attempt.target != attempt.test.target

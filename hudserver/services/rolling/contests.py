@@ -8,6 +8,7 @@ import msgspec
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules import contests
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics import opposed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -33,7 +34,7 @@ def challenge(game: Game, sheet: Sheet, opponent: Sheet, plan: Plan) -> Offer:
     if opponent.id == sheet.id or game.owns(opponent):
         raise Refusal("A contest needs another player's character.")
     for each in (sheet, opponent):
-        each.require_able("roll")
+        each.require_able(Action.ROLL)
     plan.comment = checked(plan.comment, "comment", required=False)
     title = plan.attempt(sheet).title
     text = f"{sheet.name} challenges {opponent.name} to a contest{aside(plan.comment)}, rolling {title}."
@@ -45,7 +46,7 @@ def settle(game: Game, offer: Offer, key: str, terms: Terms) -> Event:
     first, second = sheets = offers.parties(game, offer)
     game.require_control(second)
     for sheet in sheets:
-        sheet.require_able("roll")
+        sheet.require_able(Action.ROLL)
     plan = msgspec.convert(offer.terms["plan"], Plan)
     # The challenger's terms were in the offer. These were not, so they may not be in the answerer's favour.
     if sum(amount for _, amount in terms.modifiers) > 0:

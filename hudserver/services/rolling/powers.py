@@ -1,5 +1,6 @@
 """Using a power."""
 
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.powers import CASTS, Powers
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import turns
@@ -16,7 +17,7 @@ event_kind("power", undo=None)
 def cast(game: Game, sheet: Sheet, key: str, modifier: int = 0, comment: str = "") -> list[Event]:
     """The cost is paid whatever the die. What a success does is for the table."""
     game.require_control(sheet)
-    sheet.require_able("roll")
+    sheet.require_able(Action.ROLL)
     rules, powers = sheet.rules, sheet.rules.need(Powers)
     comment, attempt = checked(comment, "comment", required=False), powers.attempt(sheet, key, modifier)
     if in_fight(game, sheet):

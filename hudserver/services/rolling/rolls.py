@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hudserver.dice.notation import Notation
 from hudserver.rules import wording
+from hudserver.rules.actions import Action
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.tests import Attempt, TestResult
@@ -62,7 +63,7 @@ def roll_test(
 ) -> Event:
     """`called` is whether a GM called for it. The bonus for `helpers` is already in the attempt."""
     game.require_control(sheet)
-    sheet.require_able("roll")
+    sheet.require_able(Action.ROLL)
     comment = checked(comment, "comment", required=False)
     result = attempt.roll(game.dice)
     rules = sheet.rules

@@ -1,10 +1,13 @@
 """Teamwork. Help is given to one planned test, and goes when that test is rolled or called off."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import msgspec
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.loader import Hook
+from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.teamwork import Teamwork
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan
@@ -30,7 +33,7 @@ class Team(msgspec.Struct, omit_defaults=True):
     plan: Plan
     expires: int
     helpers: dict[str, str] = {}
-    # For an operation.
+    # For a task that is done to a character, who may have to agree to it and cannot help with it.
     patient: str | None = None
     by_wounds: bool = False
     consented: bool = False
@@ -38,6 +41,27 @@ class Team(msgspec.Struct, omit_defaults=True):
 
 # By the leader's character id.
 TEAM = Kind("team", Team, ttl_seconds=offers.LIFETIME_SECONDS)
+
+
+@dataclass(frozen=True)
+class Task:
+    """What a team does, where that is more than a plain test.
+
+    `title` puts the test's own title into words about the task. `state` gives a line for the leader's menu.
+    """
+
+    title: Callable[[Game, Team, str], str]
+    attempt: Callable[[Game, Sheet, Team], Attempt]
+    perform: Callable[[Game, Sheet, Team], Event]
+    state: Callable[[Game, Team], str]
+
+
+# Gives the task of a team that is the feature's own, and None for any other.
+special_task = Hook[Callable[[Team], Task | None]]("service")
+
+
+def task_for(team: Team) -> Task | None:
+    return next(filter(None, (find(team) for find in special_task)), None)
 
 
 def current(game: Game, leader_id: str | None) -> Team | None:
@@ -57,7 +81,7 @@ def gather(
 ) -> Team:
     """Starts afresh: help that was given for an earlier test is dropped."""
     game.require_control(leader)
-    leader.require_able("roll")
+    leader.require_able(Action.ROLL)
     leader.rules.need(Teamwork)
     plan.comment = checked(plan.comment, "comment", required=False)
     if earlier := current(game, leader.id):
@@ -85,7 +109,11 @@ def invite(game: Game, leader: Sheet, team: Team, asked: Sequence[Sheet]) -> Non
 def able(game: Game, sheets: Sequence[Sheet], team: Team | None = None) -> list[Sheet]:
     """Those who could be asked."""
     busy = {team.patient, *team.helpers.values()} if team else set()
-    return [each for each in sheets if each.id not in busy and not (each.barred("roll") or each.barred(HELP))]
+    return [
+        each
+        for each in sheets
+        if each.id not in busy and not (each.barred(Action.ROLL) or each.barred(Action.HELP))
+    ]
 
 
 def join(game: Game, offer: Offer) -> str:
@@ -106,7 +134,8 @@ def prompt_leader(game: Game, team: Team, news: str) -> None:
 
 def task_of(game: Game, leader: Sheet, team: Team) -> str:
     title = team.plan.attempt(leader).title + aside(team.plan.comment)
-    return f"an operation on {game.sheet(team.patient).name} ({title})" if team.patient else title
+    task = task_for(team)
+    return task.title(game, team, title) if task else title
 
 
 def helpers_of(game: Game, team: Team) -> list[Sheet]:
@@ -151,5 +180,5 @@ def _require_fit(game: Game, team: Team, helper: Sheet, player: str | None) -> N
         raise Refusal(f"{helper.name} is the patient, and cannot help.")
     if player in team.helpers:
         raise Refusal(f"{helper.name}'s player is already helping.")
-    helper.require_able("roll")
-    helper.require_able(HELP)
+    helper.require_able(Action.ROLL)
+    helper.require_able(Action.HELP)

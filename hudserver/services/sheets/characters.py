@@ -3,17 +3,13 @@
 from collections.abc import Collection, Mapping
 
 from hudserver.errors import Refusal
-from hudserver.rules import outfit
-from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.names import did_you_mean, fold, key_of
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.services.actor import Role
 from hudserver.services.codes import need_avatar_key, new_id
 from hudserver.services.game import Game
-from hudserver.services.sheets import admission, drafts
 from hudserver.services.sheets.own_characters import admit as admit
-from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked
 
 
@@ -80,9 +76,8 @@ def _stored_capacities(rules: Ruleset) -> dict[str, str]:
 
 
 def _fill_unstated(sheet: Sheet, stated: Collection[str]) -> None:
-    if sheet.rules.find(Creation):
-        for step in plan_of(sheet.rules).steps.values():
-            step.fill_unstated(sheet, stated)
+    for mechanic in sheet.rules.mechanics:
+        mechanic.fill_unstated(sheet, stated)
 
 
 def set_totals(sheet: Sheet, totals: Mapping[str, int]) -> None:
@@ -114,16 +109,3 @@ def create_by_staff(
     sheet = admit(game, draft.character)
     game.record("create", f"{game.actor_name} creates {sheet.name}", about=[sheet], visibility="private")
     return sheet
-
-
-def create_from_preset(game: Game, name: str, preset_key: str) -> Event:
-    """A ruleset without creation steps takes its presets as they are written."""
-    preset = game.rules.spec.presets[preset_key]
-    made = blank(game.rules, name, game.me.key, preset.race)
-    if game.rules.find(Creation):
-        return drafts.quick_start(game, made.name, preset_key)
-    set_values(made, preset.values)
-    outfit.give_starting_money(made)
-    gear = outfit.buy_outfit(made, preset.items)
-    made.fill_pools()
-    return admission.submit(game, made, notes=gear.left_out)

@@ -1,15 +1,13 @@
-"""An avatar's characters: adding one, listing, switching, retiring, and their own profile texts."""
+"""An avatar's characters: adding one, listing, switching and retiring."""
 
 from hudserver.errors import Refusal
 from hudserver.rules.character import Character
-from hudserver.rules.mechanics.creation import plan_of
 from hudserver.rules.sheet import Sheet, is_living
 from hudserver.services import hooks
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
-from hudserver.text import checked
 
 MOST_PER_AVATAR = 200
 
@@ -77,27 +75,6 @@ def hand_back(game: Game, sheet: Sheet) -> bool:
     if playing is None or not is_living(playing):
         game.avatar(sheet.avatar).active = sheet.id
     return game.avatar(sheet.avatar).active == sheet.id
-
-
-def write_profile(game: Game, sheet: Sheet, key: str, text: str, *, append: bool = False) -> Event:
-    """Empty text clears the entry."""
-    game.require_control(sheet)
-    field = plan_of(sheet.rules).editable().get(key)
-    if field is None:
-        raise Refusal("That cannot be changed once a character is made.")
-    if sheet.character.status != "active":
-        raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
-    profile, what = sheet.character.profile, field.label.lower()
-    text = checked(
-        f"{profile.get(key, '')} {text}" if append else text, what, field.maximum, required=field.required
-    )
-    if text == profile.get(key, ""):
-        raise Refusal(f"That would not change the {what}.")
-    if text:
-        profile[key] = text
-    else:
-        del profile[key]
-    return game.record("profile", f"{sheet.name}'s {what} is changed", about=[sheet], visibility="private")
 
 
 def _require_own_and_living(game: Game, sheet: Sheet) -> None:

@@ -18,7 +18,7 @@ class _ReadableJson(DefaultJSONProvider):
 def install(app: Flask) -> None:
     app.json = _ReadableJson(app)
     api = AdminApi(app)
-    for module in load("api"):
-        if hasattr(module, "blueprint"):
-            api.register_blueprint(module.blueprint)
+    blueprints = [module.blueprint for module in load("api") if hasattr(module, "blueprint")]
+    for blueprint in sorted(blueprints, key=lambda each: each.name):
+        api.register_blueprint(blueprint)
     api.publish(app)

@@ -4,10 +4,12 @@ is found by itself.
 
 from datetime import UTC, datetime
 from http import HTTPStatus
+from pathlib import Path
 
 from flask import Flask, Response, request, url_for
+from jinja2 import FileSystemLoader
 
-from hudserver.loader import load
+from hudserver.loader import folders, load
 from hudserver.rules.names import label_of
 from hudserver.text import counted, duration
 from hudserver.web.failures import Failure
@@ -16,6 +18,7 @@ from hudserver.web.pages.rendering import page
 
 
 def install(app: Flask) -> None:
+    app.jinja_loader = FileSystemLoader([Path(app.root_path) / "templates", *folders("templates")])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
     for function in (counted, duration, label_of):
         app.jinja_env.filters[function.__name__] = function

@@ -9,7 +9,7 @@ from typing import ClassVar
 from hudserver.rules import outfit
 from hudserver.rules.creation.draft import Answers, Field, Progress
 from hudserver.rules.creation.step import Step
-from hudserver.rules.mechanics.gear import Gear
+from hudserver.rules.mechanics.gear import Gear, unsold
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
@@ -84,7 +84,7 @@ def _kits(rules: Ruleset) -> dict[str, tuple[str, str]]:
     """By preset: a label, and what the shop sells of its gear."""
     kits = {}
     for key, preset in rules.spec.presets.items():
-        if sold := [kind for kind in preset.items if not outfit.unsold(rules, kind)]:
+        if sold := [kind for kind in preset.items if not unsold(rules, kind)]:
             kits[key] = preset.label or label_of(key), outfit.outfit_text(rules, sold)
     return kits
 
@@ -99,6 +99,6 @@ def _holdings(sheet: Sheet) -> Counter[str]:
 def _kits_that_hold(sheet: Sheet) -> list[str]:
     """The presets whose gear includes all that a character owns."""
     rules, held = sheet.rules, _holdings(sheet)
-    if not held or any(outfit.unsold(rules, kind) for kind in held):
+    if not held or any(unsold(rules, kind) for kind in held):
         return []
     return [key for key in _kits(rules) if held <= Counter(rules.spec.presets[key].items)]

@@ -5,7 +5,6 @@ from typing import Any
 from flask import Response
 from marshmallow import Schema, fields, validate
 
-from hudserver.rules.notecard import writer
 from hudserver.rules.sheet import Sheet
 from hudserver.services.records import exports
 from hudserver.services.sheets import characters, roster
@@ -70,14 +69,6 @@ def list_characters(query: dict[str, Any], community: str) -> dict[str, Any]:
 def show_character(community: str, character: str) -> Sheet:
     """Show a sheet"""
     return run(community, lambda game: roster.read_sheet(game, character.lower()))
-
-
-@blueprint.get("/characters/<character>/notecard")
-@blueprint.response(200, {"type": "string"}, content_type="text/plain")
-def export_notecard(community: str, character: str) -> Response:
-    """Write a sheet as a notecard"""
-    text = run(community, lambda game: writer.write(roster.read_sheet(game, character.lower())))
-    return Response(text, mimetype="text/plain")
 
 
 @blueprint.get("/characters.csv")

@@ -10,7 +10,8 @@ from hudserver.rules.creation.plan import NAME_STEP
 from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.sheet import was_sent_back
 from hudserver.services.game import Game
-from hudserver.services.sheets import admission, characters, drafts, own_characters, sheet_access
+from hudserver.services.sheets import admission, drafts, own_characters, sheet_access
+from hudserver.services.sheets.presets import create_from_preset
 from hudserver.web.pages import builder_form
 from hudserver.web.pages.sheet_view import sheet_view
 from hudserver.web.pages.site import Pages, show, submit, tab
@@ -55,7 +56,7 @@ def revise(community: str) -> ResponseReturnValue:
 def _act(game: Game, action: str, step: str) -> str:
     form = request.form
     if game.rules.find(Creation) is None:
-        return f"{characters.create_from_preset(game, form.get('name', ''), _preset(game)).text}."
+        return f"{create_from_preset(game, form.get('name', ''), _preset(game)).text}."
     if action == "discard":
         drafts.discard(game)
         return "Your draft is empty again."

@@ -1,18 +1,16 @@
-"""What waits for a GM: new characters, perks and players' own abilities."""
+"""What waits for a GM: new characters, and whatever else features let players ask for."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
-from flask import Response, request, url_for
+from flask import Response, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.rules import summary
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.growth import custom_abilities, perks
 from hudserver.services.refereeing import oversight
 from hudserver.services.sheets import admission, roster
 from hudserver.store.events import Event
@@ -26,12 +24,18 @@ _PAGE = 10
 
 
 @dataclass(frozen=True)
-class _Request:
-    """A kind of request. `content` is all that a GM's answer is about."""
+class Request:
+    """A kind of thing that players ask GMs for. `content` is all that a GM's answer is about.
+
+    `waiting` gives each character that asks, and what it asks for in words that follow its name.
+    """
 
     content: Callable[[Game, Sheet], object]
     approve: Callable[[Game, Sheet], Event]
     reject: Callable[[Game, Sheet, str], Event]
+    heading: str = ""
+    refusal_label: str = "Send back"
+    waiting: Callable[[Game], list[tuple[Sheet, str]]] = lambda _: []
 
 
 def _whole_sheet(_: Game, sheet: Sheet) -> object:
@@ -39,28 +43,24 @@ def _whole_sheet(_: Game, sheet: Sheet) -> object:
     return made.name, made.profile, made.items, made.traits, sheet.values(), findings_of(sheet)
 
 
-_REQUESTS = {
-    "sheet": _Request(_whole_sheet, admission.approve, admission.reject),
-    "perk": _Request(perks.need_pending, perks.approve, perks.reject),
-    "design": _Request(
-        lambda _, sheet: asdict(custom_abilities.need_design(sheet)),
-        custom_abilities.approve,
-        custom_abilities.reject,
-    ),
-}
+_REQUESTS = {"sheet": Request(_whole_sheet, admission.approve, admission.reject)}
+
+
+def request_kind(kind: str, asked: Request) -> None:
+    """Puts a feature's requests on this page."""
+    _REQUESTS[kind] = asked
 
 
 @blueprint.get("/c/<community>/approvals")
 def list_waiting(community: str) -> Response:
     def listing(game: Game) -> dict[str, object]:
         sheets, after = admission.waiting(game, request.args.get("after", ""), _PAGE)
-        abilities = game.rules.find(Abilities)
-        askers = roster.browse(game, perks.waiting(game))
-        designers = custom_abilities.waiting(game) if abilities and abilities.custom else []
         return {
             "sheets": [(each, _seen(game, "sheet", each)) for each in sheets],
-            "perks": [(each, _seen(game, "perk", each), perks.need_pending(game, each)) for each in askers],
-            "designs": [(each, _seen(game, "design", each), _design(each)) for each in designers],
+            "requests": [
+                (kind, asked, [(each, _seen(game, kind, each), words) for each, words in asked.waiting(game)])
+                for kind, asked in sorted(_REQUESTS.items())
+            ],
             "players": oversight.avatar_names(game, (each.avatar for each in sheets)),
             "summary": summary,
             "rows": {each.id: _rows(each, game.now) for each in sheets},
@@ -72,10 +72,11 @@ def list_waiting(community: str) -> Response:
     return show(community, "staff/approvals.html", listing)
 
 
-@blueprint.post(
-    "/c/<community>/approvals/<character>/<any(sheet, perk, design):kind>/<any(approve, reject):verdict>"
-)
+@blueprint.post("/c/<community>/approvals/<character>/<kind>/<any(approve, reject):verdict>")
 def answer(community: str, character: str, kind: str, verdict: str) -> ResponseReturnValue:
+    if kind not in _REQUESTS:
+        abort(404)
+
     def decide(game: Game) -> str:
         sheet, asked = roster.read_sheet(game, character), _REQUESTS[kind]
         require_seen(_seen(game, kind, sheet), f"{sheet.name}'s {kind}")
@@ -96,7 +97,3 @@ def _rows(sheet: Sheet, now: int) -> list[tuple[str, str]]:
     """Without a notecard's findings, which are listed apart."""
     apart = review_rows(sheet)
     return summary.profile_rows(sheet) + [row for row in summary.other_rows(sheet, now) if row not in apart]
-
-
-def _design(sheet: Sheet) -> str:
-    return custom_abilities.summary(sheet, custom_abilities.need_design(sheet))

@@ -6,10 +6,11 @@ from flask.typing import ResponseReturnValue
 from hudserver.errors import Forbidden, Refusal
 from hudserver.services.actor import Role
 from hudserver.services.avatars import need_avatar
+from hudserver.services.calendar_days import start_of
 from hudserver.services.event_kinds import every_event_kind
 from hudserver.services.game import Game
 from hudserver.services.records import history
-from hudserver.services.refereeing import activity, undo
+from hudserver.services.refereeing import undo
 from hudserver.services.sheets import roster
 from hudserver.store.log import NEWEST, EventFilter
 from hudserver.web.pages.event_rows import rows
@@ -86,7 +87,7 @@ def _filter(game: Game, asked: dict[str, str]) -> tuple[EventFilter, list[str]]:
         avatar = need_avatar(game, who)
     # Looking someone up opens their sheet or starts their record, and reading the log must keep neither.
     game.discard()
-    since = activity.start_of(game, asked["since"]) if "since" in asked else 0
+    since = start_of(game, asked["since"]) if "since" in asked else 0
     kind = asked.get("kind", "").lower() or None
     names = ([f"about {sheet.name}"] if sheet else []) + ([f"by {avatar.label}"] if avatar else [])
     return EventFilter(sheet.id if sheet else None, kind, avatar.key if avatar else None, since), names

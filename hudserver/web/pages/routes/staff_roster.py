@@ -6,13 +6,13 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.awards import Awards
+from hudserver.loader import Hook
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.documents import ROSTER
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.records import history
-from hudserver.services.refereeing import adjustments, awards, oversight, suspensions
+from hudserver.services.refereeing import adjustments, oversight, suspensions
 from hudserver.services.sheets import roster
 from hudserver.store.events import LEDGER, Event
 from hudserver.store.log import EventFilter
@@ -25,7 +25,10 @@ tab(20, "Roster", "staff_roster_pages.list_characters", Role.GM)
 
 _PAGE = 50
 _RECENT_EVENTS = 10
-_MANAGE = "/c/<community>/characters/<character>/manage"
+MANAGE = "/c/<community>/characters/<character>/manage"
+
+# Gives a form for the page that manages one character, as a template and its `card` variable, or None.
+manage_cards = Hook[Callable[[Game, Sheet], tuple[str, dict[str, object]] | None]]("pages")
 
 
 @blueprint.get("/c/<community>/roster")
@@ -40,7 +43,7 @@ def list_characters(community: str) -> Response:
             "total": game.tx.count(ROSTER),
             "text": text,
             "any_part": oversight.scans_names(game),
-            "awards": game.rules.find(Awards),
+            "columns": _roster_keys(game),
             "rules": game.rules,
             "next": after and url_for(".list_characters", community=community, q=text or None, after=after),
         }
@@ -48,7 +51,7 @@ def list_characters(community: str) -> Response:
     return show(community, "staff/roster.html", listing)
 
 
-@blueprint.get(_MANAGE)
+@blueprint.get(MANAGE)
 def manage(community: str, character: str) -> Response:
     def controls(game: Game) -> dict[str, object]:
         sheet = oversight.look_at(game, character)
@@ -58,7 +61,8 @@ def manage(community: str, character: str) -> Response:
             "sheet": sheet,
             "player": player,
             "suspension": player and player.suspended(game.now),
-            "awards": game.rules.find(Awards),
+            "columns": _roster_keys(game),
+            "cards": list(filter(None, (card(game, sheet) for card in manage_cards))),
             "numbers": [
                 (key, f"{rule.label} ({sheet.permanent(key):,})") for key, rule in sheet.rules.values.items()
             ],
@@ -68,45 +72,38 @@ def manage(community: str, character: str) -> Response:
     return show(community, "staff/manage.html", controls)
 
 
-@blueprint.post(f"{_MANAGE}/award")
-def award(community: str, character: str) -> ResponseReturnValue:
-    return _act(
-        community, character, lambda game, sheet: awards.award(game, [sheet], _amount(), typed("reason"))
-    )
-
-
-@blueprint.post(f"{_MANAGE}/adjust")
+@blueprint.post(f"{MANAGE}/adjust")
 def adjust(community: str, character: str) -> ResponseReturnValue:
     def change(game: Game, sheet: Sheet) -> Event:
-        return adjustments.adjust(game, sheet, typed("value"), _amount(), typed("reason"))
+        return adjustments.adjust(game, sheet, typed("value"), typed_amount(), typed("reason"))
 
-    return _act(community, character, change)
+    return act_on(community, character, change)
 
 
-@blueprint.post(f"{_MANAGE}/suspend")
+@blueprint.post(f"{MANAGE}/suspend")
 def suspend(community: str, character: str) -> ResponseReturnValue:
     def bar(game: Game, sheet: Sheet) -> Event:
         days = whole_number(typed("days").strip() or "0", "The number of days", "days")
         return suspensions.suspend(game, _avatar_of(sheet), typed("reason"), days * DAY_SECONDS)
 
-    return _act(community, character, bar)
+    return act_on(community, character, bar)
 
 
-@blueprint.post(f"{_MANAGE}/reinstate")
+@blueprint.post(f"{MANAGE}/reinstate")
 def reinstate(community: str, character: str) -> ResponseReturnValue:
-    return _act(community, character, lambda game, sheet: suspensions.lift(game, _avatar_of(sheet)))
+    return act_on(community, character, lambda game, sheet: suspensions.lift(game, _avatar_of(sheet)))
 
 
-def _act(community: str, character: str, deed: Callable[[Game, Sheet], Event]) -> ResponseReturnValue:
+def act_on(community: str, character: str, deed: Callable[[Game, Sheet], Event]) -> ResponseReturnValue:
     def act(game: Game) -> str:
         event = deed(game, roster.read_sheet(game, character))
         return f"{event.text}. #{event.receipt}"
 
-    then = url_for(".manage", community=community, character=character)
+    then = url_for("staff_roster_pages.manage", community=community, character=character)
     return submit(community, act, then=then, again=lambda: manage(community, character))
 
 
-def _amount() -> int:
+def typed_amount() -> int:
     return whole_number(typed("amount"), "The amount", "amount")
 
 
@@ -114,3 +111,7 @@ def _avatar_of(sheet: Sheet) -> str:
     if sheet.avatar is None:
         raise Refusal(f"{sheet.name} is an NPC, and has no avatar.")
     return sheet.avatar
+
+
+def _roster_keys(game: Game) -> list[str]:
+    return [key for mechanic in game.rules.mechanics for key in mechanic.roster_keys()]

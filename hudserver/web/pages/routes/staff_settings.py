@@ -8,12 +8,11 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.growth import Growth
 from hudserver.rules.names import label_of
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.hosting import communities
-from hudserver.services.settings import Settings
+from hudserver.services.settings import OPTIONAL_SETTINGS, Settings
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import typed, whole_number
 
@@ -77,8 +76,9 @@ _FIELDS = [_field(*each) for each in msgspec.json.schema(Settings)["$defs"]["Set
 @blueprint.get("/c/<community>/settings")
 def show_settings(community: str) -> Response:
     def form(game: Game) -> dict[str, object]:
-        settings, growth = communities.show(game).settings, game.rules.find(Growth)
-        fields = [f for f in _FIELDS if f.name != "keep_surplus" or (growth and growth.levels)]
+        settings = communities.show(game).settings
+        used = {name for mechanic in game.rules.mechanics for name in mechanic.optional_settings()}
+        fields = [each for each in _FIELDS if each.name in used or each.name not in OPTIONAL_SETTINGS]
         return {"fields": fields, "values": {f.name: _text(getattr(settings, f.name)) for f in _FIELDS}}
 
     return show(community, "staff/settings.html", form)

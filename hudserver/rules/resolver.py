@@ -1,0 +1,80 @@
+"""The one way that an attack is settled: both sides roll, then the damage, then whatever stops some of it.
+
+A kind of combat subclasses `AttackUnderWay` to supply its dice, its protection and its words.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+
+from hudserver.dice.notation import Notation
+from hudserver.dice.source import Dice
+from hudserver.rules import harm
+from hudserver.rules.mechanic import Moment
+from hudserver.rules.sheet import Sheet
+
+# The outcome in which the attacker is the one who is hurt.
+BACKFIRE = "backfire"
+
+
+@dataclass(frozen=True, slots=True)
+class Clash:
+    """What the two sides' dice came to. The damage dice count `times` over, and 0 means that nothing lands."""
+
+    outcome: str
+    die: int
+    defence_die: int
+    times: int
+
+
+@dataclass(frozen=True, slots=True)
+class Blow:
+    """`rolled` is the damage dice alone. `damage` is the whole, before any protection."""
+
+    clash: Clash
+    rolled: int = 0
+    damage: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Landed:
+    """`state` is the victim's pool as it now stands, and whatever followed."""
+
+    victim: Sheet
+    taken: int
+    state: str
+
+
+@dataclass
+class AttackUnderWay(ABC):
+    """`bonus` is added to the damage, which comes off `pool`."""
+
+    attacker: Sheet
+    defender: Sheet
+    damage: Notation | None
+    bonus: int
+    pool: str
+
+    @abstractmethod
+    def clash(self, dice: Dice) -> Clash:
+        """Rolls for the attacker, and then for the defender."""
+
+    def protect(self, victim: Sheet, damage: int) -> int:
+        """Gives the damage that gets through."""
+        return damage
+
+    def roll(self, dice: Dice) -> Blow:
+        """Rolls every die of the attack, and hurts nobody."""
+        clash = self.clash(dice)
+        if not clash.times or self.damage is None:
+            return Blow(clash)
+        rolled = self.damage.roll(dice).total
+        return Blow(clash, rolled, max(0, rolled * clash.times + self.bonus))
+
+    def resolve(self, moment: Moment) -> tuple[Blow, Landed | None]:
+        blow = self.roll(moment.dice)
+        if not blow.clash.times:
+            return blow, None
+        victim = self.attacker if blow.clash.outcome == BACKFIRE else self.defender
+        taken = self.protect(victim, blow.damage)
+        state = harm.hurt(victim, self.pool, taken, moment).text if taken else victim.reading(self.pool)
+        return blow, Landed(victim, taken, state)

@@ -1,0 +1,26 @@
+"""The form for an award, on the page where a GM manages one character."""
+
+from flask.typing import ResponseReturnValue
+
+from hudserver.rules.mechanics.awards import Awards
+from hudserver.rules.sheet import Sheet
+from hudserver.services.game import Game
+from hudserver.services.refereeing import awards
+from hudserver.web.pages.routes.staff_roster import MANAGE, act_on, manage_cards, typed_amount
+from hudserver.web.pages.site import Pages
+from hudserver.web.pages.staff_forms import typed
+
+blueprint = Pages("award_card")
+
+
+@manage_cards
+def _card(game: Game, sheet: Sheet) -> tuple[str, dict[str, object]] | None:
+    rule = game.rules.find(Awards)
+    return ("awards/card.html", {"awards": rule}) if rule else None
+
+
+@blueprint.post(f"{MANAGE}/award")
+def award(community: str, character: str) -> ResponseReturnValue:
+    return act_on(
+        community, character, lambda game, sheet: awards.award(game, [sheet], typed_amount(), typed("reason"))
+    )
