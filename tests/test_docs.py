@@ -5,11 +5,11 @@ import pytest
 from hudserver.commands.reference import markdown
 from tests.processes import ROOT
 
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("rulesets/*/README.md")]
+PAGES = [ROOT / "README.md", *ROOT.glob("docs/**/*.md"), *ROOT.glob("rulesets/*/README.md")]
 
 
 def test_the_command_reference_is_current():
-    assert (ROOT / "docs/commands.md").read_text() == markdown()
+    assert (ROOT / "docs/players/commands.md").read_text() == markdown()
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -19,7 +19,7 @@ def test_links_between_pages_lead_somewhere(page):
 
 
 def test_every_promise_names_a_test_that_exists():
-    named = set(re.findall(r"`(test_\w+)`", (ROOT / "docs/promises.md").read_text()))
+    named = set(re.findall(r"`(test_\w+)`", (ROOT / "docs/developers/promises.md").read_text()))
     source = "".join(path.read_text() for path in ROOT.glob("tests/**/test_*.py"))
     assert named
     assert named - set(re.findall(r"def (test_\w+)", source)) == set()

@@ -13,9 +13,11 @@ from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Revi
 from tests.processes import ROOT
 from tests.sim import Sim
 
-GUIDE = (ROOT / "docs/rulesets.md").read_text()
+GUIDE = (ROOT / "docs/owners/rulesets.md").read_text()
 MECHANICS = ("creation", "fights", "injury", "gear", "advancement")
-PAGES = {"rulesets": GUIDE} | {name: (ROOT / f"docs/mechanics/{name}.md").read_text() for name in MECHANICS}
+PAGES = {"rulesets": GUIDE} | {
+    name: (ROOT / f"docs/owners/mechanics/{name}.md").read_text() for name in MECHANICS
+}
 EXAMPLES = {
     f"{page}-{number}": source
     for page, text in PAGES.items()

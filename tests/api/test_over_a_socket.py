@@ -15,7 +15,9 @@ def service(tmp_path_factory):
 
 
 def test_the_manuals_examples_all_succeed(service, tmp_path):
-    examples = re.search("```sh\n(.+?)```", (ROOT / "docs/api.md").read_text(encoding="utf-8"), re.DOTALL)[1]
+    examples = re.search(
+        "```sh\n(.+?)```", (ROOT / "docs/developers/api.md").read_text(encoding="utf-8"), re.DOTALL
+    )[1]
     script = 'curl() { command curl --fail --noproxy "*" "$@"; }\n' + examples
     env = service.env | {"URL": service.url, "TOKEN": service.admin_token}
     done = subprocess.run(["sh", "-ec", script], env=env, cwd=tmp_path, capture_output=True, timeout=60)

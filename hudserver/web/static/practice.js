@@ -1,4 +1,4 @@
-// The HUD's side of docs/protocol.md, for several sample avatars at once. It knows no rules and no menus.
+// The HUD's side of docs/developers/protocol.md, for several sample avatars at once. It knows no rules and no menus.
 const MOST_LINES = 300;
 const MOST_WAITING = 40;
 
