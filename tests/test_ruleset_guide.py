@@ -13,11 +13,8 @@ from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Revi
 from tests.processes import ROOT
 from tests.sim import Sim
 
-GUIDE = (ROOT / "docs/owners/rulesets.md").read_text()
-MECHANICS = ("creation", "fights", "injury", "gear", "advancement")
-PAGES = {"rulesets": GUIDE} | {
-    name: (ROOT / f"docs/owners/mechanics/{name}.md").read_text() for name in MECHANICS
-}
+WITH_EXAMPLES = [*sorted(ROOT.glob("docs/owners/**/*.md")), ROOT / "docs/gms/moving.md"]
+PAGES = {page.stem: page.read_text() for page in WITH_EXAMPLES}
 EXAMPLES = {
     f"{page}-{number}": source
     for page, text in PAGES.items()
@@ -33,7 +30,7 @@ def test_an_example_has_no_mistake_changes_something_and_passes_its_cases(source
     assert (report.mistakes, report.failures, report.notes) == ([], [], [])
     assert report.passed == source.count("[[case]]")
     file = read_ruleset_file(source)
-    assert build(resolved(file.extends, file.data)).data != shipped_data("insilico")
+    assert build(resolved(file.extends, file.data)).data != shipped_data(file.extends or "insilico")
 
 
 @pytest.mark.parametrize(
