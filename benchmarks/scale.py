@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from functools import partial
 
 from hudserver.app import SystemDice, connect
-from hudserver.rules.tests import prepare
+from hudserver.rules.checks import prepare
+from hudserver.services import rolls
 from hudserver.services.actor import Actor
 from hudserver.services.game import Game
-from hudserver.services.rolling import rolls
 from hudserver.services.server import Server
 from hudserver.services.sheets import characters, own_characters
 from hudserver.store.store import Store

@@ -1,4 +1,4 @@
-"""What a `cases.toml` may say. docs/rulesets.md describes each key."""
+"""What a `cases.toml` may say. docs/owners/rulesets.md describes each key."""
 
 from typing import Annotated, Any
 

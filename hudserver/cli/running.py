@@ -4,7 +4,7 @@ import click
 
 from hudserver.app import build_server, connect_in_memory
 from hudserver.cli.common import FIRST_COMMUNITY, FIRST_RULESET, command_line, found_first_community
-from hudserver.commands import rehearsal
+from hudserver.commands import demo_history
 from hudserver.config import Config, load_config
 from hudserver.runtime import supervisor
 from hudserver.runtime.demo_script import offering_script
@@ -82,7 +82,7 @@ def demo() -> None:
     start_logging(config)
     with listen(config) as listener:
         server = build_server(config, connect_in_memory())
-        for refusal in rehearsal.populate(server):
+        for refusal in demo_history.populate(server):
             click.echo(f"Left out of the sample history: {refusal}", err=True)
         token = operator.first_token(server)
         secret = server.run(FIRST_COMMUNITY, OPERATOR, communities.show).hud_secret

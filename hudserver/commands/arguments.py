@@ -11,12 +11,12 @@ from hudserver.commands.call import OTHER, Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.words import Words, literal, number_in
 from hudserver.errors import Refusal
+from hudserver.rules.checks import Attempt, prepare, test_for
 from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset, ValueRule
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import MOST_NAME_WORDS, FixedDifficulty, difficulty_words, has_targets, name_key
 from hudserver.rules.terms import Terms as Terms
-from hudserver.rules.tests import Attempt, prepare, test_for
 from hudserver.services import hooks
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster

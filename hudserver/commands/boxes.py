@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from hudserver.commands.reply import line
 from hudserver.rules.colours import colour_vector
-from hudserver.services.sheets.looks import OwnButton
+from hudserver.services.sheets.appearance import OwnButton
 
 # Sizes are fractions of the screen's height. At 768 pixels, a letter of hover text is this wide.
 _LETTER = 0.1 / 11

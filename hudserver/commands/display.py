@@ -17,7 +17,7 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.services.sheets import buttons
-from hudserver.services.sheets.looks import OwnButton, look_of, visitor_look
+from hudserver.services.sheets.appearance import OwnButton, appearance_of, visitor_appearance
 from hudserver.text import shortened
 
 _NAME_BYTES = 60
@@ -48,14 +48,14 @@ def show_status(game: Game, reply: Reply) -> None:
 
 
 def show_titler(game: Game, reply: Reply) -> None:
-    colour = look_of(game, game.me.active or game.me.key).colour
+    colour = appearance_of(game, game.me.active or game.me.key).colour
     reply.line("titler", colour_vector(colour), *worn_titler_lines(game))
 
 
 def worn_titler_lines(game: Game) -> list[str]:
     if sheet := game.sheet_of(game.me.key):
-        return titler_lines(sheet, look_of(game, sheet.id))
-    look = visitor_look(game)
+        return titler_lines(sheet, appearance_of(game, sheet.id))
+    look = visitor_appearance(game)
     return visitor_lines(game.me.label, look) if look else []
 
 

@@ -8,7 +8,7 @@ from hudserver.commands.call import Call
 from hudserver.commands.menus import Menu, Option
 from hudserver.errors import Refusal
 from hudserver.rules.creation.draft import Answers, Field, Outcome, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.mechanics.creation import plan_of
 
 # Follows “draft” in the guide's commands. No step can have this name.
@@ -22,7 +22,7 @@ class Stop:
     """A question for one field or for a series of them or, with no `fields`, a step's own menu."""
 
     step: Progress
-    kind: Step
+    kind: CreationStep
     fields: list[Field]
 
     @property

@@ -11,7 +11,7 @@ SPEAKING_VERSION = 2
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """Already known to be from its avatar. docs/protocol.md describes each field.
+    """Already known to be from its avatar. docs/developers/protocol.md describes each field.
 
     A field is None where the HUD did not send it.
     """

@@ -1,4 +1,4 @@
-"""Writes docs/commands.md from the commands' own declarations: `python -m hudserver.commands.reference`."""
+"""Writes docs/players/commands.md from the commands' own declarations: `python -m hudserver.commands.reference`."""
 
 from hudserver.commands.registry import every_command
 from hudserver.rules.loading import build, shipped_data, shipped_ids
@@ -25,7 +25,7 @@ Case and spacing do not matter.
 | Any number on a sheet | 1,000,000,000 |
 | Messages waiting for a HUD | the newest 200, for 30 days |
 
-This page is generated: `python -m hudserver.commands.reference > docs/commands.md`.
+This page is generated: `python -m hudserver.commands.reference > docs/players/commands.md`.
 """
 
 

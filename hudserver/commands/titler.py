@@ -1,7 +1,7 @@
 """What the titler shows, within what hover text holds."""
 
 from hudserver.rules.sheet import Sheet
-from hudserver.services.sheets.looks import BAR_LIKE, Look
+from hudserver.services.sheets.appearance import BAR_LIKE, Appearance
 from hudserver.text import one_line, quoted, shortened
 
 HOVER_BYTES = 254
@@ -11,7 +11,7 @@ _STATE_BYTES = 70
 _QUOTES_BYTES = len(quoted("").encode())
 
 
-def titler_lines(sheet: Sheet, look: Look) -> list[str]:
+def titler_lines(sheet: Sheet, look: Appearance) -> list[str]:
     """The name, the title in quotation marks, the bars, and last the state.
 
     Short of room, the bars narrow and the last of them go; then the title and name are cut.
@@ -19,12 +19,12 @@ def titler_lines(sheet: Sheet, look: Look) -> list[str]:
     return _lines(sheet.character.name, look, sheet)
 
 
-def visitor_lines(name: str, look: Look) -> list[str]:
+def visitor_lines(name: str, look: Appearance) -> list[str]:
     """For someone who has no character."""
     return _lines(name, look, None)
 
 
-def _lines(name: str, look: Look, sheet: Sheet | None) -> list[str]:
+def _lines(name: str, look: Appearance, sheet: Sheet | None) -> list[str]:
     if not look.shown:
         return []
     name = one_line(BAR_LIKE.sub("·", name))
@@ -43,7 +43,7 @@ def _lines(name: str, look: Look, sheet: Sheet | None) -> list[str]:
     return [name, *([quoted(title)] if title else []), *bars, state]
 
 
-def _bars(sheet: Sheet, look: Look, room_bytes: int) -> list[str]:
+def _bars(sheet: Sheet, look: Appearance, room_bytes: int) -> list[str]:
     # The rest of the HUD's status, such as a balance, is the player's own business.
     pools = [key for key in sheet.rules.spec.hud.status if key in sheet.rules.pools] or sheet.rules.pools
     bars = [_bar(sheet, pool, 10, look.numbers) for pool in pools]

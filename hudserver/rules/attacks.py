@@ -7,6 +7,7 @@ from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
 from hudserver.rules import armour
 from hudserver.rules.character import Item
+from hudserver.rules.checks import Attempt, TestResult, prepare
 from hudserver.rules.contests import winner
 from hudserver.rules.fights import ESCAPED, Arena
 from hudserver.rules.inventory import equipped
@@ -16,7 +17,6 @@ from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import label_of
 from hudserver.rules.resolver import AttackUnderWay, Clash
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import Attempt, TestResult, prepare
 from hudserver.rules.wording import Phrase
 
 # Not a catalogue key, so that no item's slot can be taken for it.

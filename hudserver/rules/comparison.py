@@ -32,7 +32,7 @@ _KEPT = "kept, but no longer in the rules"
 
 
 @dataclass(frozen=True, slots=True)
-class Effect:
+class SheetChange:
     """`summary` is the same for every sheet with this effect; `text` has this sheet's numbers."""
 
     kind: EffectKind
@@ -79,13 +79,13 @@ class Comparison:
         formulas = (self.new.values[key].formula for key in self._suspects)
         return any(formula and {"/", "%", "÷"} & set(formula.text) for formula in formulas)
 
-    def effects(self, before: Sheet, after: Sheet) -> list[Effect]:
+    def effects(self, before: Sheet, after: Sheet) -> list[SheetChange]:
         """Both are one character, adapted to each ruleset. Raises BadFormula if `after` cannot be worked out."""
         if self._mechanics_differ or self._suspects:
             after.states()
         return [*self._numbers(before, after), *self._pools(before, after), *self._unknown(before)]
 
-    def consequences(self, before: Sheet, after: Sheet, moment: Moment) -> list[Effect]:
+    def consequences(self, before: Sheet, after: Sheet, moment: Moment) -> list[SheetChange]:
         """What the new rules would set off at the character's next change, such as a level or a knockout."""
         if after.character.status != "active" or not (self._mechanics_differ or self._pools_differ):
             return []
@@ -94,9 +94,9 @@ class Comparison:
         with suppress(BadFormula):
             notes -= _set_off(before, moment)
         summary = "The character's next change sets something off"
-        return [Effect("follows", "", summary, f"At its next change: {note}") for note in sorted(notes)]
+        return [SheetChange("follows", "", summary, f"At its next change: {note}") for note in sorted(notes)]
 
-    def _numbers(self, before: Sheet, after: Sheet) -> Iterator[Effect]:
+    def _numbers(self, before: Sheet, after: Sheet) -> Iterator[SheetChange]:
         for key in self._suspects:
             if key in self.new.pools:
                 continue
@@ -104,32 +104,34 @@ class Comparison:
             label, was = rule.label, _readable(before, key)
             if was is None:
                 if now:
-                    yield Effect("added", key, f"{label} is new", f"{label} starts at {now:,}")
+                    yield SheetChange("added", key, f"{label} is new", f"{label} starts at {now:,}")
             elif was != now:
-                yield Effect("changed", key, f"{label} changes", f"{label} {was:,} → {now:,}")
+                yield SheetChange("changed", key, f"{label} changes", f"{label} {was:,} → {now:,}")
             if not rule.min <= permanent <= rule.max:
                 limits = f"outside {rule.min:,} to {rule.max:,}"
                 text = f"{label} stays at {permanent:,}, {limits}"
-                yield Effect("out_of_range", key, f"{label} is {limits}", text)
+                yield SheetChange("out_of_range", key, f"{label} is {limits}", text)
 
-    def _pools(self, before: Sheet, after: Sheet) -> Iterator[Effect]:
+    def _pools(self, before: Sheet, after: Sheet) -> Iterator[SheetChange]:
         for pool in self.new.pools:
             label, was, now = self.new.label(pool), before.character.values.get(pool), after.stored(pool)
             if was is None:
-                yield Effect("added", pool, f"{label} is new", f"{label} starts full, at {now:,}")
+                yield SheetChange("added", pool, f"{label} is new", f"{label} starts full, at {now:,}")
             elif now < was:
                 text = f"{label} is cut from {was:,} to its maximum, {now:,}"
-                yield Effect("over_maximum", pool, f"{label} is cut to its maximum", text)
+                yield SheetChange("over_maximum", pool, f"{label} is cut to its maximum", text)
             elif now > was:
                 text = f"{label} is raised from {was:,} to its minimum, {now:,}"
-                yield Effect("out_of_range", pool, f"{label} is raised to its minimum", text)
+                yield SheetChange("out_of_range", pool, f"{label} is raised to its minimum", text)
 
-    def _unknown(self, before: Sheet) -> Iterator[Effect]:
+    def _unknown(self, before: Sheet) -> Iterator[SheetChange]:
         character = before.character
         for key in self._gone_values:
             if stored := character.values.get(key):
                 label = self.old.label(key)
-                yield Effect("unknown_value", key, f"{label} is {_KEPT}", f"{label} {stored:,} is {_KEPT}")
+                yield SheetChange(
+                    "unknown_value", key, f"{label} is {_KEPT}", f"{label} {stored:,} is {_KEPT}"
+                )
         for kind in dict.fromkeys(item.kind for item in character.items.values()):
             if kind in self._gone_items:
                 yield _kept("unknown_item", kind, f"The item {item_label(self.old, kind)}")
@@ -145,7 +147,9 @@ class Comparison:
                 summary = (
                     f"A trait is kept that rests on {label_of(lost[0])}, which is no longer in the rules"
                 )
-                yield Effect("unknown_trait", lost[0], summary, f"{text}, which is no longer in the rules")
+                yield SheetChange(
+                    "unknown_trait", lost[0], summary, f"{text}, which is no longer in the rules"
+                )
         chosen = [(field, text) for field, text in character.profile.items() if field != "race"]
         fitted = [("modification", mod) for item in character.items.values() for mod in item.mods]
         for what, name in dict.fromkeys([*chosen, *fitted]):
@@ -158,8 +162,8 @@ def _set_off(sheet: Sheet, moment: Moment) -> set[str]:
     return {note for mechanic in sheet.rules.mechanics for note in mechanic.after_change(copy, moment)}
 
 
-def _kept(kind: EffectKind, key: str, subject: str) -> Effect:
-    return Effect(kind, key, f"{subject} is {_KEPT}", f"{subject} is {_KEPT}")
+def _kept(kind: EffectKind, key: str, subject: str) -> SheetChange:
+    return SheetChange(kind, key, f"{subject} is {_KEPT}", f"{subject} is {_KEPT}")
 
 
 def _shown(value: object) -> str:

@@ -1,6 +1,6 @@
 """Which of two tests beats the other."""
 
-from hudserver.rules.tests import TestResult
+from hudserver.rules.checks import TestResult
 
 
 def winner(first: TestResult, second: TestResult) -> TestResult | None:

@@ -7,20 +7,20 @@ from hudserver.rules.sheet import Sheet
 
 
 @dataclass(frozen=True, slots=True)
-class Effect:
+class PoolChange:
     amount: int
     text: str  # the pool as it now stands, and what followed: “Health 0/80. Mojo is defeated”
 
 
-def hurt(sheet: Sheet, pool: str, amount: int, moment: Moment) -> Effect:
+def hurt(sheet: Sheet, pool: str, amount: int, moment: Moment) -> PoolChange:
     excess = amount + sheet.add_clamped(pool, -amount)
     notes = [
         note for each in sheet.rules.mechanics for note in each.after_damage(sheet, pool, excess, moment)
     ]
-    return Effect(amount, ". ".join([sheet.reading(pool), *notes]))
+    return PoolChange(amount, ". ".join([sheet.reading(pool), *notes]))
 
 
-def heal(sheet: Sheet, pool: str, amount: int) -> Effect:
+def heal(sheet: Sheet, pool: str, amount: int) -> PoolChange:
     """The effect's amount is what was really healed."""
     healed = 0
     notes: list[str] = []
@@ -29,4 +29,4 @@ def heal(sheet: Sheet, pool: str, amount: int) -> Effect:
         healed += taken
         notes += said
     healed += sheet.add_clamped(pool, amount - healed)
-    return Effect(healed, ". ".join([sheet.reading(pool), *notes]))
+    return PoolChange(healed, ". ".join([sheet.reading(pool), *notes]))

@@ -15,9 +15,9 @@ from hudserver.rules.fields import Spec
 from hudserver.rules.schema import Mistake
 
 if TYPE_CHECKING:
+    from hudserver.rules.checks import TestResult
     from hudserver.rules.ruleset import Ruleset
     from hudserver.rules.sheet import Sheet
-    from hudserver.rules.tests import TestResult
 
 
 class Calendar(Protocol):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from hudserver.dice.notation import Notation
-from hudserver.rules.tests import Attempt
+from hudserver.rules.checks import Attempt
 
 _LARGEST_DENOMINATOR_SHOWN = 10**9
 

@@ -1,4 +1,4 @@
-"""What a ruleset file may say, apart from its mechanics. docs/rulesets.md describes each key."""
+"""What a ruleset file may say, apart from its mechanics. docs/owners/rulesets.md describes each key."""
 
 from typing import Annotated, Any, Literal
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.rules.checks import Attempt, prepare
 from hudserver.rules.names import fold, label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import Attempt, prepare
 from hudserver.text import quoted
 
 MOST_NAME_WORDS = 6

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from hudserver.errors import Refusal
+from hudserver.rules.checks import prepare
 from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
 from hudserver.rules.sheet import Sheet, default_sheet
-from hudserver.rules.tests import prepare
 from hudserver.rules.workload import drop_formula, formula_place
 
 _ADVICE = "To divide safely, write x / max(1, y)."

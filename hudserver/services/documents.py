@@ -73,7 +73,7 @@ class OldSecret(msgspec.Struct):
     until: int
 
 
-class Retiming(msgspec.Struct):
+class RetentionWork(msgspec.Struct):
     """Stored rolls are still to be brought under `roll_days`. Those from before `oldest` have expired."""
 
     oldest: int
@@ -89,7 +89,8 @@ class Community(msgspec.Struct, omit_defaults=True):
     game_hours: int = 0
     # Newest first.
     old_secrets: list[OldSecret] = []
-    retiming: Retiming | None = None
+    # Stored under this name since the first release.
+    retiming: RetentionWork | None = None
 
 
 class Suspension(msgspec.Struct, omit_defaults=True):

@@ -11,11 +11,11 @@ from hudserver.dice.source import Dice
 from hudserver.errors import Forbidden, NotFound, Refusal
 from hudserver.rules.adapting import adapt
 from hudserver.rules.character import Character
+from hudserver.rules.checks import TestResult
 from hudserver.rules.conditions import apply_consequences, pass_time
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import TestResult
 from hudserver.services import hooks
 from hudserver.services.actor import GRANTABLE, Actor, Role
 from hudserver.services.calendar import CommunityCalendar

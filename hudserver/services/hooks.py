@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from hudserver.loader import Hook
+from hudserver.rules.checks import Attempt
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import FixedDifficulty
-from hudserver.rules.tests import Attempt
 from hudserver.services.documents import Avatar, RevisionRef
 from hudserver.store.events import Event
 

@@ -52,7 +52,7 @@ def propose(
     """Asks a character's player, or an avatar by key. `text` must say everything that accepting agrees to."""
     recipient = to if isinstance(to, str) else game.player_of(to)
     if recipient is None:
-        raise Refusal("Nobody is playing that character. A GM must take it up first.")
+        raise Refusal("Nobody is playing that character. A GM must act as it first.")
     if sender and not isinstance(to, str):
         require_apart(game, [sender, to])
     offer = Offer(

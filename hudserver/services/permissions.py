@@ -24,7 +24,8 @@ def require_apart(game: Game, sheets: Sequence[Sheet]) -> None:
         for own in sheets:
             if player and own.avatar == player and not game.settings.staff_favour_self:
                 raise Forbidden(
-                    f"{own.name} is the own character of the GM who plays {npc.name}. Ask another GM to play it."
+                    f"The GM who plays {npc.name} has {own.name} as their own character. "
+                    "Ask another GM to play it."
                 )
 
 

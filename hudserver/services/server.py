@@ -12,7 +12,7 @@ import msgspec
 
 from hudserver.dice.source import Dice
 from hudserver.errors import NotFound, StoreAway
-from hudserver.services import retiming
+from hudserver.services import roll_retention
 from hudserver.services.actor import VISITOR, Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
 from hudserver.services.game import PASSIVE_KINDS, Game
@@ -56,8 +56,8 @@ class Server:
                 if tries >= _TRIES_BEFORE_WAITING:
                     time.sleep(random.uniform(0, min(0.002 * tries, 0.05)))
                 continue
-            if retiming.is_due(game):
-                retiming.carry_out(partial(self.run, community, VISITOR))
+            if roll_retention.is_due(game):
+                roll_retention.carry_out(partial(self.run, community, VISITOR))
             return result
         raise StoreAway("Too many actions are changing the same thing at once.")
 

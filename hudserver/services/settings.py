@@ -1,4 +1,4 @@
-"""What a community's admins can switch. docs/running.md describes each setting."""
+"""What a community's admins can switch. docs/operators/running.md describes each setting."""
 
 import re
 from collections.abc import Mapping

@@ -2,9 +2,9 @@
 
 from types import SimpleNamespace
 
-from hudserver.rules.tests import prepare
+from hudserver.rules.checks import prepare
+from hudserver.services import rolls
 from hudserver.services.actor import Actor
-from hudserver.services.rolling import rolls
 
 TOKEN = "the-operators-token"
 COMMUNITIES = "/api/v1/communities"

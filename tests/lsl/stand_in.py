@@ -3,7 +3,7 @@
 import hashlib
 
 from hudserver.commands.boxes import layout
-from hudserver.services.sheets.looks import OwnButton
+from hudserver.services.sheets.appearance import OwnButton
 from tests.region import Response, script
 
 URL = "https://hud.example/hud/v1/main"

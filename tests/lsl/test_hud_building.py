@@ -4,7 +4,7 @@ from itertools import pairwise
 
 import pytest
 
-from hudserver.services.sheets.looks import OwnButton
+from hudserver.services.sheets.appearance import OwnButton
 from tests.lsl.stand_in import BUTTONS, NUDGE_CHANNEL, hud_script
 from tests.region import BODY_POINT, RIGHT_HAND, script
 

@@ -7,7 +7,7 @@ import pytest
 from hudserver.commands.titler import titler_lines
 from hudserver.rules.loading import shipped_ids
 from hudserver.services.house_rules import revisions
-from hudserver.services.sheets.looks import Look
+from hudserver.services.sheets.appearance import Appearance
 from tests.table import Table
 
 DAY = 86_400
@@ -102,7 +102,7 @@ def test_the_text_always_fits_and_keeps_name_title_a_bar_and_the_state(table):
     crowded, chance = table.player("Bob").sheet, random.Random(1)
     for sheet in [plain, crowded] * 300:
         sheet.character.name = chance.choice("aé影😀") * chance.randint(1, 64)
-        lines = titler_lines(sheet, Look(title=chance.choice("aé影😀") * chance.randint(1, 60)))
+        lines = titler_lines(sheet, Appearance(title=chance.choice("aé影😀") * chance.randint(1, 60)))
         assert len("\n".join(lines).encode()) <= 254
         assert lines[0][0] == sheet.character.name[0] and lines[1][0] + lines[1][-1] == "“”"
         assert "█" in lines[2] and lines[-1] == "[IC]"

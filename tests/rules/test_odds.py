@@ -5,8 +5,8 @@ import pytest
 
 from hudserver.dice.notation import Notation
 from hudserver.rules import contests, odds
+from hudserver.rules.checks import prepare
 from hudserver.rules.loading import build, shipped_data
-from hudserver.rules.tests import prepare
 from hudserver.rules.toml_file import merged
 from hudserver.services.sheets.characters import blank
 

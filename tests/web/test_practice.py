@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 
-from hudserver.commands import rehearsal
+from hudserver.commands import demo_history
 from hudserver.rules.loading import shipped_ids
 from hudserver.services.hosting import communities, samples
 from hudserver.web.application import create_app
@@ -16,7 +16,7 @@ from tests.visitor import Visitor
 
 @pytest.fixture
 def demo(server):
-    assert rehearsal.populate(server) == []
+    assert demo_history.populate(server) == []
     return SimpleNamespace(server=server, app=create_app(server, demo=True))
 
 

@@ -46,7 +46,7 @@ def award(call: Call) -> None:
 
 @command(
     "fund WHO N REASON",
-    "Awards straight into a pool, whatever its owner prefers.",
+    "Awards straight into a pool, even if the player has chosen personal awards.",
     role=Role.GM,
     needs=has_pool,
     menu="GM/Rewards/Fill pool",

@@ -18,7 +18,7 @@ from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.combat import battles, scene_keeping
-from hudserver.services.combat.battles import Terms
+from hudserver.services.combat.battles import BattleTerms
 from hudserver.services.combat.scenes import need_scene
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -43,7 +43,7 @@ def _free(game: Game) -> bool:
     order=25,
 )
 def battle(call: Call) -> None:
-    sheet, terms = call.game.own_sheet(), Terms(BATTLE)
+    sheet, terms = call.game.own_sheet(), BattleTerms(BATTLE)
     rival = call.who("Battle whom?")
     battles.check(call.game, sheet, rival, terms)
     ahead = Words(call.words.text)
@@ -59,7 +59,7 @@ def battle(call: Call) -> None:
 
 @command(
     "spar WHO [wager GOODS [for GOODS]]",
-    "Challenges someone to a spar. With one list of goods, both stake the same.",
+    "Challenges someone to a spar. If you name one stake, both put it up.",
     needs=Battles,
     confirm=True,
     menu="Scene/Spar",
@@ -67,7 +67,7 @@ def battle(call: Call) -> None:
     order=25,
 )
 def spar(call: Call) -> None:
-    sheet, terms = call.game.own_sheet(), Terms(SPAR)
+    sheet, terms = call.game.own_sheet(), BattleTerms(SPAR)
     rival = call.who("Spar with whom?")
     battles.check(call.game, sheet, rival, terms)
     _agree_terms(call, sheet, rival, terms)
@@ -131,7 +131,7 @@ def fleeing(call: Call) -> None:
     call.reply.announce(battles.rule_on_fleeing(call.game, scene, allowed=answer == "yes"))
 
 
-def _agree_terms(call: Call, sheet: Sheet, rival: Sheet, terms: Terms) -> None:
+def _agree_terms(call: Call, sheet: Sheet, rival: Sheet, terms: BattleTerms) -> None:
     terms.no_fleeing = bool(call.flag(_NO_FLEEING))
     send = Option("Challenge", f"{call.step.text} {_SEND}", confirms=True)
     if call.flag(*_WAGER):
@@ -146,7 +146,7 @@ def _agree_terms(call: Call, sheet: Sheet, rival: Sheet, terms: Terms) -> None:
     _send(call, sheet, rival, terms)
 
 
-def _read_wager(call: Call, sheet: Sheet, rival: Sheet, terms: Terms, send: Option) -> None:
+def _read_wager(call: Call, sheet: Sheet, rival: Sheet, terms: BattleTerms, send: Option) -> None:
     words, rules = call.words, sheet.rules
     words.text = re.sub(r"\$(?=\d)", "", re.sub(r"(?i) (?:against|vs\.?) ", " for ", words.text))
     typed, in_full = words.text, not call.step.clicked or call.step.confirmed
@@ -165,7 +165,7 @@ def _read_wager(call: Call, sheet: Sheet, rival: Sheet, terms: Terms, send: Opti
         ask_for_more(call, [asked, f"You stake {terms.mine.text(rules)}."], rival, terms.theirs, send)
 
 
-def _send(call: Call, sheet: Sheet, rival: Sheet, terms: Terms) -> None:
+def _send(call: Call, sheet: Sheet, rival: Sheet, terms: BattleTerms) -> None:
     offer = battles.challenge(call.game, sheet, rival, terms)
     call.reply.tell(f"Waiting for an answer: {offer.text}")
     remind(call, sheet)

@@ -22,7 +22,7 @@ from hudserver.dice.notation import leading_dice
 from hudserver.errors import Refusal
 from hudserver.rules.colours import colour_name
 from hudserver.rules.names import did_you_mean
-from hudserver.services.sheets import buttons, looks
+from hudserver.services.sheets import appearance, buttons
 from hudserver.text import quoted
 
 _USUAL_DICE = ("d100", "d20", "d12", "d10", "d8", "d6", "d4", "2d6", "3d6")
@@ -37,7 +37,7 @@ _EDITS = ("Label", "Colour", "Move", "Remove", "Clear")
     order=91,
 )
 def list_buttons(call: Call) -> None:
-    looks.worn_sheet(call.game)
+    appearance.worn_sheet(call.game)
     if call.words:
         raise Refusal(
             "To change a button, say “button” and add, label, colour, move, remove, clear or reset."
@@ -72,7 +72,7 @@ def add(call: Call) -> None:
 @command("button test [NAME] [DIFFICULTY]", "Puts a test on a new button.", needs=has_tests, confirm=True)
 def add_test(call: Call) -> None:
     _require_room(call)
-    sheet = looks.worn_sheet(call.game)
+    sheet = appearance.worn_sheet(call.game)
     key = read_value(call, "A button for which test?", sheet)
     if clicking(call):
         ask_terms(call, sheet, key, [call.option("Ask me", "ask", "choose at each click")])
@@ -144,7 +144,7 @@ def reset(call: Call) -> None:
 
 
 def _require_room(call: Call) -> None:
-    looks.worn_sheet(call.game)
+    appearance.worn_sheet(call.game)
     buttons.require_room(call.game)
 
 
@@ -161,7 +161,7 @@ def _add(call: Call, text: str, label: str | None = None, made_up: str = "") -> 
         made_up = made_up or words.text
         if not leading_dice(words.text):
             key = named_value(call, rules)
-            read_terms(call, rules).attempt(looks.worn_sheet(call.game), key)
+            read_terms(call, rules).attempt(appearance.worn_sheet(call.game), key)
     made_up = made_up or text
     if not leading_dice(made_up):
         made_up = made_up[:1].upper() + made_up[1:]
@@ -171,7 +171,7 @@ def _add(call: Call, text: str, label: str | None = None, made_up: str = "") -> 
 
 def _read_button(call: Call, prompt: str) -> int:
     """A button's position, from its label or else its place. Menus go by label, which a move leaves true."""
-    looks.worn_sheet(call.game)
+    appearance.worn_sheet(call.game)
     row = buttons.row(call.game)
     if not row:
         raise Refusal("You have no buttons. Add one first.")

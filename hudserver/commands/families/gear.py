@@ -224,7 +224,7 @@ def reload(call: Call) -> None:
 
 @command(
     "repair ITEM",
-    "Tries to restore worn armour. The materials are spent whatever the die.",
+    "Tries to restore worn armour. The materials are spent even if the test fails.",
     needs=lambda rules: bool((found := rules.find(Gear)) and found.repair),
     confirm=True,
     menu="Gear/Repair",

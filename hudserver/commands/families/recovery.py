@@ -27,7 +27,7 @@ def _is_hurt(game: Game) -> bool:
 
 @command(
     "recover [POOL]",
-    "Rolls the healing that time has earned your character (recover, recover mental).",
+    "Rolls your character's natural healing (recover, recover mental).",
     aliases=["rest"],
     needs=_has_recovery,
     confirm=True,

@@ -5,7 +5,7 @@ from hudserver.commands.call import Call, announce
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import Notation, leading_dice
-from hudserver.services.rolling import rolls
+from hudserver.services import rolls
 from hudserver.store.events import Visibility
 
 D100 = Notation.parse("1d100")

@@ -6,8 +6,8 @@ from hudserver.commands.families.speech import speak
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.colours import colour_name
-from hudserver.services.sheets import looks
-from hudserver.services.sheets.looks import Presence
+from hudserver.services.sheets import appearance
+from hudserver.services.sheets.appearance import Presence
 from hudserver.text import quoted
 
 _PRESENCES: dict[Presence, str] = {"ic": "in character", "ooc": "out of character", "afk": "away"}
@@ -21,7 +21,7 @@ _NO_TITLE = ("none", "off", "clear")
     order=91,
 )
 def titler(call: Call) -> None:
-    look = looks.own_look(call.game)
+    look = appearance.own_appearance(call.game)
     if not call.words:
         call.ask(
             worn_titler_lines(call.game) or "Your titler is hidden.",
@@ -40,8 +40,8 @@ def titler(call: Call) -> None:
 
 @command("title [TEXT | none]", "Sets the line under your name on the titler.", aliases=["titler title"])
 def title(call: Call) -> None:
-    text = call.text(f"Type your title, in at most {looks.TITLE_LENGTH} characters.")
-    text = looks.set_title(call.game, "" if text.lower() in _NO_TITLE else text)
+    text = call.text(f"Type your title, in at most {appearance.TITLE_LENGTH} characters.")
+    text = appearance.set_title(call.game, "" if text.lower() in _NO_TITLE else text)
     _changed(call, f"Your title is {quoted(text)}." if text else "You have no title.")
 
 
@@ -51,14 +51,14 @@ def title(call: Call) -> None:
     aliases=["color", "titler colour", "titler color"],
 )
 def colour(call: Call) -> None:
-    look = looks.own_look(call.game)
+    look = appearance.own_appearance(call.game)
     look.colour = read_colour(call, "Which colour for your titler?")
     _changed(call, f"Your titler's colour is {colour_name(look.colour)}.")
 
 
 @command("numbers [on | off]", "Shows or hides the numbers on your titler.", aliases=["titler numbers"])
 def numbers(call: Call) -> None:
-    look = looks.own_look(call.game)
+    look = appearance.own_appearance(call.game)
     look.numbers = _read_switch(call, "Show numbers beside the bars?")
     _changed(call, f"Your titler shows bars {'with' if look.numbers else 'without'} numbers.")
 
@@ -91,7 +91,7 @@ def afk(call: Call) -> None:
 
 def _mark(call: Call, presence: Presence) -> None:
     call.done()
-    looks.own_look(call.game).presence = presence
+    appearance.own_appearance(call.game).presence = presence
     _changed(call, f"You are marked as {_PRESENCES[presence]}.")
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from hudserver.dice.source import Dice
 from hudserver.rules.creation.draft import Answer, Answers, Draft, Field, Outcome, Problem, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
@@ -18,9 +18,9 @@ NAME_STEP = "name"
 
 
 @dataclass(frozen=True)
-class Plan:
+class CreationPlan:
     rules: Ruleset
-    steps: dict[str, Step]
+    steps: dict[str, CreationStep]
 
     def work_out(self, draft: Draft) -> Outcome:
         """The sheet so far, and each step's fields, points and problems. No draft is refused."""

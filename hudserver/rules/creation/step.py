@@ -14,7 +14,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.spec import Preset
 
 
-class Step(Spec, kw_only=True):
+class CreationStep(Spec, kw_only=True):
     """Subclass this in `rules/creation/kinds/`, and `kind = "<key>"` uses it. Menus follow from `fields`.
 
     Each hook's `sheet` is the character as the steps before this one have left it.
@@ -86,5 +86,5 @@ class Step(Spec, kw_only=True):
 
 
 @cache
-def registry() -> dict[str, type[Step]]:
-    return by_key(Step)
+def registry() -> dict[str, type[CreationStep]]:
+    return by_key(CreationStep)

@@ -11,6 +11,7 @@ from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
 from hudserver.rules import stakes, wording
 from hudserver.rules.actions import Action
+from hudserver.rules.busy import FIGHTING
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
@@ -20,7 +21,6 @@ from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.abilities import Abilities, Move, pools_left
 from hudserver.rules.mechanics.knockout import Knockout
 from hudserver.rules.mechanics.transformation import Transformation, in_frenzy
-from hudserver.rules.occupation import FIGHTING
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
 from hudserver.rules.sheet import Sheet

@@ -96,7 +96,7 @@ class Coma(Mechanic, kw_only=True):
             coma.details = {"hour": now}
             hours = counted(-(-lost // self.loss_per_hour), "game hour")
             yield sheet.rules.say(SINKS, name=sheet.name, hours=hours, pool=sheet.reading(self.pool))
-            # At once, so that the rest of the time does nothing to one who did not live through it.
+            # Check for death now, so that a dead character does not go on to age or refill.
             yield from self.after_change(sheet, moment)
 
     def after_damage(self, sheet: Sheet, pool: str, excess: int, moment: Moment) -> Iterable[str]:

@@ -8,9 +8,9 @@ from hudserver.errors import Refusal
 from hudserver.rules.character import SENT_BACK
 from hudserver.rules.creation.kinds.identity import Name
 from hudserver.rules.creation.kinds.starting_gear import StartingGear
-from hudserver.rules.creation.plan import NAME_STEP, Plan, loose_answers
+from hudserver.rules.creation.plan import NAME_STEP, CreationPlan, loose_answers
 from hudserver.rules.creation.serial import Serial
-from hudserver.rules.creation.step import Step, registry
+from hudserver.rules.creation.step import CreationStep, registry
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, key_of, listed
 from hudserver.rules.ruleset import Ruleset
@@ -58,16 +58,16 @@ class Creation(Mechanic, kw_only=True):
         return sum(1 + sum(len(each) for each in step.values() if isinstance(each, dict)) for step in tables)
 
 
-def plan_of(rules: Ruleset) -> Plan:
+def plan_of(rules: Ruleset) -> CreationPlan:
     return _read(rules)[0]
 
 
 @lru_cache(maxsize=32)
-def _read(rules: Ruleset) -> tuple[Plan, list[Mistake]]:
+def _read(rules: Ruleset) -> tuple[CreationPlan, list[Mistake]]:
     creation, spec = rules.need(Creation), rules.spec
     tables = ("groups", "pools", "tests", "races", "items", "damage_types")
     reader = Reader({"values": rules.values} | {name: getattr(spec, name) for name in tables})
-    steps: dict[str, Step] = {}
+    steps: dict[str, CreationStep] = {}
     for key in creation.order or creation.steps:
         if key not in creation.steps:
             reader.note("order", f"There is no step “{key}”.{did_you_mean(key, creation.steps)}")
@@ -84,10 +84,10 @@ def _read(rules: Ruleset) -> tuple[Plan, list[Mistake]]:
                 reader.note(f"{place}.{mistake.key}", mistake.problem)
     if StartingGear.is_needed(rules) and not any(isinstance(step, StartingGear) for step in steps.values()):
         steps.setdefault(StartingGear.key, StartingGear(label="Starting gear"))
-    return Plan(rules, steps if NAME_STEP in steps else {NAME_STEP: Name()} | steps), reader.mistakes
+    return CreationPlan(rules, steps if NAME_STEP in steps else {NAME_STEP: Name()} | steps), reader.mistakes
 
 
-def _preset_mistakes(plan: Plan) -> Iterator[Mistake]:
+def _preset_mistakes(plan: CreationPlan) -> Iterator[Mistake]:
     for key, preset in plan.rules.spec.presets.items():
         try:
             draft = plan.seeded(preset)

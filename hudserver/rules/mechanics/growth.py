@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, ClassVar
 
+from hudserver.rules.checks import TestResult
 from hudserver.rules.fields import LARGEST_VALUE, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import TestResult
 from hudserver.rules.wording import Phrase
 
 LEVEL = Phrase("level_gained", "{name} reaches {level}")
@@ -53,7 +53,7 @@ class Growth(Mechanic, kw_only=True):
                     yield Mistake(f"levels.{name}", f"{rules.label(key)} is a pool or has a formula.")
 
     def lost_of(self, sheet: Sheet, key: str, amount: int) -> int:
-        """How much of a gain in this value the level that it brings would use up for nothing."""
+        """How much of a gain in this value would be lost at the next level."""
         levels = self.levels
         if levels is None or key != levels.experience or _keeps_surplus(sheet.rules, levels):
             return 0

@@ -7,6 +7,7 @@ from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules import fittings
 from hudserver.rules.actions import Action
+from hudserver.rules.busy import busy
 from hudserver.rules.character import Condition, Item
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import AbilityKey, Accuracy, Label, Spec, ValueKey
@@ -15,7 +16,6 @@ from hudserver.rules.item_text import several
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.mechanics.qualities import SKILL, effect_subjects
 from hudserver.rules.names import did_you_mean, label_of, listed
-from hudserver.rules.occupation import busy
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref
 from hudserver.rules.sheet import Sheet

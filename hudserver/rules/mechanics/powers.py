@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.errors import Refusal
+from hudserver.rules.checks import LARGEST_MODIFIER, Attempt
 from hudserver.rules.fields import Amount, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.mechanics.professions import Professions, held, shortfall
@@ -11,7 +12,6 @@ from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import LARGEST_MODIFIER, Attempt
 from hudserver.rules.wording import Phrase
 
 CASTS = Phrase("power_used", "{name} spends {cost} on {test}{comment}: {result}")
@@ -40,10 +40,13 @@ class Powers(Mechanic, kw_only=True):
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         if rules.spec.tests[self.test].compare != "under":
-            yield Mistake("test", "A power is its own target, so this test must compare “under”.")
+            yield Mistake(
+                "test",
+                "A power is rolled against the character's score in it, so this test must compare “under”.",
+            )
         for key in self.list:
             if rules.values[key].test:
-                yield Mistake(f"list.{key}", "This value has a test, so “roll” would use it for nothing.")
+                yield Mistake(f"list.{key}", "This value has a test, so “roll” would cast it without paying.")
 
     def known(self, sheet: Sheet) -> dict[str, Power]:
         return {key: power for key, power in self.list.items() if sheet.permanent(key) > 0}

@@ -85,7 +85,9 @@ class Qualities(Mechanic, kw_only=True):
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         for key, sample in self.samples.items():
             for name in sample.modifiers.keys() - modifiable(rules):
-                problem = f"A trait changes what is rolled or worked out, and {rules.label(name)} is neither."
+                problem = (
+                    f"A trait can change a skill or a formula's value, and {rules.label(name)} is neither."
+                )
                 yield Mistake(f"samples.{key}.modifiers", problem)
 
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:

@@ -2,10 +2,10 @@
 
 from typing import Annotated, ClassVar
 
+from hudserver.rules.checks import LARGEST_MODIFIER
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.schema import Bounds
 from hudserver.rules.terms import Terms
-from hudserver.rules.tests import LARGEST_MODIFIER
 from hudserver.text import counted
 
 

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
 from hudserver.rules.actions import Action
+from hudserver.rules.busy import FIGHTING
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
-from hudserver.rules.occupation import FIGHTING
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
 from hudserver.rules.sheet import Sheet
@@ -68,7 +68,7 @@ class Transformation(Mechanic, kw_only=True):
             yield Mistake("pool", "This must be another pool than health.")
 
     def attempt(self, sheet: Sheet, moment: Moment, comment: str = "") -> tuple[str, str]:
-        """Which of the outcomes it was, and its telling."""
+        """Which of the outcomes it was, and the text to say."""
         rules, sides, control = sheet.rules, max(1, sheet.maximum(self.pool)), sheet.value(self.pool)
         die, before, bonus = moment.dice.roll(sides), f"{rules.label(self.pool)} {control}", 0
         if die == sides:

@@ -11,13 +11,13 @@ from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
+from hudserver.rules.checks import LARGEST_MODIFIER, TestResult
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import Amount, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import LARGEST_MODIFIER, TestResult
 from hudserver.rules.wording import Phrase
 from hudserver.text import counted, duration
 

@@ -150,7 +150,7 @@ def _slot(section: CardSection, sheet: Sheet, trait: Trait, settings: dict[str, 
     if not section.written_as_text:
         trait.name = checked(trait.name, label_of(kind).lower(), NAME_LENGTH)
         if not fold(trait.name):
-            raise Refusal("A name needs more than dashes.")
+            raise Refusal("A name cannot be made of dashes and spaces alone.")
     if section.place and (slot := section.place(sheet, trait, settings)):
         return slot
     if section.choices is None:

@@ -18,7 +18,7 @@ def understood(layout: Layout, key: str, text: str) -> dict[str, str]:
     text = checked(text, layout.label(key).lower(), NAME_LENGTH)
     names: dict[str, str] = {}
     if key == NAME and not fold(text):
-        raise Refusal("A name needs at least one letter or sign that is not a dash.")
+        raise Refusal("A name cannot be made of dashes and spaces alone.")
     if key == "serial":
         if not re.fullmatch(r"[^\W_]{2,20}(?: ?- ?[0-9]{1,8})?", text):
             raise Refusal("That does not look like a serial.")

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from hudserver.rules.checks import Attempt
 from hudserver.rules.mechanics.action_turns import OUT_OF_TURN, ActionTurns
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import Attempt
 from hudserver.services import hooks
 from hudserver.services.combat import turns
 from hudserver.services.combat.scenes import in_fight, need_scene

@@ -31,7 +31,7 @@ FLEEING_ALLOWED = Phrase("battle_fleeing_allowed", "{actor} rules that this figh
 GONE = Phrase("battle_gone", "{name}'s fight is no longer running")
 
 
-class Terms(msgspec.Struct):
+class BattleTerms(msgspec.Struct):
     """`mine` is the challenger's stake. The last three are filled in when the offer is made."""
 
     kind: str
@@ -44,7 +44,9 @@ class Terms(msgspec.Struct):
     teams: list[list[str]] = []
 
 
-def check(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> tuple[Scene | None, list[list[Sheet]]]:
+def check(
+    game: Game, sheet: Sheet, rival: Sheet, terms: BattleTerms
+) -> tuple[Scene | None, list[list[Sheet]]]:
     """Where they would fight, and the two teams. The rival's balances are not looked at."""
     scene = fights.meeting_place(game, sheet, rival)
     teams = [[one, *_allies(game, scene, one, other)] for one, other in ((sheet, rival), (rival, sheet))]
@@ -64,7 +66,7 @@ def check(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> tuple[Scene |
     return scene, teams
 
 
-def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: Terms) -> Offer:
+def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: BattleTerms) -> Offer:
     game.require_control(sheet)
     terms.reason = checked(terms.reason, "reason", required=terms.kind == BATTLE)
     scene, teams = check(game, sheet, rival, terms)
@@ -94,7 +96,7 @@ def how_it_ends(rules: Ruleset, kind: str) -> str:
 def accept(game: Game, offer: Offer) -> list[Event]:
     sheet, rival = offers.parties(game, offer)
     game.require_control(rival)
-    terms = msgspec.convert(offer.terms, Terms)
+    terms = msgspec.convert(offer.terms, BattleTerms)
     require_same_rules(game, terms.revision)
     scene, teams = check(game, sheet, rival, terms)
     if (scene.id if scene else None, [[e.id for e in team] for team in teams]) != (terms.scene, terms.teams):

@@ -208,7 +208,7 @@ def is_host(game: Game, scene: Scene) -> bool:
 
 
 def keeper(game: Game, scene: Scene) -> str:
-    """Whom a line names for a host's deed: the hosting character, or else the GM who stepped in."""
+    """The name to show for a host's action: the hosting character, or else the GM who stepped in."""
     return game.sheet(scene.host).name if is_host(game, scene) else game.actor_name
 
 

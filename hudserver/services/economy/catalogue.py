@@ -1,4 +1,4 @@
-"""GMs' changes to the catalogue. They lie over the community's rules file, so they outlast any upload."""
+"""GMs' changes to the catalogue. They override the community's rules file, so they outlast any upload."""
 
 import re
 from collections.abc import Mapping

@@ -6,13 +6,13 @@ from hudserver.errors import NotFound, Refusal
 from hudserver.rules import equipment, harm
 from hudserver.rules import gear_wording as wording
 from hudserver.rules.actions import Action
+from hudserver.rules.checks import prepare
 from hudserver.rules.goods import require_amount
 from hudserver.rules.inventory import Owned, owned, take_item
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.item_text import holding
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import prepare
 from hudserver.rules.traits import signed
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.combat.turns import require_turn, spend_action
@@ -98,7 +98,7 @@ def use(game: Game, sheet: Sheet, slot: str, target: Sheet) -> list[Event]:
 
 
 def repair(game: Game, sheet: Sheet, slot: str) -> Event:
-    """The price is spent whatever the die, so a failure cannot be rolled again for nothing."""
+    """The price is spent even if the test fails, so a failure cannot be rolled again for free."""
     game.require_control(sheet)
     require_free(game, sheet, "make repairs")
     thing, rules = need_owned(sheet, slot), sheet.rules

@@ -31,7 +31,9 @@ def set_modifier(game: Game, sheet: Sheet, background: str, key: str, amount: in
     """0 takes the modifier away."""
     trait, label = _need(game, sheet, BACKGROUND, background), sheet.rules.label(key)
     if key not in modifiable(sheet):
-        raise Refusal(f"A background changes what is rolled or worked out, and {label} is neither.")
+        raise Refusal(
+            f"A background can only change a value that is rolled or has a formula. {label} does not."
+        )
     if abs(amount) > LARGEST_MODIFIER:
         raise Refusal(f"A background's modifier can be at most {LARGEST_MODIFIER} either way.")
     if amount == trait.modifiers.get(key, 0):
@@ -51,7 +53,7 @@ def certify(game: Game, sheet: Sheet, name: str) -> Event:
         raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
     name = checked(name, CERTIFICATION, NAME_LENGTH)
     if not fold(name):
-        raise Refusal("A certification needs a name that is more than dashes.")
+        raise Refusal("A certification needs a name, and dashes alone are not one.")
     if find_trait(sheet, CERTIFICATION, name):
         raise Refusal(f"{sheet.name} already has {quoted(name)}.")
     if len(traits_of(sheet, CERTIFICATION)) >= MOST_CERTIFICATIONS:

@@ -47,4 +47,4 @@ def _require_at_leisure(game: Game, sheet: Sheet) -> None:
     game.require_control(sheet)
     sheet.require_able(Action.ADVANCE)
     if in_fight(game, sheet):
-        raise Refusal(f"{sheet.name} cannot do that while turns are running.")
+        raise Refusal(f"{sheet.name} cannot do that during a fight.")

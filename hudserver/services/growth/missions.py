@@ -79,7 +79,7 @@ def free_title(game: Game, title: str) -> str:
     """The title, if a new mission can be opened under it."""
     title = checked(title, "title", NAME_LENGTH)
     if not fold(title):
-        raise Refusal("A title needs at least one letter or sign that is not a dash.", field="title")
+        raise Refusal("A title cannot be made of dashes and spaces alone.", field="title")
     if game.tx.members(OPEN, prefix=f"{fold(title)}\t", limit=1):
         raise AlreadyExists("An open mission already has that title.", field="title")
     if game.tx.count(OPEN) >= MOST_OPEN:

@@ -25,7 +25,7 @@ def give(game: Game, sheet: Sheet, kind: str, name: str) -> Event:
     require_gm_over(game, sheet)
     rule, name = sheet.rules.need(Qualities), checked(name, kind, NAME_LENGTH)
     if not fold(name):
-        raise Refusal(f"A {kind} needs a name that is more than dashes.")
+        raise Refusal(f"A {kind} needs a name, and dashes alone are not one.")
     key = rule.named(name)
     sample = rule.samples[key] if key else None
     if sample and sample.kind != kind:
@@ -57,7 +57,7 @@ def set_modifier(game: Game, sheet: Sheet, slot: str, key: str, amount: int) -> 
     """0 takes the modifier away."""
     trait, label = _need(game, sheet, slot), sheet.rules.label(key)
     if key not in modifiable(sheet.rules):
-        raise Refusal(f"A trait changes what is rolled or worked out, and {label} is neither.")
+        raise Refusal(f"A trait can only change a value that is rolled or has a formula. {label} does not.")
     if abs(amount) > LARGEST_MODIFIER:
         raise Refusal(f"A trait's modifier can be at most {LARGEST_MODIFIER} either way.")
     if amount == trait.modifiers.get(key, 0):

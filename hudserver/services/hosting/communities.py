@@ -6,7 +6,7 @@ from typing import Any
 
 from hudserver.errors import AlreadyExists, Refusal
 from hudserver.rules.loading import shipped_data
-from hudserver.services import retiming
+from hudserver.services import roll_retention
 from hudserver.services.actor import OPERATOR, Actor, Role
 from hudserver.services.codes import new_secret
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Community, Revision, RevisionRef
@@ -113,7 +113,7 @@ def change_settings(game: Game, changes: Mapping[str, Any]) -> Settings:
     settings = changed(game.settings, changes)
     if settings != game.settings:
         if settings.roll_days != game.settings.roll_days:
-            retiming.note(game, settings.roll_days)
+            roll_retention.note(game, settings.roll_days)
         game.community.settings = settings
         summary = ", ".join(f"{name} = {_in_words(value)}" for name, value in changes.items())
         game.record("settings", f"{game.actor_name} changes settings: {summary}", visibility="staff")

@@ -11,7 +11,7 @@ from hudserver.dice.formula import BadFormula
 from hudserver.errors import Refusal
 from hudserver.rules.adapting import Opening, adapt
 from hudserver.rules.character import Character
-from hudserver.rules.comparison import Comparison, Effect, EffectKind, work_out
+from hudserver.rules.comparison import Comparison, EffectKind, SheetChange, work_out
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, default_sheet
@@ -28,7 +28,7 @@ _BATCH = 500
 class AffectedSheet:
     id: str
     name: str
-    effects: list[Effect]
+    effects: list[SheetChange]
 
 
 @dataclass(frozen=True, slots=True)

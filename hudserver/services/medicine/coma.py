@@ -4,19 +4,19 @@ from hudserver.errors import Forbidden, Refusal
 from hudserver.rules import harm, wording
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
+from hudserver.rules.checks import prepare
 from hudserver.rules.mechanics import coma
 from hudserver.rules.mechanics.coma import Coma
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import maximum_of
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import prepare
+from hudserver.services import rolls
 from hudserver.services.actor import Role
 from hudserver.services.combat import turns
 from hudserver.services.combat.scenes import in_fight, scene_of
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.medicine.health import LARGEST_AMOUNT
-from hudserver.services.rolling import rolls
 from hudserver.services.sheets import characters
 from hudserver.store.events import Event
 

@@ -6,19 +6,19 @@ import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.rules.actions import Action
+from hudserver.rules.checks import Attempt
 from hudserver.rules.mechanics.wounds import SURGERY, Wounds
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan, Terms
-from hudserver.rules.tests import Attempt
-from hudserver.services import offers
+from hudserver.services import offers, rolls
 from hudserver.services.combat import scenes
 from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import rolls, teams
-from hudserver.services.rolling.rolls import with_helpers
+from hudserver.services.rolling import teams
 from hudserver.services.rolling.teams import Team
+from hudserver.services.rolls import with_helpers
 from hudserver.store.events import Event
 
 OPERATION = event_kind(

@@ -62,7 +62,7 @@ def rename(game: Game, sheet: Sheet, name: str, reason: str) -> Event:
     require_gm_over(game, sheet)
     name, reason = checked(name, "name", NAME_LENGTH), checked(reason, "reason")
     if not fold(name):
-        raise Refusal("A name needs at least one letter or sign that is not a dash.", field="name")
+        raise Refusal("A name cannot be made of dashes and spaces alone.", field="name")
     if name == sheet.character.name:
         raise Refusal(f"That is already {sheet.name}'s name.", field="name")
     old, sheet.character.name = sheet.name, name

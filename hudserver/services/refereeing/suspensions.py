@@ -70,7 +70,7 @@ def require_outranked(game: Game, avatar: Avatar) -> None:
     if avatar.key == game.actor.avatar:
         raise Forbidden("You cannot suspend or reinstate yourself.")
     if GRANTABLE.get(avatar.role or "", Role.PLAYER) >= game.role:
-        raise Forbidden(f"{avatar.label}'s role is no lower than yours. Ask someone with a higher one.")
+        raise Forbidden(f"You can only suspend someone with a lower role, and {avatar.label}'s is no lower.")
 
 
 def _subject(game: Game, who: str) -> Avatar:

@@ -9,11 +9,10 @@ from hudserver.errors import Refusal
 from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan
-from hudserver.services import offers
+from hudserver.services import offers, rolls
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import rolls
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 

@@ -9,16 +9,15 @@ from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules import contests
 from hudserver.rules.actions import Action
+from hudserver.rules.checks import TestResult
 from hudserver.rules.mechanics import opposed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan, Terms
-from hudserver.rules.tests import TestResult
-from hudserver.services import offers
+from hudserver.services import offers, rolls
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import rolls
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 

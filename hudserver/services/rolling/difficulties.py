@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.rules.checks import LARGEST_MODIFIER
 from hudserver.rules.names import did_you_mean, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.terms import MOST_NAME_WORDS, FixedDifficulty, difficulty_words, name_key
-from hudserver.rules.tests import LARGEST_MODIFIER
 from hudserver.services import hooks, personal_data
 from hudserver.services.actor import Role
 from hudserver.services.documents import COMMUNITY_ID

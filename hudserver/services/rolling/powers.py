@@ -3,11 +3,11 @@
 from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.powers import CASTS, Powers
 from hudserver.rules.sheet import Sheet
+from hudserver.services import rolls
 from hudserver.services.combat import turns
 from hudserver.services.combat.scenes import in_fight
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.rolling import rolls
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 
@@ -15,7 +15,7 @@ event_kind("power", undo=None)
 
 
 def cast(game: Game, sheet: Sheet, key: str, modifier: int = 0, comment: str = "") -> list[Event]:
-    """The cost is paid whatever the die. What a success does is for the table."""
+    """The cost is paid even if the test fails. The players decide what a success does."""
     game.require_control(sheet)
     sheet.require_able(Action.ROLL)
     rules, powers = sheet.rules, sheet.rules.need(Powers)

@@ -8,15 +8,14 @@ import msgspec
 from hudserver.errors import NotFound, Refusal
 from hudserver.loader import Hook
 from hudserver.rules.actions import Action
+from hudserver.rules.checks import Attempt
 from hudserver.rules.mechanics.teamwork import Teamwork
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan
-from hudserver.rules.tests import Attempt
-from hudserver.services import offers
+from hudserver.services import offers, rolls
 from hudserver.services.codes import new_id
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import rolls
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 from hudserver.text import aside, checked

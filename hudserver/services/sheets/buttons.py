@@ -4,7 +4,13 @@ from hudserver.errors import Refusal
 from hudserver.rules.colours import COLOURS
 from hudserver.rules.names import fold
 from hudserver.services.game import Game
-from hudserver.services.sheets.looks import Look, OwnButton, look_of, own_look, worn_sheet
+from hudserver.services.sheets.appearance import (
+    Appearance,
+    OwnButton,
+    appearance_of,
+    own_appearance,
+    worn_sheet,
+)
 from hudserver.text import checked, shortened
 
 MOST_BUTTONS = 12
@@ -14,7 +20,7 @@ COMMAND_BYTES = 120
 
 
 def row(game: Game) -> list[OwnButton]:
-    own = look_of(game, game.me.active).buttons
+    own = appearance_of(game, game.me.active).buttons
     if own is not None:
         return own
     return [OwnButton(each.label, each.command, each.colour) for each in game.rules.spec.hud.buttons]
@@ -71,21 +77,21 @@ def move(game: Game, position: int, place: int) -> OwnButton:
 
 
 def clear(game: Game) -> None:
-    _own_look(game).buttons = []
+    _own_appearance(game).buttons = []
 
 
 def reset(game: Game) -> None:
-    _own_look(game).buttons = None
+    _own_appearance(game).buttons = None
 
 
-def _own_look(game: Game) -> Look:
+def _own_appearance(game: Game) -> Appearance:
     """A visitor has a titler, but only a character has buttons of its own."""
     worn_sheet(game)
-    return own_look(game)
+    return own_appearance(game)
 
 
 def _own_row(game: Game) -> list[OwnButton]:
-    _own_look(game).buttons = buttons = row(game)
+    _own_appearance(game).buttons = buttons = row(game)
     return buttons
 
 

@@ -17,7 +17,7 @@ def blank(rules: Ruleset, name: str, avatar: str | None = None, race: str | None
     """A character with every default, which is not yet part of any community."""
     name = checked(name, "name", NAME_LENGTH)
     if not fold(name):
-        raise Refusal("A name needs at least one letter or sign that is not a dash.", field="name")
+        raise Refusal("A name cannot be made of dashes and spaces alone.", field="name")
     character = default_sheet(rules).character
     character.id, character.name, character.avatar = new_id(), name, avatar
     if race:

@@ -220,7 +220,7 @@ def _filled(game: Game, draft: Draft, answers: Mapping[str, Answers]) -> Outcome
 
 
 def _is_fixed(label: str) -> Refusal:
-    return Refusal(f"{label} is fixed: dice have been rolled on it. A GM can allow a fresh roll.")
+    return Refusal(f"{label} is fixed now, because your rolls depend on it. A GM can allow a fresh roll.")
 
 
 def _submit(game: Game, made: Outcome, draft: Draft) -> Event:

@@ -45,7 +45,8 @@ def read(game: Game, character_id: str) -> Sheet:
     shared = character and character.status != "pending" and _in_audience(game, character_id)
     if character is None or not (shared or is_insider(game, character_id)):
         raise NotFound(
-            "There is no such sheet that you can see. Another's takes its player's leave, or the GM role.",
+            "There is no such sheet that you can see. "
+            "To read a private one, ask its player to share it. Anyone with the GM role can read it.",
             field="character",
         )
     if not shared and not _is_own(game, character_id):

@@ -55,7 +55,7 @@ SECTIONS = {
         Field("armour.durability", "Durability", "number", "Empty if it never wears."),
     ],
     "While equipped": [
-        Field("modifiers", "Adds", "amounts", "Names from the sheet with amounts, parted by commas."),
+        Field("modifiers", "Adds", "amounts", "Names from the sheet with amounts, separated by commas."),
         Field("requires", "Needs at least", "amounts", "Written in the same way."),
         Field("place", "Worn on", "text", "Only one item can be equipped in a place."),
         Field("implant", "Is an implant", "flag"),
@@ -68,7 +68,7 @@ SECTIONS = {
     ],
     "Weight and tags": [
         Field("weight", "Weight", "number"),
-        Field("tags", "Tags", "words", "Parted by commas."),
+        Field("tags", "Tags", "words", "Separated by commas."),
     ],
 }
 _FIELDS = [field for fields in SECTIONS.values() for field in fields]

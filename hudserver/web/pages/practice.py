@@ -7,7 +7,7 @@ from flask import Response, current_app, redirect, request
 from flask.typing import ResponseReturnValue
 from msgspec.structs import replace
 
-from hudserver.commands import rehearsal
+from hudserver.commands import demo_history
 from hudserver.commands.reply import ended, line
 from hudserver.services.game import Game
 from hudserver.services.hosting import samples
@@ -42,7 +42,7 @@ def send(community: str) -> Response:
     try:
         status, body = (
             200,
-            rehearsal.send(current_server(), community, _sample(community), command, typed=typed),
+            demo_history.send(current_server(), community, _sample(community), command, typed=typed),
         )
     except Throttled as throttled:
         status, body = 429, ended(line("retry", throttled.wait_seconds))

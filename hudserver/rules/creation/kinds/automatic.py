@@ -5,13 +5,13 @@ from typing import Annotated, ClassVar
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import Dice
 from hudserver.rules.creation.draft import Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import Amount, ValueKey
 from hudserver.rules.schema import Bounds, Ref
 from hudserver.rules.sheet import Sheet
 
 
-class Rolled(Step, kw_only=True):
+class Rolled(CreationStep, kw_only=True):
     key: ClassVar[str] = "rolled"
     rolls: ClassVar[bool] = True
 
@@ -27,7 +27,7 @@ class Rolled(Step, kw_only=True):
         sheet.character.values |= progress.rolled
 
 
-class Ceilings(Step, kw_only=True):
+class Ceilings(CreationStep, kw_only=True):
     """Cuts back what formulas and a race have carried past a group's starting limit."""
 
     key: ClassVar[str] = "ceilings"

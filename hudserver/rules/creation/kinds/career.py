@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import Amount, ValueKey
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions, held, shortfall
@@ -16,7 +16,7 @@ from hudserver.rules.sheet import Sheet
 _YES = "yes"
 
 
-class Figures(Step, kw_only=True):
+class Figures(CreationStep, kw_only=True):
     """Shows values that have been worked out."""
 
     key: ClassVar[str] = "figures"
@@ -31,7 +31,7 @@ class Figures(Step, kw_only=True):
         progress.summary = ", ".join(map(sheet.reading, self.values))
 
 
-class ChosenProfessions(Step, kw_only=True):
+class ChosenProfessions(CreationStep, kw_only=True):
     key: ClassVar[str] = "professions"
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
@@ -68,7 +68,7 @@ class ChosenProfessions(Step, kw_only=True):
         return dict.fromkeys(held(finished), _YES)
 
 
-class Budget(Step, kw_only=True):
+class Budget(CreationStep, kw_only=True):
     """Spends a group's training budget. An answer is the points put into a value."""
 
     key: ClassVar[str] = "budget"

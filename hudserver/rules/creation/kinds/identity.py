@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
 from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import LARGEST_VALUE, Amount, Label, Spec, ValueKey
 from hudserver.rules.mechanics.factions import Factions
 from hudserver.rules.names import fold, key_of, label_of
@@ -18,7 +18,7 @@ FREELANCE = "freelance"
 _RESERVED = ("race", "faction", "rank", "serial")
 
 
-class Name(Step, kw_only=True):
+class Name(CreationStep, kw_only=True):
     key: ClassVar[str] = "name"
     in_turn: ClassVar[bool] = True
 
@@ -28,13 +28,13 @@ class Name(Step, kw_only=True):
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         sheet.character.name = name = progress.texts().get("name", "")
         if name and not fold(name).strip("\u200c\u200d "):
-            progress.note("name", "A name needs at least one letter or sign that is not a dash.", "name")
+            progress.note("name", "A name cannot be made of dashes and spaces alone.", "name")
 
     def infer(self, sheet: Sheet, finished: Sheet) -> Answers:
         return {"name": finished.name}
 
 
-class Race(Step, kw_only=True):
+class Race(CreationStep, kw_only=True):
     key: ClassVar[str] = "race"
     in_turn: ClassVar[bool] = True
 
@@ -56,7 +56,7 @@ class Race(Step, kw_only=True):
         return {"race": finished.character.profile.get("race", "")}
 
 
-class Faction(Step, kw_only=True):
+class Faction(CreationStep, kw_only=True):
     key: ClassVar[str] = "faction"
     in_turn: ClassVar[bool] = True
 
@@ -102,7 +102,7 @@ class Entry(Spec):
         )
 
 
-class Profile(Step, kw_only=True):
+class Profile(CreationStep, kw_only=True):
     key: ClassVar[str] = "profile"
     in_turn: ClassVar[bool] = True
 

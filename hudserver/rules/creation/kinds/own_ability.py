@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from hudserver.rules import custom_ability
 from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.custom_ability import NO_DAMAGE, Design
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.names import fold, key_of, listed
@@ -16,7 +16,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.text import NAME_LENGTH, NOTE_LENGTH
 
 
-class OwnAbility(Step, kw_only=True):
+class OwnAbility(CreationStep, kw_only=True):
     key: ClassVar[str] = "own_ability"
     in_turn: ClassVar[bool] = True
 
@@ -59,7 +59,7 @@ class OwnAbility(Step, kw_only=True):
             return
         name, kind = texts["ability"], abilities.kinds[texts["type"]]
         if not fold(name):
-            progress.note("name", "An ability needs a name that is more than dashes.", "ability")
+            progress.note("name", "An ability needs a name, and dashes alone are not one.", "ability")
         elif (key := abilities.named(name)) is None:
             shown = next(each for each in progress.fields if each.key == "damage").options[texts["damage"]][0]
             damage = NO_DAMAGE if texts["damage"] == NO_DAMAGE else shown

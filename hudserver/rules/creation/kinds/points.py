@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar, Literal
 
 from hudserver.dice.formula import Formula
 from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import Amount, ValueKey
 from hudserver.rules.ruleset import Ruleset, ValueRule
 from hudserver.rules.schema import Bounds, Mistake, Ref
@@ -15,8 +15,8 @@ from hudserver.text import counted
 _MOST_SUGGESTED = 9
 
 
-class Points(Step, kw_only=True):
-    """An answer is the number stored. Each value has `free` for nothing, and `max` counts a race's bonus."""
+class Points(CreationStep, kw_only=True):
+    """An answer is the number stored. Each value starts at `free`, at no cost, and `max` counts a race's bonus."""
 
     key: ClassVar[str] = "points"
 

@@ -8,7 +8,7 @@ from hudserver.dice.formula import Formula
 from hudserver.rules.creation.draft import Answers, Field, Progress
 from hudserver.rules.creation.kinds.points import warn_below_parent
 from hudserver.rules.creation.kinds.traits import Slots
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import LARGEST_VALUE, Amount, Spec, ValueKey
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref
@@ -34,7 +34,7 @@ class ExtraSlots(Slots, kw_only=True):
     cost: Positive
 
 
-class Purchases(Step, kw_only=True):
+class Purchases(CreationStep, kw_only=True):
     """An answer is the amount added to a value. Points left over are lost."""
 
     key: ClassVar[str] = "purchases"

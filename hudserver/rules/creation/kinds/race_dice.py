@@ -9,7 +9,7 @@ from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
 from hudserver.rules.creation.draft import NEEDS_APPROVAL, Answers, Field, Progress
 from hudserver.rules.creation.kinds.identity import Profile, Race
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import Amount, Spec, ValueKey
 from hudserver.rules.names import key_of
 from hudserver.rules.ruleset import Ruleset
@@ -71,7 +71,7 @@ class Status(Profile, kw_only=True):
             yield Mistake(f"entries.{_GENDER}", "This step asks for it already. List the race's genders.")
 
     def rule(self, sheet: Sheet) -> str:
-        return "The dice are rolled once, and that fixes your race. The rest you choose."
+        return "The dice are rolled once, and after that you cannot change race. You choose the rest."
 
     def roll(self, sheet: Sheet, dice: Dice) -> dict[str, int]:
         rolled, genders = _roll_each(sheet, self.rolled, dice), self._genders(sheet)
@@ -122,7 +122,7 @@ class Status(Profile, kw_only=True):
         return race.genders if race else []
 
 
-class RaceDice(Step, kw_only=True):
+class RaceDice(CreationStep, kw_only=True):
     """Rolls each value of a group. What is stored for a swapped value is whose roll it now has."""
 
     key: ClassVar[str] = "race_dice"
@@ -184,7 +184,7 @@ class RaceDice(Step, kw_only=True):
         return [rule.key for rule in rules.in_group(self.group)]
 
 
-class BandedRoll(Step, kw_only=True):
+class BandedRoll(CreationStep, kw_only=True):
     """The race's dice for `value`, less `dice` where `by` is under the band and plus them where it is over."""
 
     key: ClassVar[str] = "banded_roll"

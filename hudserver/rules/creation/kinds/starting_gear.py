@@ -8,7 +8,7 @@ from typing import ClassVar
 
 from hudserver.rules import outfit
 from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.mechanics.gear import Gear, unsold
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
@@ -22,7 +22,7 @@ NO_KIT = "no_gear"
 LEFT_OUT = "left_out"
 
 
-class StartingGear(Step, kw_only=True):
+class StartingGear(CreationStep, kw_only=True):
     """A game that has such money or gear gets this step last, unless it lists one."""
 
     key: ClassVar[str] = "starting_gear"

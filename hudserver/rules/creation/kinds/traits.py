@@ -5,7 +5,7 @@ from typing import Annotated, ClassVar
 
 from hudserver.rules.character import Trait
 from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import Step
+from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import Label, Spec
 from hudserver.rules.mechanics.qualities import KINDS, Qualities, effects_text
 from hudserver.rules.names import label_of, listed
@@ -101,7 +101,7 @@ class Slots(Spec):
         return dict(zip(self.keys(name), names, strict=False))
 
 
-class Traits(Step, kw_only=True):
+class Traits(CreationStep, kw_only=True):
     key: ClassVar[str] = "traits"
     in_turn: ClassVar[bool] = True
 

@@ -31,7 +31,7 @@ class OwnButton(msgspec.Struct):
     colour: str
 
 
-class Look(msgspec.Struct, omit_defaults=True):
+class Appearance(msgspec.Struct, omit_defaults=True):
     title: str = ""
     colour: str = COLOURS["white"]
     presence: Presence = "ic"
@@ -42,12 +42,12 @@ class Look(msgspec.Struct, omit_defaults=True):
 
 
 # By character, or by avatar for a visitor who has none.
-LOOK = personal_data.owned(Kind("look", Look), "avatar", "character", exported_as="preferences")
+APPEARANCE = personal_data.owned(Kind("look", Appearance), "avatar", "character", exported_as="preferences")
 
 
-def look_of(game: Game, character_id: str | None) -> Look:
+def appearance_of(game: Game, character_id: str | None) -> Appearance:
     """For reading only."""
-    return (game.tx.get(LOOK, character_id) if character_id else None) or Look()
+    return (game.tx.get(APPEARANCE, character_id) if character_id else None) or Appearance()
 
 
 def worn_sheet(game: Game) -> Sheet:
@@ -58,20 +58,20 @@ def worn_sheet(game: Game) -> Sheet:
     return sheet
 
 
-def own_look(game: Game) -> Look:
+def own_appearance(game: Game) -> Appearance:
     """The actor's own. Changes to it are saved."""
     wearer = game.me.active or game.me.key
-    return game.tx.put(LOOK, wearer, look_of(game, wearer))
+    return game.tx.put(APPEARANCE, wearer, appearance_of(game, wearer))
 
 
-def visitor_look(game: Game) -> Look | None:
+def visitor_appearance(game: Game) -> Appearance | None:
     """None until the actor, while without a character, has chosen something for the titler to show."""
-    return game.tx.get(LOOK, game.me.key)
+    return game.tx.get(APPEARANCE, game.me.key)
 
 
 def set_title(game: Game, title: str) -> str:
     title = checked(title, "title", TITLE_LENGTH, required=False)
     if found := BAR_LIKE.search(title):
         raise Refusal(f"A title cannot hold “{found[0]}”, which could pass for part of a bar.", field="title")
-    own_look(game).title = title
+    own_appearance(game).title = title
     return title

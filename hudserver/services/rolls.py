@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from hudserver.dice.notation import Notation
 from hudserver.rules import wording
 from hudserver.rules.actions import Action
+from hudserver.rules.checks import Attempt, TestResult
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.tests import Attempt, TestResult
 from hudserver.rules.wording import Phrase
 from hudserver.services import hooks
 from hudserver.services.access.roles import notify_staff

@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from hudserver.errors import StoreAway
-from hudserver.services.documents import Retiming
+from hudserver.services.documents import RetentionWork
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.store.retention import retime_rolls
 
@@ -19,7 +19,7 @@ _SECONDS_TO_FINISH = 60
 
 def note(game: Game, new_days: int) -> None:
     """Rolls that had expired under a shorter time do not come back under a longer one."""
-    pending = game.community.retiming = game.community.retiming or Retiming(0)
+    pending = game.community.retiming = game.community.retiming or RetentionWork(0)
     pending.oldest = max(pending.oldest, game.now - min(new_days, game.settings.roll_days) * DAY_SECONDS)
 
 
@@ -41,15 +41,15 @@ def _take(game: Game) -> Game | None:
     """Keeps other requests from doing the same work meanwhile."""
     if not is_due(game):
         return None
-    game.community.retiming = Retiming(_wanted(game)[0], game.now + _SECONDS_TO_FINISH)
+    game.community.retiming = RetentionWork(_wanted(game)[0], game.now + _SECONDS_TO_FINISH)
     return game
 
 
 def _wanted(game: Game) -> tuple[int, int]:
-    return (game.community.retiming or Retiming(0)).oldest, game.settings.roll_days
+    return (game.community.retiming or RetentionWork(0)).oldest, game.settings.roll_days
 
 
 def _finish(game: Game, done: tuple[int, int]) -> None:
     """If the setting has changed again meanwhile, the work is due at once."""
     wanted = _wanted(game)
-    game.community.retiming = None if wanted == done else Retiming(wanted[0])
+    game.community.retiming = None if wanted == done else RetentionWork(wanted[0])

@@ -130,6 +130,8 @@ def prepare(
         parts.append(f"{cause} {amount:+}".lstrip())
     if test.compare == "under":
         if target is not None:
-            raise Refusal(f"{rule.label} is its own target. Use +N or -N to make it easier or harder.")
+            raise Refusal(
+                f"{rule.label} is rolled against your score in it. Use +N or -N to make it easier or harder."
+            )
         return Attempt(rules, test, key, ", ".join(parts), score, None)
     return Attempt(rules, test, key, ", ".join(parts), test.target if target is None else target, score)
