@@ -7,7 +7,7 @@ from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import Notation, leading_dice
-from hudserver.rules import odds
+from hudserver.features.odds import rules as odds
 
 _AT_LEAST = re.compile(r"^(?:vs\.?|against|target|at least|>=|≥) ?|(?<=\d)(?:\+| or more)$", re.IGNORECASE)
 _TYPE_DICE = "Type dice and the number to reach, such as 2d6 8."

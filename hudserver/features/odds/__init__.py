@@ -1,0 +1,4 @@
+"""The exact chance of a roll, worked out without making it.
+
+Every game has it. It registers the command `odds`.
+"""
