@@ -3,8 +3,8 @@
 from flask import Response
 
 from hudserver.dice.fairness import LEAST_PER_BAR, LEAST_ROLLS
+from hudserver.features.fairness import service as fairness
 from hudserver.services.game import MOST_SIDES_TALLIED, Game
-from hudserver.services.rolling import fairness
 from hudserver.web.pages.site import Pages, show_to_all, tab
 
 blueprint = Pages("fairness")

@@ -1,0 +1,4 @@
+"""A public page that compares the community's dice with what chance expects.
+
+Every game has it. It registers that page.
+"""
