@@ -1,6 +1,6 @@
 """Adding to a profile."""
 
-from hudserver.rules.mechanics.journal import Journal
+from hudserver.features.journal.rules import Journal
 from hudserver.rules.sheet import Sheet, require_active
 from hudserver.services.game import Game
 from hudserver.store.events import Event

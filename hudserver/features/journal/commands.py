@@ -7,9 +7,10 @@ from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.journal import Journal
+from hudserver.features.journal import service as journal
+from hudserver.features.journal.rules import Journal
 from hudserver.rules.summary import profile_rows
-from hudserver.services.sheets import journal, roster
+from hudserver.services.sheets import roster
 
 _NOTES_ON_A_PAGE = 10
 
