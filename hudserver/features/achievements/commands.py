@@ -4,10 +4,10 @@ from hudserver.commands.arguments import read_recipients
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.achievements import Achievements
+from hudserver.features.achievements import service as achievements
+from hudserver.features.achievements.rules import Achievements
 from hudserver.rules.sheet import names_of
 from hudserver.services.actor import Role
-from hudserver.services.growth import achievements
 
 
 @command("achievement", role=Role.GM, needs=Achievements, menu="GM/Rewards/Achievement", order=82)

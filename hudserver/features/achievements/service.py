@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.achievements import ACHIEVED, WITHDRAWN, Achievements
+from hudserver.features.achievements.rules import ACHIEVED, WITHDRAWN, Achievements
 from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import event_kind
