@@ -1,6 +1,6 @@
 import pytest
 
-from hudserver.services.rolling import difficulties
+from hudserver.features.difficulties import service as difficulties
 from tests.api.calls import C, fault, pages
 
 D = f"{C}/difficulties"

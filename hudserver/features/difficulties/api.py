@@ -4,9 +4,9 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
+from hudserver.features.difficulties import service as difficulties
 from hudserver.rules.terms import FixedDifficulty
 from hudserver.services.game import Game
-from hudserver.services.rolling import difficulties
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page_in_order, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource

@@ -6,11 +6,11 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import literal, number_in
 from hudserver.errors import Refusal
+from hudserver.features.difficulties import service as difficulties
 from hudserver.rules.names import label_of
 from hudserver.rules.terms import FixedDifficulty, Terms, has_targets
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.rolling import difficulties
 from hudserver.text import quoted
 
 _PER_LINE = 6
