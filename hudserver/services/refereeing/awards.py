@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.levels.rules import Growth
 from hudserver.rules.mechanics.awards import AWARD, GIVE, Awards
-from hudserver.rules.mechanics.growth import Growth
 from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import Undo, event_kind
