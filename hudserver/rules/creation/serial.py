@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from hudserver.dice.source import Dice
+from hudserver.features.factions.rules import Factions
 from hudserver.rules.fields import Spec
-from hudserver.rules.mechanics.factions import Factions
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.schema import Bounds, Key
 from hudserver.rules.sheet import Sheet

@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
+from hudserver.features.factions.rules import Factions
 from hudserver.rules.creation.draft import Answers, Field, Progress
 from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import LARGEST_VALUE, Amount, Label, Spec, ValueKey
-from hudserver.rules.mechanics.factions import Factions
 from hudserver.rules.names import fold, key_of, label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake

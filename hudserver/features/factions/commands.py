@@ -6,11 +6,11 @@ from hudserver.commands.families.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Forbidden
-from hudserver.rules.mechanics.factions import Factions, Rank
+from hudserver.features.factions import service as factions
+from hudserver.features.factions.rules import Factions, Rank
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.growth import factions
 from hudserver.services.offers import Offer
 from hudserver.services.sheets import roster
 

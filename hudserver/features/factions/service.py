@@ -1,10 +1,10 @@
 """Membership, ranks and reputation. A GM can act for any faction, and an officer for their own."""
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.factions import rules as wording
+from hudserver.features.factions.rules import OFFICE, Factions, Rank
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Trait
-from hudserver.rules.mechanics import factions as wording
-from hudserver.rules.mechanics.factions import OFFICE, Factions, Rank
 from hudserver.rules.sheet import Sheet, require_active
 from hudserver.services import offers
 from hudserver.services.actor import GRANTABLE, Role
