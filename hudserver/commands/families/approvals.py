@@ -5,8 +5,8 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import literal
 from hudserver.errors import Refusal
+from hudserver.features.qualities.rules import Qualities, has_effects
 from hudserver.rules.mechanics.creation import BACKGROUND, CERTIFICATION, Creation
-from hudserver.rules.mechanics.qualities import Qualities, has_effects
 from hudserver.rules.notecard.findings import findings_of, review_rows
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.summary import other_rows, sheet_lines

@@ -10,6 +10,7 @@ import msgspec
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.features.qualities.rules import BARS, WAIVES, effect_subjects, other_skills, trait_that
 from hudserver.rules import fittings, harm
 from hudserver.rules.actions import Action
 from hudserver.rules.boosts import boost_kind
@@ -29,7 +30,6 @@ from hudserver.rules.gear_wording import RESTORED
 from hudserver.rules.inventory import equipped
 from hudserver.rules.mechanic import CardSection, Mechanic, Moment
 from hudserver.rules.mechanics.modifications import Modifications
-from hudserver.rules.mechanics.qualities import BARS, WAIVES, effect_subjects, other_skills, trait_that
 from hudserver.rules.moves import ABILITY, Ability, AbilityKind, boost_text
 from hudserver.rules.moves import Move as Move
 from hudserver.rules.names import fold, key_of, label_of

@@ -5,6 +5,7 @@ from typing import Annotated, ClassVar
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.features.qualities.rules import SKILL, effect_subjects
 from hudserver.rules import fittings
 from hudserver.rules.actions import Action
 from hudserver.rules.busy import busy
@@ -14,7 +15,6 @@ from hudserver.rules.fields import AbilityKey, Accuracy, Label, Spec, ValueKey
 from hudserver.rules.inventory import Owned, count_of, item_label, owned, take_item
 from hudserver.rules.item_text import several
 from hudserver.rules.mechanic import Mechanic, Moment
-from hudserver.rules.mechanics.qualities import SKILL, effect_subjects
 from hudserver.rules.names import did_you_mean, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from hudserver.errors import Refusal
+from hudserver.features.qualities.rules import EFFECTS, modifiable
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.fittings import fitted
 from hudserver.rules.inventory import item_label, put_item, rivals
@@ -11,7 +12,6 @@ from hudserver.rules.item_text import several
 from hudserver.rules.mechanic import CardSection
 from hudserver.rules.mechanics.creation import BACKGROUND
 from hudserver.rules.mechanics.modifications import Modifications
-from hudserver.rules.mechanics.qualities import EFFECTS, modifiable
 from hudserver.rules.names import did_you_mean, fold, label_of
 from hudserver.rules.notecard.layout import LITERAL, Layout, literal, squash, unquoted
 from hudserver.rules.sheet import Sheet

@@ -3,11 +3,11 @@
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.features.qualities.rules import Qualities
 from hudserver.rules import goods, stakes
 from hudserver.rules.actions import Action
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
-from hudserver.rules.mechanics.qualities import Qualities
 from hudserver.rules.mechanics.transformation import in_frenzy
 from hudserver.rules.names import fold, listed
 from hudserver.rules.ruleset import Ruleset

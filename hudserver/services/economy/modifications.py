@@ -4,12 +4,12 @@ import msgspec
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
+from hudserver.features.qualities.rules import has_skill
 from hudserver.rules import goods
 from hudserver.rules.character import Item
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.modifications import BEGUN, HIRED, Modifications
-from hudserver.rules.mechanics.qualities import has_skill
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, ClassVar
 
+from hudserver.features.qualities.rules import KINDS, Qualities, effects_text
 from hudserver.rules.character import Trait
 from hudserver.rules.creation.draft import Answers, Field, Progress
 from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.fields import Label, Spec
-from hudserver.rules.mechanics.qualities import KINDS, Qualities, effects_text
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.qualities import (
+from hudserver.features.qualities import service as qualities
+from hudserver.features.qualities.rules import (
     EFFECTS,
     KINDS,
     SHUNS,
@@ -19,7 +20,6 @@ from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
-from hudserver.services.growth import qualities
 
 _CLEAR = "clear"
 _AMOUNTS = (-3, -2, -1, 0, 1, 2, 3)

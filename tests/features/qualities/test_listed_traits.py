@@ -2,7 +2,7 @@
 
 import pytest
 
-from hudserver.rules.mechanics.qualities import held
+from hudserver.features.qualities.rules import held
 from hudserver.rules.notecard.audit import disagreements
 from hudserver.rules.notecard.reader import read
 from hudserver.rules.notecard.writer import write

@@ -1,8 +1,8 @@
 """Qualities and flaws that are gained and lost, and their effects. All of it is for a GM to decide."""
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.qualities.rules import Qualities, effects_text, has_effects, held, modifiable
 from hudserver.rules.character import Trait
-from hudserver.rules.mechanics.qualities import Qualities, effects_text, has_effects, held, modifiable
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.schema import MAX_KEY_CHARACTERS
 from hudserver.rules.sheet import Sheet
