@@ -7,9 +7,9 @@ from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
+from hudserver.features.scenes.service import scenes
+from hudserver.features.scenes.service.scenes import Scene
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import scenes
-from hudserver.services.combat.scenes import Scene
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.text import counted

@@ -6,8 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
+from hudserver.features.scenes.service.scenes import SCENE
 from hudserver.services.access import operator
-from hudserver.services.combat.scenes import SCENE
 from hudserver.services.records.restoring import every_kind
 from hudserver.store.records import FORMAT
 from hudserver.web.application import create_app

@@ -1,6 +1,6 @@
 import pytest
 
-from hudserver.services.combat.scenes import LAPSE_SECONDS, in_fight, scene_of
+from hudserver.features.scenes.service.scenes import LAPSE_SECONDS, in_fight, scene_of
 from hudserver.services.documents import FIGHT_REVISION
 from hudserver.services.house_rules import revisions
 

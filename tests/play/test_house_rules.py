@@ -3,9 +3,9 @@
 import pytest
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.scenes.service.scenes import LAPSE_SECONDS
 from hudserver.rules.loading import shipped_data
 from hudserver.services.actor import Actor
-from hudserver.services.combat.scenes import LAPSE_SECONDS
 from hudserver.services.documents import CHARACTER
 from hudserver.services.growth import missions
 from hudserver.services.house_rules import revisions, ruleset_texts

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hudserver.services.combat import scenes
+from hudserver.features.scenes.service import scenes
 from hudserver.services.sheets import characters
 from tests.play.test_together import click
 

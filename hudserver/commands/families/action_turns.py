@@ -2,8 +2,8 @@
 
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import turn_action
 from hudserver.errors import Refusal
+from hudserver.features.scenes.commands.turn_menu import turn_action
 from hudserver.rules.mechanics.action_turns import ActionTurns
 
 

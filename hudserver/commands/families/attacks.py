@@ -7,8 +7,15 @@ from hudserver.commands.call import OTHER, Call, Choice, announce
 from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import MEANS_MARK, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
+from hudserver.features.scenes.commands.turn_menu import (
+    MEANS_MARK,
+    may_act,
+    readings,
+    skip_filler,
+    turn_action,
+)
+from hudserver.features.scenes.service import turns
 from hudserver.rules.actions import Action
 from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned
@@ -16,7 +23,7 @@ from hudserver.rules.mechanics.action_turns import ActionTurns
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import attacks, turns
+from hudserver.services.combat import attacks
 from hudserver.services.combat.repertoire import require_opponent
 from hudserver.services.sheets import roster
 from hudserver.text import counted

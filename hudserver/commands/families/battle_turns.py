@@ -4,16 +4,24 @@ from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.item_arguments import named_owned
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import MEANS_MARK, allows, may_act, readings, skip_filler, turn_action
 from hudserver.errors import Refusal
+from hudserver.features.scenes.commands.turn_menu import (
+    MEANS_MARK,
+    allows,
+    may_act,
+    readings,
+    skip_filler,
+    turn_action,
+)
+from hudserver.features.scenes.service import turns
+from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules import equipment
 from hudserver.rules.mechanics.abilities import Abilities, Move
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import battle_actions, turns
+from hudserver.services.combat import battle_actions
 from hudserver.services.combat.repertoire import require_opponent
-from hudserver.services.combat.scenes import in_fight
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 

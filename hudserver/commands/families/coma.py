@@ -2,9 +2,9 @@
 
 from hudserver.commands.call import Call, announce
 from hudserver.commands.families.health import AMOUNTS
-from hudserver.commands.families.scenes import my_scene
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import turn_action
+from hudserver.features.scenes.commands.scenes import my_scene
+from hudserver.features.scenes.commands.turn_menu import turn_action
 from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.coma import Coma, is_sinking
 from hudserver.rules.ruleset import Ruleset

@@ -4,17 +4,17 @@ from hudserver.commands.awardees import read_awardees
 from hudserver.commands.call import Ask, Call, announce
 from hudserver.commands.families.npcs import COUNTS, read_template
 from hudserver.commands.families.offers import on_accept, on_decline
-from hudserver.commands.families.scenes import read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import advice_for
 from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
-from hudserver.rules.fights import FightRules
+from hudserver.features.scenes.commands.scenes import read_scene
+from hudserver.features.scenes.commands.turn_menu import advice_for
+from hudserver.features.scenes.rules.fights import FightRules
+from hudserver.features.scenes.service.fights import can_start
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services.actor import Role
 from hudserver.services.combat import repertoire
-from hudserver.services.combat.fights import can_start
 from hudserver.services.offers import Offer
 from hudserver.services.refereeing import encounters
 from hudserver.services.sheets import roster

@@ -1,7 +1,7 @@
 """The gear commands that take an action, offered on the turn prompt whenever the Gear menu has them."""
 
 from hudserver.commands.registry import offered
-from hudserver.commands.turn_menu import turn_action
+from hudserver.features.scenes.commands.turn_menu import turn_action
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 

@@ -3,18 +3,19 @@
 from collections.abc import Callable
 
 from hudserver.commands.call import Call, Choice, RunAs, announce
-from hudserver.commands.families.scenes import read_yes
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import readings
 from hudserver.commands.words import literal, number_in
 from hudserver.errors import Refusal
-from hudserver.rules.fights import FightRules, fight_rules
+from hudserver.features.scenes.commands.scenes import read_yes
+from hudserver.features.scenes.commands.turn_menu import readings
+from hudserver.features.scenes.rules.fights import FightRules, fight_rules
+from hudserver.features.scenes.service import fights, scenes, turns
+from hudserver.features.scenes.service.scenes import in_fight, need_scene, scene_of
 from hudserver.rules.mechanics.npcs import template_label
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, repertoire, scenes, turns
-from hudserver.services.combat.scenes import in_fight, need_scene, scene_of
+from hudserver.services.combat import repertoire
 from hudserver.services.game import Game
 from hudserver.services.refereeing import npcs
 from hudserver.services.sheets import roster

@@ -3,8 +3,8 @@
 from hudserver.commands.arguments import read_terms
 from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import turn_action
 from hudserver.errors import Refusal
+from hudserver.features.scenes.commands.turn_menu import turn_action
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.names import listed

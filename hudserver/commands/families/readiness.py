@@ -6,7 +6,7 @@ from hudserver.commands.call import Call, announce
 from hudserver.commands.item_arguments import exact, read_owned
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import before_a_fight, may_act
+from hudserver.features.scenes.commands.turn_menu import before_a_fight, may_act
 from hudserver.rules import equipment
 from hudserver.rules.inventory import Owned
 from hudserver.rules.mechanics.gear import Gear

@@ -2,12 +2,13 @@
 
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command, take_command
-from hudserver.commands.turn_menu import MEANS_MARK, may_act, turn_action
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
-from hudserver.rules.fights import Arena, Attack
+from hudserver.features.scenes.commands.turn_menu import MEANS_MARK, may_act, turn_action
+from hudserver.features.scenes.rules.fights import Arena, Attack
+from hudserver.features.scenes.service import turns
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import repertoire, turns
+from hudserver.services.combat import repertoire
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 

@@ -5,13 +5,13 @@ from hudserver.commands.call import Call, Choice
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.families.teams import read_helpers, show_team
 from hudserver.commands.registry import command
+from hudserver.features.scenes.service import scenes
 from hudserver.rules.checks import Attempt, prepare
 from hudserver.rules.mechanics.teamwork import Teamwork
 from hudserver.rules.mechanics.wounds import Wounds
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Terms
-from hudserver.services.combat import scenes
 from hudserver.services.game import Game
 from hudserver.services.medicine import surgery
 from hudserver.services.offers import Offer

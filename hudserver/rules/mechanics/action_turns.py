@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.dice.formula import Formula
-from hudserver.rules.fights import Arena, FightRules, Order
+from hudserver.features.scenes.rules.fights import Arena, FightRules, Order
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase

@@ -9,13 +9,13 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
+from hudserver.features.scenes.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
 from hudserver.rules import stakes, wording
 from hudserver.rules.actions import Action
 from hudserver.rules.busy import FIGHTING
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
-from hudserver.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
 from hudserver.rules.goods import Goods
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.abilities import Abilities, Move, pools_left

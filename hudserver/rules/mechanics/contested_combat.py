@@ -5,9 +5,9 @@ from itertools import groupby
 from typing import ClassVar
 
 from hudserver.dice.notation import Notation
+from hudserver.features.scenes.rules.fights import Arena, FightRules, Order
 from hudserver.rules import wording
 from hudserver.rules.fields import Amount, Label, Spec, ValueKey
-from hudserver.rules.fights import Arena, FightRules, Order
 from hudserver.rules.item_spec import DamageType, Weapon
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from hudserver.features.scenes.service import turns
+from hudserver.features.scenes.service.scenes import in_fight, need_scene
 from hudserver.rules.checks import Attempt
 from hudserver.rules.mechanics.action_turns import OUT_OF_TURN, ActionTurns
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
-from hudserver.services.combat import turns
-from hudserver.services.combat.scenes import in_fight, need_scene
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.rules.fights import Attack
+from hudserver.features.scenes.service import turns
 from hudserver.rules import attacks
 from hudserver.rules.actions import Action
-from hudserver.rules.fights import Attack
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import turns
 from hudserver.services.combat.repertoire import (
     Means,
     WayOfAttacking,

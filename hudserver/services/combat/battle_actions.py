@@ -3,9 +3,11 @@
 from collections.abc import Mapping
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.rules.fights import ESCAPED, Arena, Attack
+from hudserver.features.scenes.service import turns
+from hudserver.features.scenes.service.scenes import in_fight, scene_of
 from hudserver.rules import equipment
 from hudserver.rules.actions import Action
-from hudserver.rules.fights import ESCAPED, Arena, Attack
 from hudserver.rules.mechanics.abilities import Abilities, Move, require_needed, told
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation, in_frenzy
@@ -13,7 +15,6 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import hooks
-from hudserver.services.combat import turns
 from hudserver.services.combat.repertoire import (
     Means,
     WayOfAttacking,
@@ -21,7 +22,6 @@ from hudserver.services.combat.repertoire import (
     usual,
     ways_of_attacking,
 )
-from hudserver.services.combat.scenes import in_fight, scene_of
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event

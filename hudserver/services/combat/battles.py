@@ -4,6 +4,8 @@ import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.features.qualities.rules import Qualities
+from hudserver.features.scenes.service import fights, scene_keeping, turns
+from hudserver.features.scenes.service.scenes import SCENE, Scene, need_scene, scene_of, side_name
 from hudserver.rules import goods, stakes
 from hudserver.rules.actions import Action
 from hudserver.rules.goods import Goods
@@ -14,8 +16,6 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import hooks, offers
-from hudserver.services.combat import fights, scene_keeping, turns
-from hudserver.services.combat.scenes import SCENE, Scene, need_scene, scene_of, side_name
 from hudserver.services.economy.trades import require_same_rules
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.scenes.service.scenes import in_fight
+from hudserver.features.scenes.service.turns import require_turn, spend_action
 from hudserver.rules import equipment, harm
 from hudserver.rules import gear_wording as wording
 from hudserver.rules.actions import Action
@@ -14,8 +16,6 @@ from hudserver.rules.item_text import holding
 from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import signed
-from hudserver.services.combat.scenes import in_fight
-from hudserver.services.combat.turns import require_turn, spend_action
 from hudserver.services.economy.shop import require_free
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game

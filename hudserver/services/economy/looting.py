@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.service.scenes import scene_of
 from hudserver.rules import goods
 from hudserver.rules.actions import Action
 from hudserver.rules.goods import Goods
@@ -12,7 +13,6 @@ from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services.combat.scenes import scene_of
 from hudserver.services.game import Game
 from hudserver.services.permissions import require_apart
 from hudserver.services.sheets import roster

@@ -3,6 +3,7 @@
 from typing import Any
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules import gear_wording, goods
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Item
@@ -14,7 +15,6 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, require_active
 from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
-from hudserver.services.combat.scenes import in_fight
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.permissions import require_giveable, require_gm_over

@@ -3,13 +3,13 @@
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.abilities import BOOST, FORCE, Abilities, require_needed, told
 from hudserver.rules.mechanics.learning import Learning
 from hudserver.rules.moves import ABILITY, Move
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat.scenes import in_fight
 from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
 from hudserver.services.permissions import require_gm_over

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.advancement import HEAD_START, Advancement
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat.scenes import in_fight
 from hudserver.services.game import Game
 from hudserver.services.refereeing.reversal import Reversal, around_reversal
 from hudserver.store.events import Event

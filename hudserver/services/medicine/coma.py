@@ -1,6 +1,8 @@
 """Treating a coma, healing that a player enters, and objects that can be damaged."""
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.scenes.service import turns
+from hudserver.features.scenes.service.scenes import in_fight, scene_of
 from hudserver.rules import harm, wording
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
@@ -12,8 +14,6 @@ from hudserver.rules.ruleset import maximum_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import rolls
 from hudserver.services.actor import Role
-from hudserver.services.combat import turns
-from hudserver.services.combat.scenes import in_fight, scene_of
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.medicine.health import LARGEST_AMOUNT

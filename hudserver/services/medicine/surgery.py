@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.service import scenes
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import Attempt
 from hudserver.rules.mechanics.wounds import SURGERY, Wounds
@@ -12,7 +13,6 @@ from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan, Terms
 from hudserver.services import offers, rolls
-from hudserver.services.combat import scenes
 from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer

@@ -4,14 +4,14 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.rules.fights import fight_rules
+from hudserver.features.scenes.service import fights, scene_keeping, turns
+from hudserver.features.scenes.service.fights import can_start, ready_fighters
+from hudserver.features.scenes.service.scenes import NPC_SIDE, PLAYER_SIDE, SCENE, Scene, in_fight, scene_of
 from hudserver.rules.actions import Action
-from hudserver.rules.fights import fight_rules
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services import offers
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, scene_keeping, turns
-from hudserver.services.combat.fights import can_start, ready_fighters
-from hudserver.services.combat.scenes import NPC_SIDE, PLAYER_SIDE, SCENE, Scene, in_fight, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.permissions import require_apart

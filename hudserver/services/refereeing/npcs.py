@@ -6,9 +6,12 @@ from collections.abc import Iterator, Sequence
 from string import ascii_uppercase
 
 from hudserver.errors import AlreadyExists, NotFound, Refusal
+from hudserver.features.scenes.rules.fights import ABSENT
+from hudserver.features.scenes.service import fights, scene_keeping, turns
+from hudserver.features.scenes.service.scenes import NPC_SIDE, in_fight, need_scene, scene_of
+from hudserver.features.scenes.service.turns import NPC_AUTOMATIC
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Trait
-from hudserver.rules.fights import ABSENT
 from hudserver.rules.inventory import equip_new
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.npcs import Template, template_label, templates_of
@@ -18,9 +21,7 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import trait_key
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, repertoire, scene_keeping, turns
-from hudserver.services.combat.scenes import NPC_SIDE, in_fight, need_scene, scene_of
-from hudserver.services.combat.turns import NPC_AUTOMATIC
+from hudserver.services.combat import repertoire
 from hudserver.services.documents import NPC_PLAYER, NPCS
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game

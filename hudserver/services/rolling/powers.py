@@ -1,11 +1,11 @@
 """Using a power."""
 
+from hudserver.features.scenes.service import turns
+from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.powers import CASTS, Powers
 from hudserver.rules.sheet import Sheet
 from hudserver.services import rolls
-from hudserver.services.combat import turns
-from hudserver.services.combat.scenes import in_fight
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event

@@ -6,10 +6,18 @@ from typing import Any
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
+from hudserver.features.scenes.rules import turns
+from hudserver.features.scenes.rules.fights import Arena, Fight, Fighter, FightRules
+from hudserver.features.scenes.service.scenes import (
+    MOST_MEMBERS,
+    Scene,
+    in_fight,
+    need_scene,
+    scene_of,
+    side_name,
+)
 from hudserver.loader import Hook
-from hudserver.rules import turns
 from hudserver.rules.actions import Action
-from hudserver.rules.fights import Arena, Fight, Fighter, FightRules
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -17,7 +25,6 @@ from hudserver.rules.wording import Phrase
 from hudserver.services import hooks, personal_data
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
-from hudserver.services.combat.scenes import MOST_MEMBERS, Scene, in_fight, need_scene, scene_of, side_name
 from hudserver.services.documents import FIGHT_REVISION
 from hudserver.services.event_kinds import Undo, event_kind, kind_of
 from hudserver.services.game import Game

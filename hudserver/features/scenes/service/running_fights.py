@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from hudserver.features.scenes.service.scenes import SCENE, SCENES
 from hudserver.services import hooks
-from hudserver.services.combat.scenes import SCENE, SCENES
 from hudserver.services.documents import CHARACTER, FIGHT_REVISION, RevisionRef
 from hudserver.services.game import Game
 

@@ -2,10 +2,10 @@
 
 from functools import partial
 
-from hudserver.rules.fights import FightRules
+from hudserver.features.scenes.rules.fights import FightRules
+from hudserver.features.scenes.service import scene_keeping, turns
+from hudserver.features.scenes.service.scenes import SCENE
 from hudserver.services import personal_data
-from hudserver.services.combat import scene_keeping, turns
-from hudserver.services.combat.scenes import SCENE
 from hudserver.services.documents import CHARACTER, FIGHT_REVISION
 from hudserver.services.game import Game
 from hudserver.services.redaction import Redactor

@@ -8,13 +8,13 @@ from hudserver.commands.families.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
-from hudserver.rules.fights import FightRules
+from hudserver.features.scenes.rules.fights import FightRules
+from hudserver.features.scenes.service import scene_keeping, scenes
+from hudserver.features.scenes.service.fights import can_start
+from hudserver.features.scenes.service.scenes import Scene, need_scene, scene_of
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
-from hudserver.services.combat import scene_keeping, scenes
-from hudserver.services.combat.fights import can_start
-from hudserver.services.combat.scenes import Scene, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.sheets import roster

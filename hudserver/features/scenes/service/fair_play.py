@@ -1,9 +1,9 @@
 """Keeping a GM who plays from refereeing their own fight."""
 
 from hudserver.errors import Forbidden
+from hudserver.features.scenes.service.scenes import scene_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
-from hudserver.services.combat.scenes import scene_of
 from hudserver.services.game import Game
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from hudserver.rules.fights import DEFEATED, Arena, drops_out
+from hudserver.features.scenes.rules.fights import DEFEATED, Arena, drops_out
 from hudserver.rules.names import listed
 from hudserver.rules.wording import Phrase
 

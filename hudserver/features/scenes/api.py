@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import Schema, fields
 
-from hudserver.services.combat import scenes
-from hudserver.services.combat.scenes import Scene
+from hudserver.features.scenes.service import scenes
+from hudserver.features.scenes.service.scenes import Scene
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.web.api.access import run

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import offered
+from hudserver.features.scenes.service import turn_time, turns
+from hudserver.features.scenes.service.scenes import need_scene, scene_of
 from hudserver.loader import Hook
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import turn_time, turns
-from hudserver.services.combat.scenes import need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.text import counted, duration

@@ -3,12 +3,12 @@
 import re
 
 from hudserver.commands.call import Call
-from hudserver.commands.families.scenes import read_scene
 from hudserver.commands.registry import command
-from hudserver.commands.turn_menu import may_act, show_prompt, turn_action
 from hudserver.commands.words import Words
-from hudserver.rules.fights import FightRules
-from hudserver.services.combat import scene_keeping, turn_time
+from hudserver.features.scenes.commands.scenes import read_scene
+from hudserver.features.scenes.commands.turn_menu import may_act, show_prompt, turn_action
+from hudserver.features.scenes.rules.fights import FightRules
+from hudserver.features.scenes.service import scene_keeping, turn_time
 from hudserver.text import duration
 
 _MINUTES = (2, 5, 10, 15, 20, 30, 60)

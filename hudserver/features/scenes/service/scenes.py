@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 import msgspec
 
 from hudserver.errors import NotFound, Refusal
-from hudserver.rules.fights import Fight, FightRules, drops_out
+from hudserver.features.scenes.rules.fights import Fight, FightRules, drops_out
 from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks

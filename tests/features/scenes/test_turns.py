@@ -1,13 +1,13 @@
 """Turns under a mechanic that is unlike Insilico's."""
 
 from hudserver.dice.source import ScriptedDice
+from hudserver.features.scenes.rules.fights import Arena, Fight, Fighter, FightRules
+from hudserver.features.scenes.rules.turns import MOST_TURNS_AT_ONCE, is_unsettled, move_on
 from hudserver.rules.character import Character
-from hudserver.rules.fights import Arena, Fight, Fighter, FightRules
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.spec import RulesetSpec
-from hudserver.rules.turns import MOST_TURNS_AT_ONCE, is_unsettled, move_on
 
 
 class Frenzy(FightRules):

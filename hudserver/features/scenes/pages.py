@@ -2,9 +2,9 @@
 
 from flask import Response, request, url_for
 
+from hudserver.features.scenes.service import scenes
+from hudserver.features.scenes.service.scenes import Scene
 from hudserver.services.actor import Role
-from hudserver.services.combat import scenes
-from hudserver.services.combat.scenes import Scene
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.web.pages.site import Pages, show, tab

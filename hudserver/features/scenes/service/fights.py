@@ -1,16 +1,18 @@
 """Getting into a fight by consent, and the ways out that every game has."""
 
 from hudserver.errors import Refusal
-from hudserver.rules.actions import Action
-from hudserver.rules.fights import ABSENT, DEFEATED, YIELDED, Arena, Fighter, FightRules, fight_rules
-from hudserver.rules.names import fold, label_of, listed
-from hudserver.rules.sheet import Sheet
-from hudserver.rules.wording import Phrase
-from hudserver.services import hooks, offers
-from hudserver.services.actor import Role
-from hudserver.services.combat import scene_keeping, turn_time, turns
-from hudserver.services.combat.fair_play import require_neutral
-from hudserver.services.combat.scenes import (
+from hudserver.features.scenes.rules.fights import (
+    ABSENT,
+    DEFEATED,
+    YIELDED,
+    Arena,
+    Fighter,
+    FightRules,
+    fight_rules,
+)
+from hudserver.features.scenes.service import scene_keeping, turn_time, turns
+from hudserver.features.scenes.service.fair_play import require_neutral
+from hudserver.features.scenes.service.scenes import (
     DUEL,
     MOST_MEMBERS,
     NPC_SIDE,
@@ -21,6 +23,12 @@ from hudserver.services.combat.scenes import (
     need_scene,
     scene_of,
 )
+from hudserver.rules.actions import Action
+from hudserver.rules.names import fold, label_of, listed
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+from hudserver.services import hooks, offers
+from hudserver.services.actor import Role
 from hudserver.services.documents import Avatar
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer

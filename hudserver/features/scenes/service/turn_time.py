@@ -1,11 +1,11 @@
 """How long a fighter has to write a turn before others can skip it."""
 
 from hudserver.errors import Refusal
-from hudserver.rules.fights import LONGEST_TURN_SECONDS, fight_rules
+from hudserver.features.scenes.rules.fights import LONGEST_TURN_SECONDS, fight_rules
+from hudserver.features.scenes.service import scene_keeping, turns
+from hudserver.features.scenes.service.scenes import Scene, need_scene
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services.combat import scene_keeping, turns
-from hudserver.services.combat.scenes import Scene, need_scene
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 from hudserver.text import duration

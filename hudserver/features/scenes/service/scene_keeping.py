@@ -1,15 +1,9 @@
 """Starting, joining, setting up, leaving and ending scenes."""
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.rules.fights import NO_CONSENT, FightRules
-from hudserver.rules.names import label_of
-from hudserver.rules.sheet import Sheet
-from hudserver.rules.wording import Phrase
-from hudserver.services import hooks, offers
-from hudserver.services.actor import Role
-from hudserver.services.codes import new_id
-from hudserver.services.combat import turns
-from hudserver.services.combat.scenes import (
+from hudserver.features.scenes.rules.fights import NO_CONSENT, FightRules
+from hudserver.features.scenes.service import turns
+from hudserver.features.scenes.service.scenes import (
     BY_LAST_USE,
     MOST_MEMBERS,
     SCENE,
@@ -19,6 +13,12 @@ from hudserver.services.combat.scenes import (
     need_scene,
     scene_of,
 )
+from hudserver.rules.names import label_of
+from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
+from hudserver.services import hooks, offers
+from hudserver.services.actor import Role
+from hudserver.services.codes import new_id
 from hudserver.services.documents import FIGHT_REVISION, member_id
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game

@@ -2,10 +2,12 @@
 
 from hudserver.commands.call import Call, Stale, announce
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.families.scenes import my_scene, read_fight, read_refereed, read_scene
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
-from hudserver.commands.turn_menu import (
+from hudserver.commands.words import literal
+from hudserver.errors import Refusal
+from hudserver.features.scenes.commands.scenes import my_scene, read_fight, read_refereed, read_scene
+from hudserver.features.scenes.commands.turn_menu import (
     advice_for,
     allows,
     is_turn_action,
@@ -15,14 +17,12 @@ from hudserver.commands.turn_menu import (
     show_prompt,
     turn_action,
 )
-from hudserver.commands.words import literal
-from hudserver.errors import Refusal
-from hudserver.rules.fights import FightRules, fight_rules
+from hudserver.features.scenes.rules.fights import FightRules, fight_rules
+from hudserver.features.scenes.service import fights, turn_time, turns
+from hudserver.features.scenes.service.scenes import Scene, in_fight, need_scene, scene_of
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
-from hudserver.services.combat import fights, turn_time, turns
-from hudserver.services.combat.scenes import Scene, in_fight, need_scene, scene_of
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.sheets import acting, roster
