@@ -1,8 +1,8 @@
 """Comas and their treatment, a player's own healing, and objects."""
 
 from hudserver.commands.call import Call, announce
-from hudserver.commands.families.health import AMOUNTS
 from hudserver.commands.registry import command
+from hudserver.features.health.commands.health import AMOUNTS
 from hudserver.features.scenes.commands.scenes import my_scene
 from hudserver.features.scenes.commands.turn_menu import turn_action
 from hudserver.rules.actions import Action

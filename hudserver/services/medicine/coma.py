@@ -1,6 +1,7 @@
 """Treating a coma, healing that a player enters, and objects that can be damaged."""
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.health.service.health import LARGEST_AMOUNT
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight, scene_of
 from hudserver.rules import harm, wording
@@ -16,7 +17,6 @@ from hudserver.services import rolls
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.medicine.health import LARGEST_AMOUNT
 from hudserver.services.sheets import characters
 from hudserver.store.events import Event
 

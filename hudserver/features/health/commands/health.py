@@ -3,10 +3,10 @@
 from hudserver.commands.arguments import has_character, read_pool
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
+from hudserver.features.health.service import health
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
-from hudserver.services.medicine import health
 
 AMOUNTS = (1, 2, 3, 5, 8, 10, 15, 20, 30)
 

@@ -1,14 +1,14 @@
 """What GMs do to pools beyond healing and hurting: reviving the dead and the unconscious, and shifts for the story."""
 
 from hudserver.errors import Refusal
+from hudserver.features.health.rules.shifts import SHIFT, Shifts
+from hudserver.features.health.service.health import LARGEST_AMOUNT
 from hudserver.rules import harm
-from hudserver.rules.mechanics.shifts import SHIFT, Shifts
 from hudserver.rules.sheet import Sheet, require_active
 from hudserver.rules.wording import Phrase
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
-from hudserver.services.medicine.health import LARGEST_AMOUNT
 from hudserver.services.permissions import require_gm_over
 from hudserver.services.sheets import own_characters
 from hudserver.store.events import Event

@@ -3,11 +3,11 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
+from hudserver.features.health.rules.knockout import UNCONSCIOUS, Knockout
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey
 from hudserver.rules.mechanic import Mechanic, Moment
-from hudserver.rules.mechanics.knockout import UNCONSCIOUS, Knockout
 from hudserver.rules.schema import Bounds, Key
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase

@@ -2,12 +2,12 @@
 
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.shifts import Shifts
+from hudserver.features.health.rules.shifts import Shifts
+from hudserver.features.health.service import pools
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.documents import AVATAR
 from hudserver.services.game import Game
-from hudserver.services.medicine import pools
 from hudserver.services.sheets import roster
 
 
