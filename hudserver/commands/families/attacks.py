@@ -8,6 +8,7 @@ from hudserver.commands.families.readiness import ask_for_means, offers_reload, 
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.features.action_turns.rules import ActionTurns
 from hudserver.features.scenes.commands.turn_menu import (
     MEANS_MARK,
     may_act,
@@ -19,7 +20,6 @@ from hudserver.features.scenes.service import turns
 from hudserver.rules.actions import Action
 from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned
-from hudserver.rules.mechanics.action_turns import ActionTurns
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.sheet import Sheet

@@ -3,8 +3,8 @@
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.features.action_turns.rules import ActionTurns
 from hudserver.features.scenes.commands.turn_menu import turn_action
-from hudserver.rules.mechanics.action_turns import ActionTurns
 
 
 @command(

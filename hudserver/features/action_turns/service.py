@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from hudserver.features.action_turns.rules import OUT_OF_TURN, ActionTurns
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight, need_scene
 from hudserver.rules.checks import Attempt
-from hudserver.rules.mechanics.action_turns import OUT_OF_TURN, ActionTurns
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
 from hudserver.services.game import Game
