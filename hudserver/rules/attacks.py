@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules import armour
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena
-from hudserver.rules import armour
 from hudserver.rules.character import Item
 from hudserver.rules.checks import Attempt, TestResult, prepare
 from hudserver.rules.contests import winner

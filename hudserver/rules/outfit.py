@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from hudserver.features.gear.rules.item_text import several
+from hudserver.features.gear.rules.mechanic import Gear, unsold
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item, rivals
-from hudserver.rules.item_text import several
-from hudserver.rules.mechanics.gear import Gear, unsold
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet

@@ -6,9 +6,9 @@ from contextlib import suppress
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules.goods import Goods
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
-from hudserver.rules.goods import Goods
 from hudserver.rules.inventory import put_item, take_item
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase

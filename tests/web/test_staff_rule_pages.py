@@ -4,11 +4,11 @@ from io import BytesIO
 
 import pytest
 
+from hudserver.features.gear.pages import item_form
+from hudserver.features.gear.service import catalogue
 from hudserver.rules.loading import build
-from hudserver.services.economy import catalogue
 from hudserver.services.house_rules import revisions
 from hudserver.services.settings import Settings
-from hudserver.web.pages import item_form
 from tests.table import Table
 from tests.visitor import Visitor
 from tests.web.test_staff_pages import GAMES, C, hidden, words

@@ -2,12 +2,12 @@
 
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.item_arguments import catalogue_choice, has_item, named_kind, read_owned
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
-from hudserver.rules import sellers
+from hudserver.features.gear.commands.item_arguments import catalogue_choice, has_item, named_kind, read_owned
+from hudserver.features.gear.rules import sellers
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.inventory import Owned, item_label
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
 from hudserver.services.game import Game

@@ -3,10 +3,10 @@
 from hudserver.commands.arguments import clicking
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.item_arguments import has_item, read_owned
 from hudserver.commands.registry import command
+from hudserver.features.gear.commands.item_arguments import has_item, read_owned
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.inventory import Owned
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.mechanics.modifications import Modifications
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.ruleset import Ruleset

@@ -3,16 +3,16 @@
 from typing import NoReturn
 
 from hudserver.commands.call import Call, announce
-from hudserver.commands.item_arguments import exact, read_owned
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.features.gear.commands.item_arguments import exact, read_owned
+from hudserver.features.gear.rules import equipment
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import gear
 from hudserver.features.scenes.commands.turn_menu import before_a_fight, may_act
-from hudserver.rules import equipment
 from hudserver.rules.inventory import Owned
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
-from hudserver.services.economy import gear
 
 
 @before_a_fight

@@ -5,7 +5,10 @@ from typing import NoReturn
 from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.item_arguments import (
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.errors import Refusal
+from hudserver.features.gear.commands.item_arguments import (
     balance_choices,
     exact,
     leading_count,
@@ -15,11 +18,8 @@ from hudserver.commands.item_arguments import (
     owned_choices,
     purse,
 )
-from hudserver.commands.menus import Option
-from hudserver.commands.registry import command
-from hudserver.errors import Refusal
-from hudserver.rules.goods import Goods
-from hudserver.rules.mechanics.gear import Gear
+from hudserver.features.gear.rules.goods import Goods
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.names import nearest
 from hudserver.rules.sheet import Sheet
 from hudserver.services.economy import trades

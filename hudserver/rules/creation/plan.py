@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hudserver.dice.source import Dice
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.creation.draft import Answer, Answers, Draft, Field, Outcome, Problem, Progress
 from hudserver.rules.creation.step import CreationStep
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, default_sheet

@@ -10,8 +10,10 @@ import msgspec
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules import fittings
+from hudserver.features.gear.rules.wording import RESTORED
 from hudserver.features.qualities.rules import BARS, WAIVES, effect_subjects, other_skills, trait_that
-from hudserver.rules import fittings, harm
+from hudserver.rules import harm
 from hudserver.rules.actions import Action
 from hudserver.rules.boosts import boost_kind
 from hudserver.rules.character import Trait
@@ -26,7 +28,6 @@ from hudserver.rules.custom_ability import (
     design_of,
 )
 from hudserver.rules.fields import AbilityKey, Spec, ValueKey
-from hudserver.rules.gear_wording import RESTORED
 from hudserver.rules.inventory import equipped
 from hudserver.rules.mechanic import CardSection, Mechanic, Moment
 from hudserver.rules.mechanics.modifications import Modifications

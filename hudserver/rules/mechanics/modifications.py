@@ -5,15 +5,15 @@ from typing import Annotated, ClassVar
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules import fittings
+from hudserver.features.gear.rules.item_text import several
 from hudserver.features.qualities.rules import SKILL, effect_subjects
-from hudserver.rules import fittings
 from hudserver.rules.actions import Action
 from hudserver.rules.busy import busy
 from hudserver.rules.character import Condition, Item
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import AbilityKey, Accuracy, Label, Spec, ValueKey
 from hudserver.rules.inventory import Owned, count_of, item_label, owned, take_item
-from hudserver.rules.item_text import several
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.names import did_you_mean, label_of, listed
 from hudserver.rules.ruleset import Ruleset

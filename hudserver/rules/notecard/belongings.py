@@ -4,11 +4,11 @@ import re
 from collections.abc import Iterator
 
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules.fittings import fitted
+from hudserver.features.gear.rules.item_text import several
 from hudserver.features.qualities.rules import EFFECTS, modifiable
 from hudserver.rules.character import Item, Trait
-from hudserver.rules.fittings import fitted
 from hudserver.rules.inventory import item_label, put_item, rivals
-from hudserver.rules.item_text import several
 from hudserver.rules.mechanic import CardSection
 from hudserver.rules.mechanics.creation import BACKGROUND
 from hudserver.rules.mechanics.modifications import Modifications

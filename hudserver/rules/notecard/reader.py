@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from hudserver.errors import Refusal
-from hudserver.rules import equipment
+from hudserver.features.gear.rules import equipment
 from hudserver.rules.inventory import equipped
 from hudserver.rules.notecard import belongings
 from hudserver.rules.notecard.layout import NAME, NOTHING, Layout, Part, layout_of, squash, unquoted

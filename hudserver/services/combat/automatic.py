@@ -5,18 +5,18 @@ from contextlib import contextmanager
 
 from hudserver.dice.source import any_of
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules import goods
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import gear
 from hudserver.features.scenes.rules.fights import Arena
 from hudserver.features.scenes.service import fights, turns
 from hudserver.features.scenes.service.scenes import Scene, scene_of
 from hudserver.features.scenes.service.turns import NPC_AUTOMATIC
-from hudserver.rules import goods
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.combat import repertoire
-from hudserver.services.economy import gear
 from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.store.events import Event
 

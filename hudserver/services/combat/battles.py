@@ -3,12 +3,13 @@
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules import goods
+from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.qualities.rules import Qualities
 from hudserver.features.scenes.service import fights, scene_keeping, turns
 from hudserver.features.scenes.service.scenes import SCENE, Scene, need_scene, scene_of, side_name
-from hudserver.rules import goods, stakes
+from hudserver.rules import stakes
 from hudserver.rules.actions import Action
-from hudserver.rules.goods import Goods
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
 from hudserver.rules.mechanics.transformation import in_frenzy
 from hudserver.rules.names import fold, listed

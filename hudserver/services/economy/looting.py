@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules import goods
+from hudserver.features.gear.rules.goods import Goods
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.scenes.service.scenes import scene_of
-from hudserver.rules import goods
 from hudserver.rules.actions import Action
-from hudserver.rules.goods import Goods
 from hudserver.rules.inventory import owned
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet

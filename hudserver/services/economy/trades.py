@@ -3,11 +3,11 @@
 import msgspec
 
 from hudserver.errors import Refusal
-from hudserver.rules import gear_wording, goods
-from hudserver.rules.goods import Goods
+from hudserver.features.gear.rules import goods, wording
+from hudserver.features.gear.rules.goods import Goods
+from hudserver.features.gear.service.shop import require_free
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
-from hudserver.services.economy.shop import require_free
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.store.events import Event
@@ -46,9 +46,7 @@ def pay(game: Game, sheet: Sheet, to: Sheet, key: str, amount: int, reason: str 
     reason = checked(reason, "reason", required=False)
     goods.exchange([(sheet, Goods({key: amount}), to)])
     what = sheet.rules.amounts({key: amount})
-    text = sheet.rules.say(
-        gear_wording.PAID, name=sheet.name, target=to.name, reason=aside(reason), amount=what
-    )
+    text = sheet.rules.say(wording.PAID, name=sheet.name, target=to.name, reason=aside(reason), amount=what)
     return game.record("transfer", text, about=[sheet, to], visibility="private", reason=reason)
 
 
@@ -84,7 +82,7 @@ def accept(game: Game, offer: Offer) -> Event:
     goods.exchange([(sender, terms.given, recipient), (recipient, terms.wanted, sender)])
     rules = sender.rules
     text = rules.say(
-        gear_wording.TRADED,
+        wording.TRADED,
         name=sender.name,
         target=recipient.name,
         given=terms.given.text(rules),

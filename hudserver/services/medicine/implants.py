@@ -9,20 +9,19 @@ from collections import Counter
 import msgspec
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.rules import equipment, sellers
-from hudserver.rules import gear_wording as wording
+from hudserver.features.gear.rules import equipment, sellers, wording
+from hudserver.features.gear.rules.item_text import effects
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service.gear import need_owned
+from hudserver.features.gear.service.shop import require_free
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Item
 from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.inventory import item_label, owned, put_item, rivals
-from hudserver.rules.item_text import effects
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
 from hudserver.services.actor import Role
-from hudserver.services.economy.gear import need_owned
-from hudserver.services.economy.shop import require_free
 from hudserver.services.economy.trades import require_partners, require_same_rules
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game

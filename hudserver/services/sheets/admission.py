@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules.item_text import several
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.qualities.rules import Qualities, effects_text, has_effects
 from hudserver.rules.character import SENT_BACK, Condition
 from hudserver.rules.inventory import owned
-from hudserver.rules.item_text import several
 from hudserver.rules.mechanics.creation import Creation
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.notecard.findings import IMPORTED, findings_of
 from hudserver.rules.sheet import Sheet, was_sent_back

@@ -6,10 +6,10 @@ from copy import deepcopy
 from functools import lru_cache
 from typing import ClassVar
 
+from hudserver.features.gear.rules.mechanic import Gear, unsold
 from hudserver.rules import outfit
 from hudserver.rules.creation.draft import Answers, Field, Progress
 from hudserver.rules.creation.step import CreationStep
-from hudserver.rules.mechanics.gear import Gear, unsold
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake

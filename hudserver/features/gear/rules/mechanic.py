@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
 from hudserver.dice.formula import Formula
-from hudserver.rules import equipment, sellers
+from hudserver.features.gear.rules import equipment, sellers
+from hudserver.features.gear.rules.item_text import holding
 from hudserver.rules.fields import Amount, PoolKey, Price, Spec, ValueKey
 from hudserver.rules.inventory import equipped, item_label, owned
 from hudserver.rules.item_spec import ItemSpec
-from hudserver.rules.item_text import holding
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.names import did_you_mean
 from hudserver.rules.ruleset import Ruleset

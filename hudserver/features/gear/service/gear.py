@@ -3,20 +3,20 @@
 from collections.abc import Iterator
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.gear.rules import equipment, wording
+from hudserver.features.gear.rules.goods import require_amount
+from hudserver.features.gear.rules.item_text import holding
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service.shop import require_free
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.features.scenes.service.turns import require_turn, spend_action
-from hudserver.rules import equipment, harm
-from hudserver.rules import gear_wording as wording
+from hudserver.rules import harm
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import prepare
-from hudserver.rules.goods import require_amount
 from hudserver.rules.inventory import Owned, owned, take_item
 from hudserver.rules.item_spec import ItemSpec
-from hudserver.rules.item_text import holding
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import signed
-from hudserver.services.economy.shop import require_free
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster

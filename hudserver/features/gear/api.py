@@ -6,13 +6,13 @@ from typing import Any
 import msgspec
 from marshmallow import INCLUDE, Schema, fields
 
+from hudserver.features.gear.rules.item_text import effects
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import catalogue, shop
 from hudserver.rules.inventory import item_label
 from hudserver.rules.item_spec import ItemSpec
-from hudserver.rules.item_text import effects
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services.economy import catalogue, shop
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 from hudserver.web.api.access import run

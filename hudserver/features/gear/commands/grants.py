@@ -1,7 +1,10 @@
 """GMs handing out and taking away items and money."""
 
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.item_arguments import (
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.commands.words import number_in
+from hudserver.features.gear.commands.item_arguments import (
     balance_choices,
     catalogue_choice,
     categories,
@@ -15,14 +18,11 @@ from hudserver.commands.item_arguments import (
     not_owned,
     owned_choices,
 )
-from hudserver.commands.menus import Option
-from hudserver.commands.registry import command
-from hudserver.commands.words import number_in
-from hudserver.rules import sellers
-from hudserver.rules.mechanics.gear import Gear
+from hudserver.features.gear.rules import sellers
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import shop
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
-from hudserver.services.economy import shop
 
 _GRANT_REASONS = ("Loot", "Job paid", "Event prize", "Correction")
 _TAKE_REASONS = ("Confiscated", "Lost in play", "Fine", "Correction")

@@ -6,11 +6,11 @@ import msgspec
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules.item_text import holding
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.character import Item
 from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.inventory import owned, put_item, take_item
-from hudserver.rules.item_text import holding
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet

@@ -5,7 +5,11 @@ from typing import Any
 
 from hudserver.commands.arguments import clicking, rollable
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.item_arguments import (
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.commands.words import literal, number_in
+from hudserver.errors import Refusal
+from hudserver.features.gear.commands.item_arguments import (
     balance_choices,
     catalogue_choice,
     categories,
@@ -13,16 +17,12 @@ from hudserver.commands.item_arguments import (
     named_category,
     named_kind,
 )
-from hudserver.commands.menus import Option
-from hudserver.commands.registry import command
-from hudserver.commands.words import literal, number_in
-from hudserver.errors import Refusal
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import catalogue
 from hudserver.rules.inventory import item_label
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
-from hudserver.services.economy import catalogue
 from hudserver.text import quoted
 
 Fields = dict[str, Any]

@@ -3,13 +3,13 @@
 from typing import Any
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.gear.rules import goods, wording
+from hudserver.features.gear.rules.item_text import holding, several
 from hudserver.features.scenes.service.scenes import in_fight
-from hudserver.rules import gear_wording, goods
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item, take_item
 from hudserver.rules.item_spec import ItemSpec
-from hudserver.rules.item_text import holding, several
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, require_active
@@ -78,10 +78,10 @@ def buy(game: Game, sheet: Sheet, kind: str, count: int = 1) -> Event:
     sheet.pay(price, count)
     slot = put_item(sheet, Item(kind, count))
     text = rules.say(
-        gear_wording.BOUGHT, name=sheet.name, item=several(label, count), price=rules.amounts(price, count)
+        wording.BOUGHT, name=sheet.name, item=several(label, count), price=rules.amounts(price, count)
     )
     if left := listed(rules.amount(key, sheet.value(key)) for key in price):
-        text = f"{text}. {rules.say(gear_wording.LEFT, amounts=left)}"
+        text = f"{text}. {rules.say(wording.LEFT, amounts=left)}"
     facts = {"item": kind, "count": count, "slot": slot}
     return game.record("purchase", text, about=[sheet], visibility="private", facts=facts)
 
@@ -93,7 +93,7 @@ def grant_item(game: Game, sheet: Sheet, kind: str, count: int, reason: str) -> 
     require_active(sheet)
     put_item(sheet, Item(kind, count))
     what = several(item_label(sheet.rules, kind), count)
-    return _record(game, "grant", gear_wording.GRANTED, sheet, what, reason)
+    return _record(game, "grant", wording.GRANTED, sheet, what, reason)
 
 
 def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
@@ -103,7 +103,7 @@ def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) 
     goods.require_tradeable(sheet.rules, key)
     require_giveable(game, key)
     sheet.add(key, amount)
-    return _record(game, "grant", gear_wording.GRANTED, sheet, sheet.rules.amounts({key: amount}), reason)
+    return _record(game, "grant", wording.GRANTED, sheet, sheet.rules.amounts({key: amount}), reason)
 
 
 def confiscate_item(game: Game, sheet: Sheet, slot: str, count: int, reason: str) -> Event:
@@ -111,7 +111,7 @@ def confiscate_item(game: Game, sheet: Sheet, slot: str, count: int, reason: str
     goods.require_amount(count)
     require_active(sheet)
     what = holding(sheet.rules, take_item(sheet, slot, count))
-    return _record(game, "confiscation", gear_wording.TAKEN, sheet, what, reason)
+    return _record(game, "confiscation", wording.TAKEN, sheet, what, reason)
 
 
 def confiscate_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
@@ -121,7 +121,7 @@ def confiscate_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: 
     goods.require_tradeable(sheet.rules, key)
     sheet.add(key, -amount)
     what = sheet.rules.amounts({key: amount})
-    return _record(game, "confiscation", gear_wording.TAKEN, sheet, what, reason)
+    return _record(game, "confiscation", wording.TAKEN, sheet, what, reason)
 
 
 def _record(game: Game, kind: str, phrase: Phrase, sheet: Sheet, what: str, reason: str) -> Event:

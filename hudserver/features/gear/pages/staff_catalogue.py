@@ -6,16 +6,16 @@ from typing import Any
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hudserver.features.gear.pages import item_form
+from hudserver.features.gear.rules.item_text import effects
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import catalogue, shop
 from hudserver.rules.inventory import item_label
-from hudserver.rules.item_text import effects
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
-from hudserver.services.economy import catalogue, shop
 from hudserver.services.game import Game
 from hudserver.store.events import Event
-from hudserver.web.pages import item_form
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import fingerprint, require_seen
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from hudserver.features.gear.rules.fittings import fitted, under_way
 from hudserver.rules.character import Item
-from hudserver.rules.fittings import fitted, under_way
 from hudserver.rules.inventory import item_label
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import label_of

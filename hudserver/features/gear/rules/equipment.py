@@ -1,7 +1,7 @@
 """Putting items to use: requirements, what makes way for what, and timed boosts."""
 
 from hudserver.errors import Refusal
-from hudserver.rules import fittings
+from hudserver.features.gear.rules import fittings
 from hudserver.rules.boosts import boost_kind
 from hudserver.rules.character import Condition
 from hudserver.rules.inventory import Owned, equipped, item_label, owned, rivals

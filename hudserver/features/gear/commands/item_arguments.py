@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.words import number_in
 from hudserver.errors import Refusal
+from hudserver.features.gear.rules.item_text import effects, state
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import shop
 from hudserver.rules.inventory import Owned, item_label, owned
-from hudserver.rules.item_text import effects, state
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services.economy import shop
 from hudserver.services.game import Game
 
 Suitable = Callable[[Owned], object]

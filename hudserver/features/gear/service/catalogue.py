@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from hudserver.errors import AlreadyExists, NotFound, Refusal
+from hudserver.features.gear.rules.item_text import effects
+from hudserver.features.gear.service import shop
 from hudserver.rules.inventory import item_label
-from hudserver.rules.item_text import effects
 from hudserver.rules.loading import InvalidRuleset, build
 from hudserver.rules.names import fold, key_of, label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
 from hudserver.services.actor import Role
-from hudserver.services.economy import shop
 from hudserver.services.game import Game
 from hudserver.services.house_rules import revisions
 from hudserver.services.rulebooks import file_data, file_of, with_items

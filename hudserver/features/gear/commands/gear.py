@@ -4,7 +4,11 @@ from collections.abc import Iterable
 
 from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call
-from hudserver.commands.item_arguments import (
+from hudserver.commands.menus import Option
+from hudserver.commands.registry import command
+from hudserver.commands.words import Words
+from hudserver.errors import Refusal
+from hudserver.features.gear.commands.item_arguments import (
     catalogue_choice,
     categories,
     category_choices,
@@ -16,17 +20,13 @@ from hudserver.commands.item_arguments import (
     purse,
     read_owned,
 )
-from hudserver.commands.menus import Option
-from hudserver.commands.registry import command
-from hudserver.commands.words import Words
-from hudserver.errors import Refusal
-from hudserver.rules import equipment
+from hudserver.features.gear.rules import equipment
+from hudserver.features.gear.rules.item_text import effects, several
+from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import gear, shop
 from hudserver.rules.inventory import Owned, equipped, item_label, rivals
-from hudserver.rules.item_text import effects, several
-from hudserver.rules.mechanics.gear import Gear
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
-from hudserver.services.economy import gear, shop
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 
