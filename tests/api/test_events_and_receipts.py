@@ -2,9 +2,9 @@ import re
 
 import pytest
 
+from hudserver.features.awards.service import awards
 from hudserver.services import avatars
 from hudserver.services.actor import OPERATOR, Actor
-from hudserver.services.refereeing import awards
 from hudserver.store import events
 from hudserver.web.api.serialisers import EventSchema
 from tests.api.calls import ANN, BO, C, create, fault, pages, roll

@@ -3,7 +3,7 @@ from threading import Barrier
 
 import pytest
 
-from hudserver.services.refereeing import awards
+from hudserver.features.awards.service import awards
 from hudserver.store.transaction import Transaction
 from tests.api.calls import ANN, BO, TOKEN, C, create, fault
 from tests.backups.stores import backed_up, held, restore

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from hudserver.services.refereeing import awards, suspensions
+from hudserver.features.awards.service import awards
+from hudserver.services.refereeing import suspensions
 from tests.web.test_staff_pages import C, applicant
 
 

@@ -1,6 +1,5 @@
 """Setting players against new NPCs."""
 
-from hudserver.commands.awardees import read_awardees
 from hudserver.commands.call import Ask, Call, announce
 from hudserver.commands.families.npcs import COUNTS, read_template
 from hudserver.commands.families.offers import on_accept, on_decline
@@ -8,6 +7,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
+from hudserver.features.awards.commands.awardees import read_awardees
 from hudserver.features.scenes.commands.scenes import read_scene
 from hudserver.features.scenes.commands.turn_menu import advice_for
 from hudserver.features.scenes.rules.fights import FightRules

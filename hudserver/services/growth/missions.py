@@ -5,9 +5,11 @@ from collections.abc import Iterator, Mapping
 import msgspec
 
 from hudserver.errors import AlreadyExists, Forbidden, NotFound, Refusal
+from hudserver.features.awards.rules import Awards
+from hudserver.features.awards.service import allowances
+from hudserver.features.awards.service.awards import LARGEST_AWARD, destination
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item
-from hudserver.rules.mechanics.awards import Awards
 from hudserver.rules.mechanics.missions import CLAIMED, Missions
 from hudserver.rules.names import did_you_mean, fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
@@ -20,8 +22,6 @@ from hudserver.services.documents import member_id
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.redaction import Redactor
-from hudserver.services.refereeing import allowances
-from hudserver.services.refereeing.awards import LARGEST_AWARD, destination
 from hudserver.store.documents import IndexEntry, Kind
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, quoted

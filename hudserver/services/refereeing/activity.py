@@ -6,7 +6,7 @@ from itertools import islice
 from zoneinfo import ZoneInfo
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.awards import Awards
+from hudserver.features.awards.rules import Awards
 from hudserver.services.actor import OPERATOR, Role
 from hudserver.services.calendar_days import midnight_of
 from hudserver.services.game import Game

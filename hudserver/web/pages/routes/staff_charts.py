@@ -2,7 +2,7 @@
 
 from flask import Response, request
 
-from hudserver.rules.mechanics.awards import Awards
+from hudserver.features.awards.rules import Awards
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.refereeing import activity

@@ -4,20 +4,20 @@ from collections.abc import Callable
 from functools import partial
 
 from hudserver.commands.arguments import has_character, read_recipients
-from hudserver.commands.awardees import CHECKLIST, FOR, read_awardees
 from hudserver.commands.call import Ask, Call, Choice
 from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.features.awards.commands.awardees import CHECKLIST, FOR, read_awardees
+from hudserver.features.awards.rules import Awards
+from hudserver.features.awards.service import allowances, awards
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service import shop
-from hudserver.rules.mechanics.awards import Awards
 from hudserver.rules.names import fold
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.refereeing import allowances, awards
 from hudserver.text import NOTE_LENGTH, quoted, shortened
 
 

@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.awards.rules import AWARD, GIVE, Awards
+from hudserver.features.awards.service import allowances
 from hudserver.features.levels.rules import Growth
-from hudserver.rules.mechanics.awards import AWARD, GIVE, Awards
 from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.permissions import signature
-from hudserver.services.refereeing import allowances
 from hudserver.store.events import Event
 from hudserver.text import aside, checked
 

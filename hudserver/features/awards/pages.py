@@ -2,10 +2,10 @@
 
 from flask.typing import ResponseReturnValue
 
-from hudserver.rules.mechanics.awards import Awards
+from hudserver.features.awards.rules import Awards
+from hudserver.features.awards.service import awards
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
-from hudserver.services.refereeing import awards
 from hudserver.web.pages.routes.staff_roster import MANAGE, act_on, manage_cards, typed_amount
 from hudserver.web.pages.site import Pages
 from hudserver.web.pages.staff_forms import typed

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.awards import Awards
+from hudserver.features.awards.rules import Awards
 from hudserver.services import hooks, personal_data
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind

@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
+from hudserver.features.awards.service import awards
 from hudserver.services.game import Game
-from hudserver.services.refereeing import awards
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
 from hudserver.text import NOTE_LENGTH
