@@ -6,8 +6,9 @@ import re
 import pytest
 
 from hudserver.features.awards.service import awards
+from hudserver.features.charts import service as activity
 from hudserver.rules.sheet import was_sent_back
-from hudserver.services.refereeing import activity, oversight, undo
+from hudserver.services.refereeing import oversight, undo
 from hudserver.services.sheets import characters
 from tests.table import Table
 from tests.visitor import Visitor

@@ -3,9 +3,9 @@
 from flask import Response, request
 
 from hudserver.features.awards.rules import Awards
+from hudserver.features.charts import service as activity
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.refereeing import activity
 from hudserver.web.pages.site import Pages, show, tab
 
 blueprint = Pages("staff_charts")
