@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.alterations import ALTERS, Alterations
+from hudserver.features.alterations.rules import ALTERS, Alterations
 from hudserver.rules.sheet import Sheet, budgets_held, names_of, require_active
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import event_kind

@@ -3,9 +3,9 @@
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.alterations import Alterations
+from hudserver.features.alterations import service as alterations
+from hudserver.features.alterations.rules import Alterations
 from hudserver.services.actor import Role
-from hudserver.services.refereeing import alterations
 from hudserver.services.sheets import roster
 
 
