@@ -4,7 +4,6 @@ import re
 
 from hudserver.commands.call import Call, announce
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.families.trades import ask_for_more, read_goods
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import Words
@@ -15,6 +14,7 @@ from hudserver.features.scenes.commands.scenes import my_scene, read_refereed
 from hudserver.features.scenes.commands.turn_menu import advice_for, remind
 from hudserver.features.scenes.service import scene_keeping
 from hudserver.features.scenes.service.scenes import need_scene
+from hudserver.features.trades.commands import ask_for_more, read_goods
 from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles
 from hudserver.rules.sheet import Sheet

@@ -8,6 +8,7 @@ from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.qualities.rules import Qualities
 from hudserver.features.scenes.service import fights, scene_keeping, turns
 from hudserver.features.scenes.service.scenes import SCENE, Scene, need_scene, scene_of, side_name
+from hudserver.features.trades.service import require_same_rules
 from hudserver.rules import stakes
 from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
@@ -17,7 +18,6 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import hooks, offers
-from hudserver.services.economy.trades import require_same_rules
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.permissions import require_apart

@@ -14,6 +14,7 @@ from hudserver.features.gear.rules.item_text import effects
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service.gear import need_owned
 from hudserver.features.gear.service.shop import require_free
+from hudserver.features.trades.service import require_partners, require_same_rules
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Item
 from hudserver.rules.fields import LARGEST_VALUE
@@ -22,7 +23,6 @@ from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
 from hudserver.services.actor import Role
-from hudserver.services.economy.trades import require_partners, require_same_rules
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer

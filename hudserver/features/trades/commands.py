@@ -20,9 +20,9 @@ from hudserver.features.gear.commands.item_arguments import (
 )
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.trades import service as trades
 from hudserver.rules.names import nearest
 from hudserver.rules.sheet import Sheet
-from hudserver.services.economy import trades
 from hudserver.services.offers import Offer
 
 _FOR = "for"
