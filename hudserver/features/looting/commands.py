@@ -6,9 +6,9 @@ from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.looting import service as looting
 from hudserver.rules.inventory import item_label
 from hudserver.rules.sheet import Sheet
-from hudserver.services.economy import looting
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 
