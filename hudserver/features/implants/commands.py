@@ -7,11 +7,11 @@ from hudserver.errors import Refusal
 from hudserver.features.gear.commands.item_arguments import catalogue_choice, has_item, named_kind, read_owned
 from hudserver.features.gear.rules import sellers
 from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.implants import service as implants
 from hudserver.rules.inventory import Owned, item_label
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.medicine import implants
 from hudserver.services.offers import Offer
 
 
