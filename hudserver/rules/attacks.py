@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
+from hudserver.features.contests.rules.contests import winner
 from hudserver.features.gear.rules import armour
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena
 from hudserver.rules.character import Item
 from hudserver.rules.checks import Attempt, TestResult, prepare
-from hudserver.rules.contests import winner
 from hudserver.rules.inventory import equipped
 from hudserver.rules.item_spec import Weapon
 from hudserver.rules.mechanic import Moment

@@ -4,8 +4,8 @@ from fractions import Fraction
 import pytest
 
 from hudserver.dice.notation import Notation
+from hudserver.features.contests.rules import contests
 from hudserver.features.odds import rules as odds
-from hudserver.rules import contests
 from hudserver.rules.checks import prepare
 from hudserver.rules.loading import build, shipped_data
 from hudserver.rules.toml_file import merged

@@ -7,10 +7,9 @@ import msgspec
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
-from hudserver.rules import contests
+from hudserver.features.contests.rules import contests, wording
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import TestResult
-from hudserver.rules.mechanics import opposed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan, Terms
@@ -62,7 +61,7 @@ def settle(game: Game, offer: Offer, key: str, terms: Terms) -> Event:
     results = [each if each.total is None else replace(each, success=each is won) for each in results]
     sides = list(zip(sheets, results, strict=True))
     text = game.rules.say(
-        opposed.CONTEST,
+        wording.CONTEST,
         first=first.name,
         second=second.name,
         comment=aside(plan.comment),
@@ -105,12 +104,12 @@ def roll_off(game: Game, offer: Offer) -> Event:
         if lead := rounds[-1][0] - rounds[-1][1]:
             break
     text = rules.say(
-        opposed.ROLL_OFF,
+        wording.ROLL_OFF,
         first=first,
         second=second,
         dice=dice,
         comment=aside(comment),
-        rolls=", then ".join(rules.say(opposed.ROLL_OFF_PAIR, first=a, second=b) for a, b in rounds),
+        rolls=", then ".join(rules.say(wording.ROLL_OFF_PAIR, first=a, second=b) for a, b in rounds),
         outcome=_outcome(rules, (first if lead > 0 else second) if lead else None),
     )
     outcome = "deadlock" if not lead else "challenger" if lead > 0 else "opponent"
@@ -126,15 +125,15 @@ def _name(game: Game, avatar: str) -> str:
 
 
 def _outcome(rules: Ruleset, victor: str | None) -> str:
-    return rules.say(opposed.CONTEST_WON, name=victor) if victor else rules.say(opposed.CONTEST_DEADLOCK)
+    return rules.say(wording.CONTEST_WON, name=victor) if victor else rules.say(wording.CONTEST_DEADLOCK)
 
 
 def _told(sheet: Sheet, result: TestResult) -> str:
     text, bonus = result.text, result.attempt.bonus
     if bonus is not None:
         added = f"{'-' if bonus < 0 else '+'} {abs(bonus)}"
-        text = sheet.rules.say(opposed.CONTEST_TOTAL, die=result.die, added=added, total=result.total)
-    return sheet.rules.say(opposed.CONTEST_ROLL, name=sheet.name, test=result.attempt.title, result=text)
+        text = sheet.rules.say(wording.CONTEST_TOTAL, die=result.die, added=added, total=result.total)
+    return sheet.rules.say(wording.CONTEST_ROLL, name=sheet.name, test=result.attempt.title, result=text)
 
 
 def _facts(sheet: Sheet, result: TestResult) -> dict[str, Any]:

@@ -8,12 +8,12 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import leading_dice
 from hudserver.errors import Refusal
+from hudserver.features.contests import service as contests
 from hudserver.rules.terms import Plan
 from hudserver.services import offers
 from hudserver.services.avatars import find_avatar
 from hudserver.services.documents import AVATAR
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import contests
 
 
 @command(
