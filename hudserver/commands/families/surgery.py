@@ -3,11 +3,12 @@
 from hudserver.commands.arguments import ask_terms, clicking, has_character, read_terms
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.families.offers import on_accept
-from hudserver.commands.families.teams import read_helpers, show_team
 from hudserver.commands.registry import command
 from hudserver.features.scenes.service import scenes
+from hudserver.features.teamwork.commands import read_helpers, show_team
+from hudserver.features.teamwork.rules import Teamwork
+from hudserver.features.teamwork.service import Team
 from hudserver.rules.checks import Attempt, prepare
-from hudserver.rules.mechanics.teamwork import Teamwork
 from hudserver.rules.mechanics.wounds import Wounds
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -15,7 +16,6 @@ from hudserver.rules.terms import Terms
 from hudserver.services.game import Game
 from hudserver.services.medicine import surgery
 from hudserver.services.offers import Offer
-from hudserver.services.rolling.teams import Team
 from hudserver.services.sheets import roster
 
 

@@ -6,6 +6,8 @@ import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.features.scenes.service import scenes
+from hudserver.features.teamwork import service as teams
+from hudserver.features.teamwork.service import Team
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import Attempt
 from hudserver.rules.mechanics.wounds import SURGERY, Wounds
@@ -16,8 +18,6 @@ from hudserver.services import offers, rolls
 from hudserver.services.event_kinds import Undo, effect_on, event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import teams
-from hudserver.services.rolling.teams import Team
 from hudserver.services.rolls import with_helpers
 from hudserver.store.events import Event
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 import msgspec
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.teamwork.rules import Teamwork
 from hudserver.loader import Hook
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import Attempt
-from hudserver.rules.mechanics.teamwork import Teamwork
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan
 from hudserver.services import offers, rolls

@@ -5,14 +5,14 @@ from hudserver.commands.call import Call, Stale
 from hudserver.commands.families.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.teamwork import Teamwork
+from hudserver.features.teamwork import service as teams
+from hudserver.features.teamwork.rules import Teamwork
+from hudserver.features.teamwork.service import Team
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.terms import Plan
 from hudserver.services import offers
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import teams
-from hudserver.services.rolling.teams import Team
 from hudserver.services.sheets import roster
 
 
