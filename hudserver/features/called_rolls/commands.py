@@ -7,12 +7,12 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import Notation, leading_dice
 from hudserver.errors import Refusal
+from hudserver.features.called_rolls import service as called_rolls
 from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.terms import Plan
 from hudserver.services.actor import Role
 from hudserver.services.offers import Offer
-from hudserver.services.rolling import called_rolls
 from hudserver.services.sheets import roster
 
 
