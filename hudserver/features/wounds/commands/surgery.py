@@ -8,13 +8,13 @@ from hudserver.features.scenes.service import scenes
 from hudserver.features.teamwork.commands import read_helpers, show_team
 from hudserver.features.teamwork.rules import Teamwork
 from hudserver.features.teamwork.service import Team
+from hudserver.features.wounds.rules import Wounds
+from hudserver.features.wounds.service import surgery
 from hudserver.rules.checks import Attempt, prepare
-from hudserver.rules.mechanics.wounds import Wounds
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Terms
 from hudserver.services.game import Game
-from hudserver.services.medicine import surgery
 from hudserver.services.offers import Offer
 from hudserver.services.sheets import roster
 

@@ -8,9 +8,9 @@ from hudserver.errors import Refusal
 from hudserver.features.scenes.service import scenes
 from hudserver.features.teamwork import service as teams
 from hudserver.features.teamwork.service import Team
+from hudserver.features.wounds.rules import SURGERY, Wounds
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import Attempt
-from hudserver.rules.mechanics.wounds import SURGERY, Wounds
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import Plan, Terms

@@ -4,9 +4,9 @@ from msgspec.structs import replace
 
 from hudserver.errors import Refusal
 from hudserver.features.scenes.service import scenes
+from hudserver.features.wounds.rules import DEATH, RECOVER, RECOVERY, Wounds
 from hudserver.rules import harm
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.wounds import DEATH, RECOVER, RECOVERY, Wounds
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.event_kinds import Undo, effect_on, event_kind

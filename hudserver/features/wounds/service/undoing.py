@@ -5,8 +5,8 @@ from contextlib import contextmanager
 
 import msgspec
 
+from hudserver.features.wounds.rules import Wounds
 from hudserver.rules.character import Condition
-from hudserver.rules.mechanics.wounds import Wounds
 from hudserver.rules.sheet import Sheet
 from hudserver.services.refereeing.reversal import Reversal, around_reversal
 

@@ -4,12 +4,12 @@ from hudserver.commands.arguments import clicking, has_character, read_pool
 from hudserver.commands.call import Call
 from hudserver.commands.display import show_status
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.wounds import Wounds
+from hudserver.features.wounds.rules import Wounds
+from hudserver.features.wounds.service import recovery
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
 from hudserver.services.documents import NPCS
 from hudserver.services.game import Game
-from hudserver.services.medicine import recovery
 from hudserver.services.sheets import roster
 from hudserver.services.sheets.roster import MOST_NPCS
 
