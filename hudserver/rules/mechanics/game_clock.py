@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Annotated, ClassVar
 
+from hudserver.features.coma.rules import is_object
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import PoolKey, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
-from hudserver.rules.mechanics.coma import is_object
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet, budgets_held
 from hudserver.rules.wording import Phrase

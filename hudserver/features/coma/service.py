@@ -1,6 +1,8 @@
 """Treating a coma, healing that a player enters, and objects that can be damaged."""
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.coma import rules as coma
+from hudserver.features.coma.rules import Coma
 from hudserver.features.health.service.health import LARGEST_AMOUNT
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight, scene_of
@@ -8,8 +10,6 @@ from hudserver.rules import harm, wording
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.checks import prepare
-from hudserver.rules.mechanics import coma
-from hudserver.rules.mechanics.coma import Coma
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import maximum_of
 from hudserver.rules.sheet import Sheet

@@ -2,16 +2,16 @@
 
 from hudserver.commands.call import Call, announce
 from hudserver.commands.registry import command
+from hudserver.features.coma import service as coma
+from hudserver.features.coma.rules import Coma, is_sinking
 from hudserver.features.health.commands.health import AMOUNTS
 from hudserver.features.scenes.commands.scenes import my_scene
 from hudserver.features.scenes.commands.turn_menu import turn_action
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.coma import Coma, is_sinking
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.medicine import coma
 from hudserver.services.sheets import roster
 
 
