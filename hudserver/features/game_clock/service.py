@@ -1,7 +1,7 @@
 """Advancing the game clock. What that does to a character is applied when it is next loaded."""
 
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.game_clock import ADVANCES, GameClock
+from hudserver.features.game_clock.rules import ADVANCES, GameClock
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase

@@ -3,9 +3,9 @@
 from hudserver.commands.arguments import clicking
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
-from hudserver.rules.mechanics.game_clock import GameClock
+from hudserver.features.game_clock import service as game_clock
+from hudserver.features.game_clock.rules import GameClock
 from hudserver.services.actor import Role
-from hudserver.services.refereeing import game_clock
 from hudserver.text import counted
 
 _USUAL = ((1, "hour"), (2, "hour"), (4, "hour"), (8, "hour"), (1, "day"), (7, "day"), (1, "year"))
