@@ -3,9 +3,10 @@
 import re
 from urllib.parse import urlsplit
 
+from hudserver.features.creation.service import admission
 from hudserver.services.access import api_tokens
 from hudserver.services.actor import Actor
-from hudserver.services.sheets import admission, imports
+from hudserver.services.sheets import imports
 from tests.cards import NEW
 from tests.table import Player, Table
 from tests.visitor import Visitor

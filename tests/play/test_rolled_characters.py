@@ -2,8 +2,8 @@
 
 import pytest
 
+from hudserver.features.creation.rules.mechanic import plan_of
 from hudserver.rules.loading import build, shipped_data
-from hudserver.rules.mechanics.creation import plan_of
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.toml_file import merged

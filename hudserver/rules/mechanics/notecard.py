@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
+from hudserver.features.creation.rules.findings import review_rows
 from hudserver.rules.fields import Label, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.notecard.findings import review_rows
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref
 from hudserver.rules.sheet import Sheet

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from hudserver.features.creation.rules.draft import Field
+from hudserver.features.creation.rules.kinds.identity import Profile
+from hudserver.features.creation.rules.kinds.purchases import Purchases
+from hudserver.features.creation.rules.kinds.traits import Slots, Traits
+from hudserver.features.creation.rules.mechanic import Creation, plan_of
 from hudserver.features.factions.rules import Factions
-from hudserver.rules.creation.draft import Field
-from hudserver.rules.creation.kinds.identity import Profile
-from hudserver.rules.creation.kinds.purchases import Purchases
-from hudserver.rules.creation.kinds.traits import Slots, Traits
 from hudserver.rules.mechanic import CardSection
-from hudserver.rules.mechanics.creation import Creation, plan_of
 from hudserver.rules.mechanics.notecard import Notecard
 from hudserver.rules.names import fold, label_of
 from hudserver.rules.ruleset import Ruleset, maximum_of

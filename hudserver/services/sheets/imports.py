@@ -3,14 +3,15 @@
 from dataclasses import dataclass
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.creation.rules.findings import IMPORTED, Findings, findings_of
+from hudserver.features.creation.service import admission
 from hudserver.rules.notecard import audit, reader
-from hudserver.rules.notecard.findings import IMPORTED, Findings, findings_of
 from hudserver.rules.sheet import Sheet, was_sent_back
 from hudserver.services import personal_data
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest, need_avatar_key, new_id
 from hudserver.services.game import Game
-from hudserver.services.sheets import admission, own_characters, roster
+from hudserver.services.sheets import own_characters, roster
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 

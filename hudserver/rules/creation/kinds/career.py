@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
-from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import CreationStep
+from hudserver.features.creation.rules.draft import Answers, Field, Progress
+from hudserver.features.creation.rules.step import CreationStep
 from hudserver.rules.fields import Amount, ValueKey
 from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.mechanics.professions import Professions, held, shortfall

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
+from hudserver.features.creation.rules.draft import Answers, Field, Progress
+from hudserver.features.creation.rules.step import CreationStep
 from hudserver.rules import custom_ability
-from hudserver.rules.creation.draft import Answers, Field, Progress
-from hudserver.rules.creation.step import CreationStep
 from hudserver.rules.custom_ability import NO_DAMAGE, Design
 from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.names import fold, key_of, listed

@@ -4,7 +4,7 @@ from typing import Any
 
 from marshmallow import Schema, fields, pre_dump
 
-from hudserver.rules.notecard.findings import Findings
+from hudserver.features.creation.rules.findings import Findings
 from hudserver.rules.notecard.reader import MOST_CHARACTERS
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game

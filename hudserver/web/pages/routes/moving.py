@@ -6,17 +6,18 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.creation.rules.findings import review_rows
+from hudserver.features.creation.service import admission
 from hudserver.rules import summary
 from hudserver.rules.character import SENT_BACK
 from hudserver.rules.notecard import reader, writer
-from hudserver.rules.notecard.findings import review_rows
 from hudserver.rules.sheet import was_sent_back
 from hudserver.services import avatars
 from hudserver.services.actor import Role
 from hudserver.services.codes import avatar_key
 from hudserver.services.game import Game
 from hudserver.services.records import exports
-from hudserver.services.sheets import admission, imports, roster
+from hudserver.services.sheets import imports, roster
 from hudserver.store.log import EventFilter
 from hudserver.web.downloads import download, events_file
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab

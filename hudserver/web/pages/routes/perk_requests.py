@@ -1,10 +1,10 @@
 """Requests for perks, on the Approvals page."""
 
+from hudserver.features.creation.pages.staff_approvals import Request, request_kind
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.services.growth import perks
 from hudserver.services.sheets import roster
-from hudserver.web.pages.routes.staff_approvals import Request, request_kind
 
 
 def _waiting(game: Game) -> list[tuple[Sheet, str]]:
