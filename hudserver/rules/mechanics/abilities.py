@@ -12,6 +12,7 @@ from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.features.gear.rules import fittings
 from hudserver.features.gear.rules.wording import RESTORED
+from hudserver.features.modifications.rules import Modifications
 from hudserver.features.qualities.rules import BARS, WAIVES, effect_subjects, other_skills, trait_that
 from hudserver.rules import harm
 from hudserver.rules.actions import Action
@@ -30,7 +31,6 @@ from hudserver.rules.custom_ability import (
 from hudserver.rules.fields import AbilityKey, Spec, ValueKey
 from hudserver.rules.inventory import equipped
 from hudserver.rules.mechanic import CardSection, Mechanic, Moment
-from hudserver.rules.mechanics.modifications import Modifications
 from hudserver.rules.moves import ABILITY, Ability, AbilityKind, boost_text
 from hudserver.rules.moves import Move as Move
 from hudserver.rules.names import fold, key_of, label_of

@@ -9,10 +9,10 @@ from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service.gear import need_owned
 from hudserver.features.gear.service.shop import require_free
+from hudserver.features.modifications.rules import BEGUN, HIRED, Modifications
 from hudserver.features.qualities.rules import has_skill
 from hudserver.features.trades import service as trades
 from hudserver.rules.character import Item
-from hudserver.rules.mechanics.modifications import BEGUN, HIRED, Modifications
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers

@@ -6,11 +6,11 @@ from hudserver.commands.families.offers import on_accept
 from hudserver.commands.registry import command
 from hudserver.features.gear.commands.item_arguments import has_item, read_owned
 from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.modifications import service as modifications
+from hudserver.features.modifications.rules import Modifications
 from hudserver.rules.inventory import Owned
-from hudserver.rules.mechanics.modifications import Modifications
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.services.economy import modifications
 from hudserver.services.offers import Offer
 from hudserver.services.sheets import roster
 from hudserver.text import duration
