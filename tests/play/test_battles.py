@@ -4,11 +4,11 @@ from fractions import Fraction
 
 import pytest
 
+from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.scenes.service.scenes import LAPSE_SECONDS
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.inventory import LARGEST_STACK, count_of, put_item
 from hudserver.rules.loading import build, shipped_data
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.services.house_rules import revisions
 from tests.sim import Sim

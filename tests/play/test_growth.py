@@ -1,11 +1,11 @@
 import pytest
 
 from hudserver.dice.notation import Notation
+from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.modifications.rules import Modifications
 from hudserver.features.qualities.rules import Qualities, held
 from hudserver.rules.character import Condition
 from hudserver.rules.loading import InvalidRuleset, build, shipped_data
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.toml_file import merged
 from tests.table import Table
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.features.abilities.rules.mechanic import Abilities
 from tests.features.wounds.test_injury import clinic
 from tests.play.test_undo import undone_exactly
 from tests.table import Table

@@ -4,13 +4,13 @@ from functools import cache
 import pytest
 
 from hudserver.errors import Refusal
+from hudserver.features.abilities.rules import custom_ability
+from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.factions.rules import Factions
 from hudserver.features.journal.rules import Journal
-from hudserver.rules import custom_ability
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.inventory import owned, put_item, rivals
 from hudserver.rules.loading import build, shipped_data, shipped_ids
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.notecard import reader
 from hudserver.rules.notecard.audit import disagreements

@@ -4,6 +4,7 @@ from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.features.abilities.rules.mechanic import Abilities, Move
 from hudserver.features.gear.commands.item_arguments import named_owned
 from hudserver.features.gear.rules import equipment
 from hudserver.features.scenes.commands.turn_menu import (
@@ -16,7 +17,6 @@ from hudserver.features.scenes.commands.turn_menu import (
 )
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight
-from hudserver.rules.mechanics.abilities import Abilities, Move
 from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation
 from hudserver.rules.sheet import Sheet

@@ -9,6 +9,7 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
+from hudserver.features.abilities.rules.mechanic import Abilities, Move, pools_left
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.health.rules.knockout import Knockout
 from hudserver.features.scenes.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
@@ -19,7 +20,6 @@ from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Moment
-from hudserver.rules.mechanics.abilities import Abilities, Move, pools_left
 from hudserver.rules.mechanics.transformation import Transformation, in_frenzy
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake

@@ -5,10 +5,10 @@ from typing import Annotated, ClassVar
 
 from msgspec.structs import replace
 
+from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.mechanics.powers import ProfessionKeys
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset

@@ -10,15 +10,7 @@ import msgspec
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
-from hudserver.features.gear.rules import fittings
-from hudserver.features.gear.rules.wording import RESTORED
-from hudserver.features.modifications.rules import Modifications
-from hudserver.features.qualities.rules import BARS, WAIVES, effect_subjects, other_skills, trait_that
-from hudserver.rules import harm
-from hudserver.rules.actions import Action
-from hudserver.rules.boosts import boost_kind
-from hudserver.rules.character import Trait
-from hudserver.rules.custom_ability import (
+from hudserver.features.abilities.rules.custom_ability import (
     APPROVED,
     CUSTOM,
     NO_DAMAGE,
@@ -28,11 +20,18 @@ from hudserver.rules.custom_ability import (
     Design,
     design_of,
 )
+from hudserver.features.abilities.rules.moves import ABILITY, Ability, AbilityKind, Move, boost_text
+from hudserver.features.gear.rules import fittings
+from hudserver.features.gear.rules.wording import RESTORED
+from hudserver.features.modifications.rules import Modifications
+from hudserver.features.qualities.rules import BARS, WAIVES, effect_subjects, other_skills, trait_that
+from hudserver.rules import harm
+from hudserver.rules.actions import Action
+from hudserver.rules.boosts import boost_kind
+from hudserver.rules.character import Trait
 from hudserver.rules.fields import AbilityKey, Spec, ValueKey
 from hudserver.rules.inventory import equipped
 from hudserver.rules.mechanic import CardSection, Mechanic, Moment
-from hudserver.rules.moves import ABILITY, Ability, AbilityKind, boost_text
-from hudserver.rules.moves import Move as Move
 from hudserver.rules.names import fold, key_of, label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake

@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from typing import ClassVar
 
 from hudserver.dice.formula import Formula
+from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.rules.actions import Action
 from hudserver.rules.busy import busy
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.mechanic import Mechanic, Moment
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake

@@ -4,16 +4,16 @@ from hudserver.commands.arguments import clicking, has_character
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.features.abilities.rules.custom_ability import APPROVED, design_of
+from hudserver.features.abilities.rules.learning import Learning
+from hudserver.features.abilities.rules.mechanic import Abilities
+from hudserver.features.abilities.service import abilities, custom_abilities
 from hudserver.rules.actions import Action
-from hudserver.rules.custom_ability import APPROVED, design_of
-from hudserver.rules.mechanics.abilities import Abilities
-from hudserver.rules.mechanics.learning import Learning
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.growth import abilities, custom_abilities
 from hudserver.text import duration
 
 

@@ -3,11 +3,11 @@
 from msgspec.structs import replace
 
 from hudserver.errors import Refusal
+from hudserver.features.abilities.rules.learning import Learning
+from hudserver.features.abilities.rules.mechanic import BOOST, FORCE, Abilities, require_needed, told
+from hudserver.features.abilities.rules.moves import ABILITY, Move
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.abilities import BOOST, FORCE, Abilities, require_needed, told
-from hudserver.rules.mechanics.learning import Learning
-from hudserver.rules.moves import ABILITY, Move
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.event_kinds import Undo, effect_on, event_kind

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from functools import partial
 from typing import ClassVar
 
+from hudserver.features.abilities.rules import custom_ability
+from hudserver.features.abilities.rules.custom_ability import NO_DAMAGE, Design
+from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.creation.rules.draft import Answers, Field, Progress
 from hudserver.features.creation.rules.step import CreationStep
-from hudserver.rules import custom_ability
-from hudserver.rules.custom_ability import NO_DAMAGE, Design
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.names import fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake

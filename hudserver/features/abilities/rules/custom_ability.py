@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from hudserver.dice.notation import Notation
+from hudserver.features.abilities.rules.moves import ABILITY
 from hudserver.rules.character import Trait
-from hudserver.rules.moves import ABILITY
 from hudserver.rules.sheet import Sheet
 
 CUSTOM = "custom"

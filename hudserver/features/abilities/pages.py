@@ -2,11 +2,11 @@
 
 from dataclasses import asdict
 
+from hudserver.features.abilities.rules.mechanic import Abilities
+from hudserver.features.abilities.service import custom_abilities
 from hudserver.features.creation.pages.staff_approvals import Request, request_kind
-from hudserver.rules.mechanics.abilities import Abilities
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
-from hudserver.services.growth import custom_abilities
 
 
 def _waiting(game: Game) -> list[tuple[Sheet, str]]:

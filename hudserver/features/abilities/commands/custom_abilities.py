@@ -5,13 +5,13 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import leading_dice
 from hudserver.errors import Refusal
-from hudserver.rules.custom_ability import NO_DAMAGE
-from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.features.abilities.rules.custom_ability import NO_DAMAGE
+from hudserver.features.abilities.rules.mechanic import Abilities
+from hudserver.features.abilities.service import custom_abilities
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.growth import custom_abilities
 from hudserver.services.sheets import roster
 
 

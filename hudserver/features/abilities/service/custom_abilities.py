@@ -3,8 +3,16 @@
 from dataclasses import replace
 
 from hudserver.errors import NotFound, Refusal
-from hudserver.rules.custom_ability import APPROVED, NO_DAMAGE, RETURNED, WAITING, Design, design_of, keep
-from hudserver.rules.mechanics.abilities import Abilities
+from hudserver.features.abilities.rules.custom_ability import (
+    APPROVED,
+    NO_DAMAGE,
+    RETURNED,
+    WAITING,
+    Design,
+    design_of,
+    keep,
+)
+from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.schema import MAX_KEY_CHARACTERS
 from hudserver.rules.sheet import Sheet, is_living
