@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from hudserver.rules.mechanics.powers import Powers
+from hudserver.features.careers.rules.powers import Powers
 from hudserver.services.refereeing import npcs
 from hudserver.services.sheets import roster
 from tests.table import Table

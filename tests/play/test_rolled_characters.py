@@ -2,10 +2,10 @@
 
 import pytest
 
+from hudserver.features.careers.rules.powers import Powers
+from hudserver.features.careers.rules.professions import Professions
 from hudserver.features.creation.rules.mechanic import plan_of
 from hudserver.rules.loading import build, shipped_data
-from hudserver.rules.mechanics.powers import Powers
-from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.toml_file import merged
 from hudserver.services.documents import REVISION, Revision, RevisionRef
 from hudserver.services.sheets import characters, imports

@@ -6,12 +6,12 @@ import pytest
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules import custom_ability
 from hudserver.features.abilities.rules.mechanic import Abilities
+from hudserver.features.careers.rules.professions import Professions
 from hudserver.features.factions.rules import Factions
 from hudserver.features.journal.rules import Journal
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.inventory import owned, put_item, rivals
 from hudserver.rules.loading import build, shipped_data, shipped_ids
-from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.notecard import reader
 from hudserver.rules.notecard.audit import disagreements
 from hudserver.rules.notecard.layout import layout_of

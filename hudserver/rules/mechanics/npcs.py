@@ -6,10 +6,10 @@ from typing import Annotated, ClassVar
 from msgspec.structs import replace
 
 from hudserver.features.abilities.rules.mechanic import Abilities
+from hudserver.features.careers.rules.powers import ProfessionKeys
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.mechanics.powers import ProfessionKeys
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref

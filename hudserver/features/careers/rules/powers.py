@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.errors import Refusal
+from hudserver.features.careers.rules.professions import Professions, held, shortfall
 from hudserver.rules.checks import LARGEST_MODIFIER, Attempt
 from hudserver.rules.fields import Amount, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.mechanics.professions import Professions, held, shortfall
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref

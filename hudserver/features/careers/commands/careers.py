@@ -4,10 +4,10 @@ from hudserver.commands.arguments import clicking, has_character
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.professions import Professions, experience, held, shortfall
-from hudserver.rules.mechanics.training import Training
+from hudserver.features.careers.rules.professions import Professions, experience, held, shortfall
+from hudserver.features.careers.rules.training import Training
+from hudserver.features.careers.service import careers
 from hudserver.services.game import Game
-from hudserver.services.growth import careers
 
 _EVENLY = "evenly"
 

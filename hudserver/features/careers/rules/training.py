@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
 from hudserver.errors import Refusal
+from hudserver.features.careers.rules.powers import Powers
 from hudserver.rules.fields import ValueKey
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.mechanics.powers import Powers
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
 from hudserver.rules.sheet import Sheet

@@ -4,12 +4,12 @@ from hudserver.commands.arguments import read_terms
 from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.features.careers.rules.powers import Powers
+from hudserver.features.careers.rules.professions import Professions
+from hudserver.features.careers.service import powers
 from hudserver.features.scenes.commands.turn_menu import turn_action
-from hudserver.rules.mechanics.powers import Powers
-from hudserver.rules.mechanics.professions import Professions
 from hudserver.rules.names import listed
 from hudserver.services.game import Game
-from hudserver.services.rolling import powers
 
 
 def _knows_one(game: Game) -> bool:

@@ -3,12 +3,12 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
+from hudserver.features.careers.rules.powers import Powers
+from hudserver.features.careers.rules.professions import Professions, held, shortfall
+from hudserver.features.careers.rules.training import Training
 from hudserver.features.creation.rules.draft import Answers, Field, Progress
 from hudserver.features.creation.rules.step import CreationStep
 from hudserver.rules.fields import Amount, ValueKey
-from hudserver.rules.mechanics.powers import Powers
-from hudserver.rules.mechanics.professions import Professions, held, shortfall
-from hudserver.rules.mechanics.training import Training
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
 from hudserver.rules.sheet import Sheet

@@ -1,9 +1,9 @@
 """Using a power."""
 
+from hudserver.features.careers.rules.powers import CASTS, Powers
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.powers import CASTS, Powers
 from hudserver.rules.sheet import Sheet
 from hudserver.services import rolls
 from hudserver.services.event_kinds import event_kind

@@ -1,10 +1,10 @@
 """Spending banked points, taking up professions and dividing experience among them."""
 
 from hudserver.errors import Refusal
+from hudserver.features.careers.rules.professions import Professions, held
+from hudserver.features.careers.rules.training import Training
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.professions import Professions, held
-from hudserver.rules.mechanics.training import Training
 from hudserver.rules.sheet import Sheet
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
