@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
+from hudserver.features.combat.rules import AttackUnderWay, Clash
 from hudserver.features.contests.rules.contests import winner
 from hudserver.features.gear.rules import armour
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena
@@ -15,7 +16,6 @@ from hudserver.rules.item_spec import Weapon
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import label_of
-from hudserver.rules.resolver import AttackUnderWay, Clash
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 

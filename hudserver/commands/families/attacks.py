@@ -4,11 +4,12 @@ from collections import Counter
 
 from hudserver.commands.arguments import Terms, read_terms
 from hudserver.commands.call import OTHER, Call, Choice, announce
-from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.action_turns.rules import ActionTurns
+from hudserver.features.combat.commands.gear_reminders import ask_for_means, offers_reload, readying_options
+from hudserver.features.combat.service import require_opponent
 from hudserver.features.scenes.commands.turn_menu import (
     MEANS_MARK,
     may_act,
@@ -24,7 +25,6 @@ from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import attacks
-from hudserver.services.combat.repertoire import require_opponent
 from hudserver.services.sheets import roster
 from hudserver.text import counted
 

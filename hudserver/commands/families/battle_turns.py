@@ -1,10 +1,11 @@
 """The actions of a battle or spar, and transforming."""
 
 from hudserver.commands.call import Call, Choice, announce
-from hudserver.commands.families.readiness import ask_for_means, offers_reload, readying_options
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities, Move
+from hudserver.features.combat.commands.gear_reminders import ask_for_means, offers_reload, readying_options
+from hudserver.features.combat.service import require_opponent
 from hudserver.features.gear.commands.item_arguments import named_owned
 from hudserver.features.gear.rules import equipment
 from hudserver.features.scenes.commands.turn_menu import (
@@ -21,7 +22,6 @@ from hudserver.rules.mechanics.battles import Battles
 from hudserver.rules.mechanics.transformation import FORM, Transformation
 from hudserver.rules.sheet import Sheet
 from hudserver.services.combat import battle_actions
-from hudserver.services.combat.repertoire import require_opponent
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 

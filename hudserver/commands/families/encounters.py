@@ -8,13 +8,13 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
 from hudserver.features.awards.commands.awardees import read_awardees
+from hudserver.features.combat import service as repertoire
 from hudserver.features.scenes.commands.scenes import read_scene
 from hudserver.features.scenes.commands.turn_menu import advice_for
 from hudserver.features.scenes.rules.fights import FightRules
 from hudserver.features.scenes.service.fights import can_start
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services.actor import Role
-from hudserver.services.combat import repertoire
 from hudserver.services.offers import Offer
 from hudserver.services.refereeing import encounters
 from hudserver.services.sheets import roster

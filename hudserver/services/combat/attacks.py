@@ -3,6 +3,13 @@
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.combat.service import (
+    Means,
+    WayOfAttacking,
+    require_opponent,
+    usual,
+    ways_of_attacking,
+)
 from hudserver.features.scenes.rules.fights import Attack
 from hudserver.features.scenes.service import turns
 from hudserver.rules import attacks
@@ -10,13 +17,6 @@ from hudserver.rules.actions import Action
 from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat.repertoire import (
-    Means,
-    WayOfAttacking,
-    require_opponent,
-    usual,
-    ways_of_attacking,
-)
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 
 from hudserver.dice.source import any_of
 from hudserver.errors import Refusal
+from hudserver.features.combat import service as repertoire
 from hudserver.features.gear.rules import goods
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service import gear
@@ -16,7 +17,6 @@ from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
 from hudserver.services.actor import Role
-from hudserver.services.combat import repertoire
 from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.store.events import Event
 

@@ -4,6 +4,13 @@ from collections.abc import Mapping
 
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities, Move, require_needed, told
+from hudserver.features.combat.service import (
+    Means,
+    WayOfAttacking,
+    require_opponent,
+    usual,
+    ways_of_attacking,
+)
 from hudserver.features.gear.rules import equipment
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena, Attack
 from hudserver.features.scenes.service import turns
@@ -15,13 +22,6 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import hooks
-from hudserver.services.combat.repertoire import (
-    Means,
-    WayOfAttacking,
-    require_opponent,
-    usual,
-    ways_of_attacking,
-)
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event

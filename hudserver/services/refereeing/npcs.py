@@ -8,6 +8,7 @@ from string import ascii_uppercase
 from hudserver.errors import AlreadyExists, NotFound, Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.careers.rules.professions import Professions
+from hudserver.features.combat import service as repertoire
 from hudserver.features.scenes.rules.fights import ABSENT
 from hudserver.features.scenes.service import fights, scene_keeping, turns
 from hudserver.features.scenes.service.scenes import NPC_SIDE, in_fight, need_scene, scene_of
@@ -21,7 +22,6 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import trait_key
 from hudserver.services.actor import Role
-from hudserver.services.combat import repertoire
 from hudserver.services.documents import NPC_PLAYER, NPCS
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game

@@ -4,11 +4,11 @@ from hudserver.commands.call import Call
 from hudserver.commands.registry import command, take_command
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
+from hudserver.features.combat import service as repertoire
 from hudserver.features.scenes.commands.turn_menu import MEANS_MARK, may_act, turn_action
 from hudserver.features.scenes.rules.fights import Arena, Attack
 from hudserver.features.scenes.service import turns
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import repertoire
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 

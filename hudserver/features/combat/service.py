@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.features.combat.rules import BACKFIRE
 from hudserver.features.scenes.service import turns
 from hudserver.loader import Hook
-from hudserver.rules.resolver import BACKFIRE
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.event_kinds import Undo, effect_on, event_kind
