@@ -10,6 +10,9 @@ from hudserver.errors import Refusal
 from hudserver.features.action_turns.rules import ActionTurns
 from hudserver.features.combat.commands.gear_reminders import ask_for_means, offers_reload, readying_options
 from hudserver.features.combat.service import require_opponent
+from hudserver.features.contested_combat import service as attacks
+from hudserver.features.contested_combat.rules.attacks import UNARMED, Arm, arms
+from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
 from hudserver.features.scenes.commands.turn_menu import (
     MEANS_MARK,
     may_act,
@@ -19,12 +22,9 @@ from hudserver.features.scenes.commands.turn_menu import (
 )
 from hudserver.features.scenes.service import turns
 from hudserver.rules.actions import Action
-from hudserver.rules.attacks import UNARMED, Arm, arms
 from hudserver.rules.inventory import owned
-from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import fold, key_of
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import attacks
 from hudserver.services.sheets import roster
 from hudserver.text import counted
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
 from hudserver.features.combat.rules import AttackUnderWay, Clash
+from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
 from hudserver.features.contests.rules.contests import winner
 from hudserver.features.gear.rules import armour
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena
@@ -14,7 +15,6 @@ from hudserver.rules.checks import Attempt, TestResult, prepare
 from hudserver.rules.inventory import equipped
 from hudserver.rules.item_spec import Weapon
 from hudserver.rules.mechanic import Moment
-from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase

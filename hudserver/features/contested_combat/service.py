@@ -10,11 +10,11 @@ from hudserver.features.combat.service import (
     usual,
     ways_of_attacking,
 )
+from hudserver.features.contested_combat.rules import attacks
+from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
 from hudserver.features.scenes.rules.fights import Attack
 from hudserver.features.scenes.service import turns
-from hudserver.rules import attacks
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.contested_combat import ContestedCombat
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.event_kinds import event_kind
