@@ -3,16 +3,16 @@
 import msgspec
 
 from hudserver.errors import Refusal
+from hudserver.features.battles.rules import stakes
+from hudserver.features.battles.rules.mechanic import BATTLE, SPAR, Battles, fight_of
+from hudserver.features.battles.rules.transformation import in_frenzy
 from hudserver.features.gear.rules import goods
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.qualities.rules import Qualities
 from hudserver.features.scenes.service import fights, scene_keeping, turns
 from hudserver.features.scenes.service.scenes import SCENE, Scene, need_scene, scene_of, side_name
 from hudserver.features.trades.service import require_same_rules
-from hudserver.rules import stakes
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles, fight_of
-from hudserver.rules.mechanics.transformation import in_frenzy
 from hudserver.rules.names import fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet

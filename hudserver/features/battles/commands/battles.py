@@ -8,6 +8,9 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
+from hudserver.features.battles.rules.mechanic import BATTLE, SPAR, Battles
+from hudserver.features.battles.service import battles
+from hudserver.features.battles.service.battles import BattleTerms
 from hudserver.features.gear.commands.item_arguments import purse
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.scenes.commands.scenes import my_scene, read_refereed
@@ -16,11 +19,8 @@ from hudserver.features.scenes.service import scene_keeping
 from hudserver.features.scenes.service.scenes import need_scene
 from hudserver.features.trades.commands import ask_for_more, read_goods
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.battles import BATTLE, SPAR, Battles
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
-from hudserver.services.combat import battles
-from hudserver.services.combat.battles import BattleTerms
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.sheets import roster

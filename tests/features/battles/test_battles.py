@@ -5,11 +5,11 @@ from fractions import Fraction
 import pytest
 
 from hudserver.features.abilities.rules.mechanic import Abilities
+from hudserver.features.battles.rules.mechanic import Battles
 from hudserver.features.scenes.service.scenes import LAPSE_SECONDS
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.inventory import LARGEST_STACK, count_of, put_item
 from hudserver.rules.loading import build, shipped_data
-from hudserver.rules.mechanics.battles import Battles
 from hudserver.services.house_rules import revisions
 from tests.sim import Sim
 from tests.table import Table

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities, Move, require_needed, told
+from hudserver.features.battles.rules.mechanic import Battles
+from hudserver.features.battles.rules.transformation import FORM, Transformation, in_frenzy
 from hudserver.features.combat.service import (
     Means,
     WayOfAttacking,
@@ -16,8 +18,6 @@ from hudserver.features.scenes.rules.fights import ESCAPED, Arena, Attack
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight, scene_of
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.battles import Battles
-from hudserver.rules.mechanics.transformation import FORM, Transformation, in_frenzy
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase

@@ -10,21 +10,22 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
 from hudserver.features.abilities.rules.mechanic import Abilities, Move, pools_left
+from hudserver.features.battles.rules import stakes
+from hudserver.features.battles.rules.strikes import Strike, StrikeRule, StrikeUnderWay
+from hudserver.features.battles.rules.transformation import Transformation, in_frenzy
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.health.rules.knockout import Knockout
 from hudserver.features.scenes.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
-from hudserver.rules import stakes, wording
+from hudserver.rules import wording
 from hudserver.rules.actions import Action
 from hudserver.rules.busy import FIGHTING
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, WithMechanic, condition_kind
 from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Moment
-from hudserver.rules.mechanics.transformation import Transformation, in_frenzy
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.strikes import Strike, StrikeRule, StrikeUnderWay
 from hudserver.rules.wording import Phrase
 from hudserver.text import aside
 

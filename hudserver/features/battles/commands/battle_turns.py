@@ -4,6 +4,9 @@ from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities, Move
+from hudserver.features.battles.rules.mechanic import Battles
+from hudserver.features.battles.rules.transformation import FORM, Transformation
+from hudserver.features.battles.service import battle_actions
 from hudserver.features.combat.commands.gear_reminders import ask_for_means, offers_reload, readying_options
 from hudserver.features.combat.service import require_opponent
 from hudserver.features.gear.commands.item_arguments import named_owned
@@ -18,10 +21,7 @@ from hudserver.features.scenes.commands.turn_menu import (
 )
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight
-from hudserver.rules.mechanics.battles import Battles
-from hudserver.rules.mechanics.transformation import FORM, Transformation
 from hudserver.rules.sheet import Sheet
-from hudserver.services.combat import battle_actions
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 
