@@ -5,9 +5,9 @@ import pytest
 from hudserver.cases.check import check_ruleset
 from hudserver.features.creation.rules.draft import Draft
 from hudserver.features.creation.rules.mechanic import plan_of
+from hudserver.features.npcs.rules import templates_of
 from hudserver.rules.inventory import equipped, owned
 from hudserver.rules.loading import build, shipped_data, shipped_ids
-from hudserver.rules.mechanics.npcs import templates_of
 from hudserver.services.house_rules import revisions
 from hudserver.services.sheets import roster
 from tests.table import Table

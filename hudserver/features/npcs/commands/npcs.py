@@ -8,16 +8,16 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import literal, number_in
 from hudserver.errors import Refusal
 from hudserver.features.combat import service as repertoire
+from hudserver.features.npcs.rules import template_label
+from hudserver.features.npcs.service import npcs
 from hudserver.features.scenes.commands.scenes import read_yes
 from hudserver.features.scenes.commands.turn_menu import readings
 from hudserver.features.scenes.rules.fights import FightRules, fight_rules
 from hudserver.features.scenes.service import fights, scenes, turns
 from hudserver.features.scenes.service.scenes import in_fight, need_scene, scene_of
-from hudserver.rules.mechanics.npcs import template_label
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.refereeing import npcs
 from hudserver.services.sheets import roster
 from hudserver.services.sheets.acting import require_npc
 

@@ -9,6 +9,7 @@ from hudserver.errors import AlreadyExists, NotFound, Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.careers.rules.professions import Professions
 from hudserver.features.combat import service as repertoire
+from hudserver.features.npcs.rules import Template, template_label, templates_of
 from hudserver.features.scenes.rules.fights import ABSENT
 from hudserver.features.scenes.service import fights, scene_keeping, turns
 from hudserver.features.scenes.service.scenes import NPC_SIDE, in_fight, need_scene, scene_of
@@ -16,7 +17,6 @@ from hudserver.features.scenes.service.turns import NPC_AUTOMATIC
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Trait
 from hudserver.rules.inventory import equip_new
-from hudserver.rules.mechanics.npcs import Template, template_label, templates_of
 from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet

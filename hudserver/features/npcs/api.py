@@ -5,9 +5,9 @@ from typing import Any
 import msgspec
 from marshmallow import Schema, fields
 
-from hudserver.rules.mechanics.npcs import template_label
+from hudserver.features.npcs.rules import template_label
+from hudserver.features.npcs.service import npcs
 from hudserver.services.game import Game
-from hudserver.services.refereeing import npcs
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource

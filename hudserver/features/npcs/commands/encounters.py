@@ -1,7 +1,6 @@
 """Setting players against new NPCs."""
 
 from hudserver.commands.call import Ask, Call, announce
-from hudserver.commands.families.npcs import COUNTS, read_template
 from hudserver.commands.families.offers import on_accept, on_decline
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
@@ -9,6 +8,8 @@ from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
 from hudserver.features.awards.commands.awardees import read_awardees
 from hudserver.features.combat import service as repertoire
+from hudserver.features.npcs.commands.npcs import COUNTS, read_template
+from hudserver.features.npcs.service import encounters
 from hudserver.features.scenes.commands.scenes import read_scene
 from hudserver.features.scenes.commands.turn_menu import advice_for
 from hudserver.features.scenes.rules.fights import FightRules
@@ -16,7 +17,6 @@ from hudserver.features.scenes.service.fights import can_start
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services.actor import Role
 from hudserver.services.offers import Offer
-from hudserver.services.refereeing import encounters
 from hudserver.services.sheets import roster
 
 _AUTO, _MANUAL = "auto", "manual"

@@ -5,9 +5,9 @@ import pytest
 from hudserver.dice.source import ScriptedDice
 from hudserver.errors import Refusal
 from hudserver.features.combat import service as repertoire
+from hudserver.features.npcs.service.automatic import MOST_TURNS_IN_A_ROW
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.inventory import count_of
-from hudserver.services.combat.automatic import MOST_TURNS_IN_A_ROW
 from hudserver.services.house_rules import revisions
 from hudserver.services.sheets import roster
 from tests.table import Table

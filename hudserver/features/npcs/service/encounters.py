@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.npcs.service import npcs
 from hudserver.features.scenes.rules.fights import fight_rules
 from hudserver.features.scenes.service import fights, scene_keeping, turns
 from hudserver.features.scenes.service.fights import can_start, ready_fighters
@@ -15,7 +16,6 @@ from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.permissions import require_apart
-from hudserver.services.refereeing import npcs
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from hudserver.features.careers.rules.powers import Powers
-from hudserver.services.refereeing import npcs
+from hudserver.features.npcs.service import npcs
 from hudserver.services.sheets import roster
 from tests.table import Table
 
