@@ -3,11 +3,11 @@
 import pytest
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.features.missions import service as missions
 from hudserver.features.scenes.service.scenes import LAPSE_SECONDS
 from hudserver.rules.loading import shipped_data
 from hudserver.services.actor import Actor
 from hudserver.services.documents import CHARACTER
-from hudserver.services.growth import missions
 from hudserver.services.house_rules import revisions, ruleset_texts
 from hudserver.services.server import Server
 from hudserver.store.store import Store

@@ -7,13 +7,13 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import number_in
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.missions import service as missions
+from hudserver.features.missions.rules import Missions
+from hudserver.features.missions.service import Mission
 from hudserver.rules.inventory import item_label
-from hudserver.rules.mechanics.missions import Missions
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.growth import missions
-from hudserver.services.growth.missions import Mission
 from hudserver.text import quoted
 
 AMOUNTS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)

@@ -8,9 +8,9 @@ from hudserver.errors import AlreadyExists, Forbidden, NotFound, Refusal
 from hudserver.features.awards.rules import Awards
 from hudserver.features.awards.service import allowances
 from hudserver.features.awards.service.awards import LARGEST_AWARD, destination
+from hudserver.features.missions.rules import CLAIMED, Missions
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item
-from hudserver.rules.mechanics.missions import CLAIMED, Missions
 from hudserver.rules.names import did_you_mean, fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, require_active

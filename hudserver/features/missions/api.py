@@ -4,8 +4,8 @@ from typing import Any
 
 from marshmallow import Schema, fields, validate
 
-from hudserver.services.growth import missions
-from hudserver.services.growth.missions import Mission
+from hudserver.features.missions import service as missions
+from hudserver.features.missions.service import Mission
 from hudserver.text import NAME_LENGTH, NOTE_LENGTH
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page, page_of
