@@ -2,7 +2,6 @@
 
 from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Ask, Call, Choice
-from hudserver.commands.families.perks import request_perk
 from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import number_in
@@ -10,9 +9,10 @@ from hudserver.errors import Refusal
 from hudserver.features.gear.commands.gear import buy_item
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service import shop
+from hudserver.features.perks.commands import request_perk
+from hudserver.features.perks.rules import Perks
 from hudserver.rules.inventory import item_label
 from hudserver.rules.mechanics.advancement import Advancement, Upgrade, below_parent, origin
-from hudserver.rules.mechanics.perks import Perks
 from hudserver.rules.names import did_you_mean, fold
 from hudserver.rules.sheet import Sheet
 from hudserver.services.growth import advancement

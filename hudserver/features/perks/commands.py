@@ -4,10 +4,10 @@ from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
-from hudserver.rules.mechanics.perks import Perks
+from hudserver.features.perks import service as perks
+from hudserver.features.perks.rules import Perks
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
-from hudserver.services.growth import perks
 from hudserver.services.sheets import roster
 from hudserver.text import quoted
 

@@ -5,8 +5,8 @@ import copy
 import msgspec
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.perks.rules import PERK, Perks
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.perks import PERK, Perks
 from hudserver.rules.sheet import Sheet
 from hudserver.services import personal_data
 from hudserver.services.access.roles import notify_staff

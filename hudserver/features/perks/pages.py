@@ -1,9 +1,9 @@
 """Requests for perks, on the Approvals page."""
 
 from hudserver.features.creation.pages.staff_approvals import Request, request_kind
+from hudserver.features.perks import service as perks
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
-from hudserver.services.growth import perks
 from hudserver.services.sheets import roster
 
 
