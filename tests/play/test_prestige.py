@@ -4,8 +4,8 @@ import pytest
 
 from hudserver.cases.runner import failure
 from hudserver.cases.spec import read_cases
+from hudserver.features.advancement.rules import Rate, Tier
 from hudserver.rules.loading import InvalidRuleset, build, shipped_data
-from hudserver.rules.mechanics.advancement import Rate, Tier
 from hudserver.rules.toml_file import merged
 from hudserver.services.sheets import characters
 

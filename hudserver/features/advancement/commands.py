@@ -6,16 +6,16 @@ from hudserver.commands.menus import Menu, Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import number_in
 from hudserver.errors import Refusal
+from hudserver.features.advancement import service as advancement
+from hudserver.features.advancement.rules import Advancement, Upgrade, below_parent, origin
 from hudserver.features.gear.commands.gear import buy_item
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service import shop
 from hudserver.features.perks.commands import request_perk
 from hudserver.features.perks.rules import Perks
 from hudserver.rules.inventory import item_label
-from hudserver.rules.mechanics.advancement import Advancement, Upgrade, below_parent, origin
 from hudserver.rules.names import did_you_mean, fold
 from hudserver.rules.sheet import Sheet
-from hudserver.services.growth import advancement
 
 COUNTS = (1, 2, 3, 5, 10, 20)
 _ITEM, _PERK = ":item", ":perk"

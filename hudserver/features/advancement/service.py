@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from hudserver.errors import Refusal
+from hudserver.features.advancement.rules import HEAD_START, Advancement
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
-from hudserver.rules.mechanics.advancement import HEAD_START, Advancement
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.services.refereeing.reversal import Reversal, around_reversal
