@@ -4,9 +4,9 @@ import re
 from urllib.parse import urlsplit
 
 from hudserver.features.creation.service import admission
+from hudserver.features.notecards import service as imports
 from hudserver.services.access import api_tokens
 from hudserver.services.actor import Actor
-from hudserver.services.sheets import imports
 from tests.cards import NEW
 from tests.table import Player, Table
 from tests.visitor import Visitor

@@ -5,10 +5,11 @@ import pytest
 from hudserver.features.careers.rules.powers import Powers
 from hudserver.features.careers.rules.professions import Professions
 from hudserver.features.creation.rules.mechanic import plan_of
+from hudserver.features.notecards import service as imports
 from hudserver.rules.loading import build, shipped_data
 from hudserver.rules.toml_file import merged
 from hudserver.services.documents import REVISION, Revision, RevisionRef
-from hudserver.services.sheets import characters, imports
+from hudserver.services.sheets import characters
 from tests.sim import Sim
 from tests.table import Table
 

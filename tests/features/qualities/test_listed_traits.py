@@ -2,10 +2,10 @@
 
 import pytest
 
+from hudserver.features.notecards.rules.audit import disagreements
+from hudserver.features.notecards.rules.reader import read
+from hudserver.features.notecards.rules.writer import write
 from hudserver.features.qualities.rules import held
-from hudserver.rules.notecard.audit import disagreements
-from hudserver.rules.notecard.reader import read
-from hudserver.rules.notecard.writer import write
 from tests.table import Table
 from tests.visitor import Visitor
 

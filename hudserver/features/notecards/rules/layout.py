@@ -13,8 +13,8 @@ from hudserver.features.creation.rules.kinds.purchases import Purchases
 from hudserver.features.creation.rules.kinds.traits import Slots, Traits
 from hudserver.features.creation.rules.mechanic import Creation, plan_of
 from hudserver.features.factions.rules import Factions
+from hudserver.features.notecards.rules.mechanic import Notecard
 from hudserver.rules.mechanic import CardSection
-from hudserver.rules.mechanics.notecard import Notecard
 from hudserver.rules.names import fold, label_of
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.text import NAME_LENGTH, one_line

@@ -3,10 +3,10 @@ import io
 
 import pytest
 
-from hudserver.rules.notecard import reader
+from hudserver.features.notecards import service as imports
+from hudserver.features.notecards.rules import reader
 from hudserver.services.actor import Actor
 from hudserver.services.records import exports
-from hudserver.services.sheets import imports
 from tests.cards import NEW, VETERAN
 from tests.table import Table
 from tests.visitor import Visitor

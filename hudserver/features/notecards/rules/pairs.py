@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
+from hudserver.features.notecards.rules.layout import LITERAL, NAME, NOTHING, Layout, squash, unquoted
 from hudserver.rules.fields import LARGEST_VALUE
-from hudserver.rules.notecard.layout import LITERAL, NAME, NOTHING, Layout, squash, unquoted
 
 _LABEL_CHARACTERS = 70
 _WORD = re.compile(r"[^\W\d_]+|\d+")

@@ -2,7 +2,7 @@
 
 from flask import Response
 
-from hudserver.rules.notecard import writer
+from hudserver.features.notecards.rules import writer
 from hudserver.services.sheets import roster
 from hudserver.web.api.access import run
 from hudserver.web.api.resource import IN_COMMUNITY, Resource

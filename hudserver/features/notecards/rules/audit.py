@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from hudserver.features.abilities.rules import custom_ability
 from hudserver.features.creation.rules.draft import NEEDS_APPROVAL, Problem
 from hudserver.features.creation.rules.mechanic import Creation, plan_of
+from hudserver.features.notecards.rules.layout import layout_of
+from hudserver.features.notecards.rules.reader import Card
 from hudserver.features.qualities.rules import is_starter
-from hudserver.rules.notecard.layout import layout_of
-from hudserver.rules.notecard.reader import Card
 from hudserver.rules.sheet import Sheet
 from hudserver.text import one_line, quoted
 

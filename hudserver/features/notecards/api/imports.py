@@ -5,10 +5,10 @@ from typing import Any
 from marshmallow import Schema, fields, pre_dump
 
 from hudserver.features.creation.rules.findings import Findings
-from hudserver.rules.notecard.reader import MOST_CHARACTERS
+from hudserver.features.notecards import service as imports
+from hudserver.features.notecards.rules.reader import MOST_CHARACTERS
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
-from hudserver.services.sheets import imports
 from hudserver.web.api.access import run
 from hudserver.web.api.resource import IN_COMMUNITY, Resource
 from hudserver.web.api.schemas import AvatarKey, described

@@ -9,13 +9,13 @@ from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.careers.rules.professions import Professions
 from hudserver.features.factions.rules import Factions
 from hudserver.features.journal.rules import Journal
+from hudserver.features.notecards.rules import reader
+from hudserver.features.notecards.rules.audit import disagreements
+from hudserver.features.notecards.rules.layout import layout_of
+from hudserver.features.notecards.rules.writer import write
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.inventory import owned, put_item, rivals
 from hudserver.rules.loading import build, shipped_data, shipped_ids
-from hudserver.rules.notecard import reader
-from hudserver.rules.notecard.audit import disagreements
-from hudserver.rules.notecard.layout import layout_of
-from hudserver.rules.notecard.writer import write
 from hudserver.rules.sheet import default_sheet
 from hudserver.rules.summary import sheet_lines
 from hudserver.rules.traits import trait_key

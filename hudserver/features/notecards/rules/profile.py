@@ -5,8 +5,8 @@ import re
 from hudserver.errors import Refusal
 from hudserver.features.creation.rules.mechanic import Creation
 from hudserver.features.factions.rules import Factions
+from hudserver.features.notecards.rules.layout import NAME, Layout, squash
 from hudserver.rules.names import fold
-from hudserver.rules.notecard.layout import NAME, Layout, squash
 from hudserver.text import NAME_LENGTH, checked
 
 _YEAR = re.compile(r"(?<!\d)\d{4}(?!\d)")

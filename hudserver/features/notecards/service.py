@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hudserver.errors import NotFound, Refusal
 from hudserver.features.creation.rules.findings import IMPORTED, Findings, findings_of
 from hudserver.features.creation.service import admission
-from hudserver.rules.notecard import audit, reader
+from hudserver.features.notecards.rules import audit, reader
 from hudserver.rules.sheet import Sheet, was_sent_back
 from hudserver.services import personal_data
 from hudserver.services.actor import Role

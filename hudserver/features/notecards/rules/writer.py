@@ -3,10 +3,10 @@
 import textwrap
 from collections.abc import Iterator
 
+from hudserver.features.notecards.rules.belongings import item_entry, trait_entry
+from hudserver.features.notecards.rules.layout import Layout, Part, layout_of, literal, squash
+from hudserver.features.notecards.rules.reader import VERBATIM, heading_of
 from hudserver.rules.names import label_of
-from hudserver.rules.notecard.belongings import item_entry, trait_entry
-from hudserver.rules.notecard.layout import Layout, Part, layout_of, literal, squash
-from hudserver.rules.notecard.reader import VERBATIM, heading_of
 from hudserver.rules.ruleset import maximum_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.summary import profile_rows

@@ -7,11 +7,11 @@ from functools import partial
 
 from hudserver.errors import Refusal
 from hudserver.features.gear.rules import equipment
+from hudserver.features.notecards.rules import belongings
+from hudserver.features.notecards.rules.layout import NAME, NOTHING, Layout, Part, layout_of, squash, unquoted
+from hudserver.features.notecards.rules.pairs import Pairs, scan
+from hudserver.features.notecards.rules.profile import understood
 from hudserver.rules.inventory import equipped
-from hudserver.rules.notecard import belongings
-from hudserver.rules.notecard.layout import NAME, NOTHING, Layout, Part, layout_of, squash, unquoted
-from hudserver.rules.notecard.pairs import Pairs, scan
-from hudserver.rules.notecard.profile import understood
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.text import NAME_LENGTH, one_line, quoted

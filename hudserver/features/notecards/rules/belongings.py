@@ -8,12 +8,12 @@ from hudserver.features.creation.rules.mechanic import BACKGROUND
 from hudserver.features.gear.rules.fittings import fitted
 from hudserver.features.gear.rules.item_text import several
 from hudserver.features.modifications.rules import Modifications
+from hudserver.features.notecards.rules.layout import LITERAL, Layout, literal, squash, unquoted
 from hudserver.features.qualities.rules import EFFECTS, modifiable
 from hudserver.rules.character import Item, Trait
 from hudserver.rules.inventory import item_label, put_item, rivals
 from hudserver.rules.mechanic import CardSection
 from hudserver.rules.names import did_you_mean, fold, label_of
-from hudserver.rules.notecard.layout import LITERAL, Layout, literal, squash, unquoted
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import signed, trait_key, traits_of
 from hudserver.text import NAME_LENGTH, checked, quoted

@@ -8,16 +8,17 @@ from flask.typing import ResponseReturnValue
 from hudserver.errors import Forbidden, Refusal
 from hudserver.features.creation.rules.findings import review_rows
 from hudserver.features.creation.service import admission
+from hudserver.features.notecards import service as imports
+from hudserver.features.notecards.rules import reader, writer
 from hudserver.rules import summary
 from hudserver.rules.character import SENT_BACK
-from hudserver.rules.notecard import reader, writer
 from hudserver.rules.sheet import was_sent_back
 from hudserver.services import avatars
 from hudserver.services.actor import Role
 from hudserver.services.codes import avatar_key
 from hudserver.services.game import Game
 from hudserver.services.records import exports
-from hudserver.services.sheets import imports, roster
+from hudserver.services.sheets import roster
 from hudserver.store.log import EventFilter
 from hudserver.web.downloads import download, events_file
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
