@@ -47,8 +47,6 @@ class Menu(msgspec.Struct, omit_defaults=True):
     answer_to: str = ""
     # Whether typed answers are read as more of the command, rather than as one piece of text.
     raw: bool = False
-    # The command that an empty answer runs, where that is not to go back.
-    if_blank: str = ""
     # The command that shows this menu again, and those of the menus that led here.
     origin: str = ""
     trail: list[str] = []
@@ -59,6 +57,8 @@ class Menu(msgspec.Struct, omit_defaults=True):
     # Who “near” meant when the command first said it. People come and go while a menu is open.
     near: list[str] | None = None
     page: int = 0
+    # The command that an empty answer runs, where that is not to go back.
+    if_blank: str = ""
     opened: int = 0
     # For a prompt, which others wait for: the command that shows it while it still needs an answer.
     prompted_by: str = ""

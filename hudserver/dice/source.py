@@ -64,3 +64,16 @@ def _scripted_die(word: str) -> tuple[int, int]:
 def any_of(things: Sequence[T], dice: Dice) -> T:
     """Each is as likely. No die is rolled where there is only one."""
     return things[dice.roll(len(things)) - 1 if len(things) > 1 else 0]
+
+
+class WatchedDice:
+    """Keeps every die until an event takes it."""
+
+    def __init__(self, dice: Dice) -> None:
+        self._dice = dice
+        self.rolled: list[tuple[int, int]] = []
+
+    def roll(self, sides: int) -> int:
+        face = self._dice.roll(sides)
+        self.rolled.append((sides, face))
+        return face

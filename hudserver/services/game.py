@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from hudserver.dice.formula import BadFormula
-from hudserver.dice.source import Dice
+from hudserver.dice.source import Dice, WatchedDice
 from hudserver.errors import Forbidden, NotFound, Refusal
 from hudserver.rules.adapting import adapt
 from hudserver.rules.character import Character
@@ -54,19 +54,6 @@ class NoCharacter(Refusal):
         super().__init__("You have no character yet. Touch the HUD and choose Create.")
 
 
-class _WatchedDice:
-    """Keeps every die until an event takes it."""
-
-    def __init__(self, dice: Dice) -> None:
-        self._dice = dice
-        self.rolled: list[tuple[int, int]] = []
-
-    def roll(self, sides: int) -> int:
-        face = self._dice.roll(sides)
-        self.rolled.append((sides, face))
-        return face
-
-
 class Game:
     """Change sheets freely, then `record`: the event takes every change and die since the last one."""
 
@@ -75,7 +62,7 @@ class Game:
         self.actor = actor
         self.now = now
         self.public_url = public_url
-        self.dice = _WatchedDice(dice)
+        self.dice = WatchedDice(dice)
         self.moment = Moment(now, self.dice, CommunityCalendar(partial(tx.need, COMMUNITY, COMMUNITY_ID)))
         # None until the HUD has been asked.
         self.known_near: Sequence[str] | None = ()

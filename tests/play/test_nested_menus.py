@@ -7,7 +7,7 @@ def test_a_section_can_hold_parts(table, monkeypatch):
     moved = [
         replace(e, menu="GM/Cast list/NPCs") if e.name == "npcs" else e for e in registry.every_command()
     ]
-    monkeypatch.setattr("hudserver.commands.families.navigation.offered", lambda _: moved)
+    monkeypatch.setattr("hudserver.commands.handlers.navigation.offered", lambda _: moved)
     gm = table.gm()
     gm.ok("menu")
     gm.pick("GM…")

@@ -1,7 +1,7 @@
 import pytest
 
+from hudserver.services import history
 from hudserver.services.differences import snapshot
-from hudserver.services.records import history
 from hudserver.services.refereeing import undo
 from hudserver.services.sheets import characters
 from tests.table import Table

@@ -2,7 +2,7 @@
 
 from hudserver.commands.arguments import ask_terms, clicking, named_value, read_terms, rollable
 from hudserver.commands.call import Call
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import Notation, leading_dice

@@ -2,8 +2,8 @@
 
 from hudserver.commands.arguments import has_character, has_tests, read_test
 from hudserver.commands.call import OTHER, Call
-from hudserver.commands.families.offers import on_accept
-from hudserver.commands.families.rolls import D100
+from hudserver.commands.handlers.offers import on_accept
+from hudserver.commands.handlers.rolls import D100
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import leading_dice

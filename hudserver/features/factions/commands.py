@@ -2,7 +2,7 @@
 
 from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Forbidden

@@ -1,7 +1,7 @@
 """Selling, approving sellers of, and removing augmentations."""
 
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.gear.commands.item_arguments import catalogue_choice, has_item, named_kind, read_owned

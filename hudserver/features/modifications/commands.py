@@ -2,7 +2,7 @@
 
 from hudserver.commands.arguments import clicking
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.registry import command
 from hudserver.features.gear.commands.item_arguments import has_item, read_owned
 from hudserver.features.gear.rules.mechanic import Gear

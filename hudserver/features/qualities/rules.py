@@ -37,12 +37,12 @@ class Sample(Spec):
     kind: Literal["quality", "flaw"]
     label: Label = ""
     house: bool = False
-    starter: bool = False
     modifiers: Modifiers = {}
     waives: list[Key] = []
     bars: list[Key] = []
     shuns: list[Key] = []
     skill: list[Key] = []
+    starter: bool = False
 
     def tags(self) -> list[str]:
         return [f"{effect}:{subject}" for effect in EFFECTS for subject in getattr(self, effect)]

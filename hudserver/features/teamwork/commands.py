@@ -2,7 +2,7 @@
 
 from hudserver.commands.arguments import clicking, has_character, read_test
 from hudserver.commands.call import Call, Stale
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.features.teamwork import service as teams

@@ -4,7 +4,7 @@ from typing import NoReturn
 
 from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal

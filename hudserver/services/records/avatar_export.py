@@ -7,12 +7,11 @@ from typing import Any
 import msgspec
 
 from hudserver.errors import NotFound
-from hudserver.services import personal_data
+from hudserver.services import history, personal_data
 from hudserver.services.actor import Actor, Role
 from hudserver.services.avatars import find_avatar
 from hudserver.services.documents import CHARACTER, Avatar
 from hudserver.services.game import Game
-from hudserver.services.records import history
 from hudserver.services.server import Server
 from hudserver.store.events import Event
 from hudserver.store.log import NEWEST, EventFilter

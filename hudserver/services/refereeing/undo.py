@@ -4,14 +4,12 @@ from hudserver.errors import Forbidden, Refusal
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.wording import Phrase
-from hudserver.services import hooks
+from hudserver.services import history, hooks
 from hudserver.services.actor import Role
 from hudserver.services.differences import IDENTITY, snapshot
 from hudserver.services.event_kinds import Undo, effect_of, event_kind, kind_of
 from hudserver.services.game import Game
-from hudserver.services.records import history
-from hudserver.services.records.history import UNDONE
-from hudserver.services.records.history import undone_by as undone_by
+from hudserver.services.history import UNDONE, undone_by
 from hudserver.services.refereeing.reversal import reverse
 from hudserver.services.sheets import own_characters
 from hudserver.store.events import LEDGER, Event

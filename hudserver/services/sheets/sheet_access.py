@@ -4,12 +4,11 @@ import re
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.sheet import Sheet
-from hudserver.services import personal_data
+from hudserver.services import history, personal_data
 from hudserver.services.actor import Role
 from hudserver.services.documents import CHARACTER
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
-from hudserver.services.records import history
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 from hudserver.store.log import NEWEST, EventFilter

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from hudserver.rules.inventory import item_label
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
+from hudserver.services import history
 from hudserver.services.event_kinds import kind_of
 from hudserver.services.game import Game
 from hudserver.services.refereeing import oversight, undo
@@ -35,7 +36,7 @@ def rows(game: Game, events: Sequence[Event]) -> list[Row]:
             event,
             actors.get(event.actor or "", ""),
             [(each, names.get(each, each), said) for each, said in _changes(game.rules, event).items()],
-            undo.undone_by(game, event.receipt) if kind_of(event).undo else None,
+            history.undone_by(game, event.receipt) if kind_of(event).undo else None,
             undo.why_not(game, event) is None,
         )
         for event in events

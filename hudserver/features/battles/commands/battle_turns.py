@@ -3,7 +3,8 @@
 from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
-from hudserver.features.abilities.rules.mechanic import Abilities, Move
+from hudserver.features.abilities.rules.mechanic import Abilities
+from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.battles.rules.mechanic import Battles
 from hudserver.features.battles.rules.transformation import FORM, Transformation
 from hudserver.features.battles.service import battle_actions

@@ -3,7 +3,7 @@
 import re
 
 from hudserver.commands.call import Call, announce
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import Words

@@ -9,7 +9,8 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
-from hudserver.features.abilities.rules.mechanic import Abilities, Move, pools_left
+from hudserver.features.abilities.rules.mechanic import Abilities, pools_left
+from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.battles.rules import stakes
 from hudserver.features.battles.rules.strikes import Strike, StrikeRule, StrikeUnderWay
 from hudserver.features.battles.rules.transformation import Transformation, in_frenzy

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import Dice
-from hudserver.features.abilities.rules.mechanic import Move
+from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.combat.rules import BACKFIRE, AttackUnderWay, Blow, Clash
 from hudserver.rules.fields import Spec, ValueKey
 from hudserver.rules.schema import Bounds

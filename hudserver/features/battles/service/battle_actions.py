@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from hudserver.errors import Refusal
-from hudserver.features.abilities.rules.mechanic import Abilities, Move, require_needed, told
+from hudserver.features.abilities.rules.mechanic import Abilities, require_needed, told
+from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.battles.rules.mechanic import Battles
 from hudserver.features.battles.rules.transformation import FORM, Transformation, in_frenzy
 from hudserver.features.combat.service import (

@@ -1,7 +1,7 @@
 """Making a character step by step."""
 
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.families.characters import read_own
+from hudserver.commands.handlers.characters import read_own
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal

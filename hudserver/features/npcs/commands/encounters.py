@@ -1,7 +1,7 @@
 """Setting players against new NPCs."""
 
 from hudserver.commands.call import Ask, Call, announce
-from hudserver.commands.families.offers import on_accept, on_decline
+from hudserver.commands.handlers.offers import on_accept, on_decline
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import Words, number_in

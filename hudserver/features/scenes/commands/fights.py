@@ -1,7 +1,7 @@
 """Fights and turns, as every game has them."""
 
 from hudserver.commands.call import Call, Stale, announce
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
 from hudserver.commands.words import literal

@@ -57,13 +57,13 @@ class Fight(msgspec.Struct, omit_defaults=True):
     up: dict[str, int] = {}
     shared: bool = False
     waiting_since: int = 0
+    # The rest of this round. Those in one inner list act at the same moment.
+    queue: list[list[str]] = []
     # The time that this turn has been promised, whatever the limit now is, and how often it was extended.
     safe_until: int = 0
     extensions: int = 0
     # Whether the fight ended because a fighter timed out. Such a win pays nothing.
     walkover: bool = False
-    # The rest of this round. Those in one inner list act at the same moment.
-    queue: list[list[str]] = []
 
     def standing(self) -> list[str]:
         return [each for each, fighter in self.fighters.items() if not fighter.out]

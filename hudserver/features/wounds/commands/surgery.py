@@ -2,7 +2,7 @@
 
 from hudserver.commands.arguments import ask_terms, clicking, has_character, read_terms
 from hudserver.commands.call import Call, Choice
-from hudserver.commands.families.offers import on_accept
+from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.registry import command
 from hudserver.features.scenes.service import scenes
 from hudserver.features.teamwork.commands import read_helpers, show_team

@@ -6,7 +6,7 @@ import msgspec
 from flask import Response
 from marshmallow import Schema
 
-from hudserver.services.records import history
+from hudserver.services import history
 from hudserver.store.events import Event
 from hudserver.store.log import NEWEST, EventFilter
 from hudserver.web.api.access import run

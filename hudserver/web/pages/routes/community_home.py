@@ -5,9 +5,9 @@ from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
 from hudserver.rules.sheet import is_living, was_sent_back
+from hudserver.services import history
 from hudserver.services.actor import VISITOR
 from hudserver.services.game import Game
-from hudserver.services.records import history
 from hudserver.services.sheets import own_characters
 from hudserver.web.context import current_server
 from hudserver.web.pages.site import Pages, refused, show, tab

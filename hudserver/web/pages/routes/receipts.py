@@ -2,8 +2,8 @@
 
 from flask import Response
 
+from hudserver.services import history
 from hudserver.services.actor import VISITOR
-from hudserver.services.records import history
 from hudserver.web.context import current_server
 from hudserver.web.pages.site import Pages, show_to_all
 

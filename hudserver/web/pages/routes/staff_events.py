@@ -4,12 +4,12 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Forbidden, Refusal
+from hudserver.services import history
 from hudserver.services.actor import Role
 from hudserver.services.avatars import need_avatar
 from hudserver.services.calendar_days import start_of
 from hudserver.services.event_kinds import every_event_kind
 from hudserver.services.game import Game
-from hudserver.services.records import history
 from hudserver.services.refereeing import undo
 from hudserver.services.sheets import roster
 from hudserver.store.log import NEWEST, EventFilter

@@ -8,10 +8,10 @@ from flask.typing import ResponseReturnValue
 from hudserver.errors import Refusal
 from hudserver.loader import Hook
 from hudserver.rules.sheet import Sheet
+from hudserver.services import history
 from hudserver.services.actor import Role
 from hudserver.services.documents import ROSTER
 from hudserver.services.game import DAY_SECONDS, Game
-from hudserver.services.records import history
 from hudserver.services.refereeing import adjustments, oversight, suspensions
 from hudserver.services.sheets import roster
 from hudserver.store.events import LEDGER, Event

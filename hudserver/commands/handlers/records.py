@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 
 from hudserver.commands.call import Call
 from hudserver.commands.registry import command
-from hudserver.services.records import history
+from hudserver.services import history
 from hudserver.text import ago, counted
 
 RECENT = 8

@@ -10,8 +10,8 @@ from hudserver.errors import Refusal
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.summary import sheet_lines
+from hudserver.services import history
 from hudserver.services.actor import Role
-from hudserver.services.records import history
 from hudserver.services.refereeing import adjustments, undo
 from hudserver.services.sheets import roster
 from hudserver.text import ago, shortened

@@ -5,7 +5,7 @@ What is typed on the speech channel never comes here: the HUD says that by itsel
 
 from hudserver.commands.call import Call
 from hudserver.commands.chat import defused
-from hudserver.commands.families.rolls import roll_any
+from hudserver.commands.handlers.rolls import roll_any
 from hudserver.commands.message import SPEAKING_VERSION
 from hudserver.commands.registry import command
 from hudserver.commands.reply import CHAT_BYTES

@@ -2,7 +2,7 @@
 
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.display import read_colour, show_titler, worn_titler_lines
-from hudserver.commands.families.speech import speak
+from hudserver.commands.handlers.speech import speak
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.rules.colours import colour_name

@@ -1,1 +1,0 @@
-"""Character sheets as notecard text: `reader.read` and `writer.write`."""

@@ -1,1 +1,0 @@
-"""Scenes, and the fights that happen in them."""

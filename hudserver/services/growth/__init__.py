@@ -1,1 +1,0 @@
-"""What a character gains through play."""

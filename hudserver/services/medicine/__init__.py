@@ -1,1 +1,0 @@
-"""Harm, healing and surgery."""

@@ -1,1 +1,0 @@
-"""Rolls and tests outside a fight."""
