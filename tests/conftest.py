@@ -3,6 +3,7 @@ import importlib
 import os
 import pkgutil
 import sys
+from functools import wraps
 
 import pytest
 
@@ -39,6 +40,7 @@ def pytest_collection_finish():
 def _only_declared_kinds(monkeypatch):
     found, record = set(), Game.record
 
+    @wraps(record)
     def checked(self, *arguments, **options):
         event = record(self, *arguments, **options)
         # A test may record a kind of its own to set the scene.

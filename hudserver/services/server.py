@@ -70,12 +70,17 @@ def has_record(game: Game) -> bool:
         return False
 
 
+def _concerns_characters(game: Game) -> bool:
+    """Anything else, such as mending rules that no longer load, must work without the features."""
+    return any(each.characters and each.kind not in PASSIVE_KINDS for each in game.tx.events)
+
+
 def _attempt(game: Game, use_case: Callable[[Game], T], founding: bool) -> T:
     try:
         if not founding and not has_record(game):
             raise NoSuchCommunity
         result = use_case(game)
-        if not game.follows_up_itself and any(each.kind not in PASSIVE_KINDS for each in game.tx.events):
+        if not game.follows_up_itself and _concerns_characters(game):
             for event in game.follow_up():
                 game.notify(game.actor.avatar, event.text, receipt=event.receipt)
         if not game.handles_suspension:
