@@ -70,8 +70,9 @@ class Comparison:
         self._suspects = _suspects(old, new)
         self._gone_values = [key for key in old.values if key not in new.values]
         self._gone_items = old.spec.items.keys() - new.spec.items.keys()
-        self._gone_names = set(_lost_keys(old.spec.mechanics, new.spec.mechanics))
-        self._mechanics_differ = old.spec.mechanics != new.spec.mechanics
+        old_tables, new_tables = old.mechanic_tables(), new.mechanic_tables()
+        self._gone_names = set(_lost_keys(old_tables, new_tables))
+        self._mechanics_differ = old_tables != new_tables
         self._pools_differ = any(pool in self._suspects for pool in new.pools)
 
     @property

@@ -53,8 +53,12 @@ def _entry(path: str) -> str:
 def _own_mistakes(mechanic: Mechanic, rules: Ruleset, *, unsound: bool) -> Iterator[Mistake]:
     try:
         for mistake in mechanic.mistakes(rules):
-            table = "presets" if isinstance(mistake, PresetMistake) else f"mechanics.{mechanic.key}"
-            yield Mistake(f"{table}.{mistake.key}", mistake.problem)
+            if isinstance(mistake, PresetMistake):
+                yield Mistake(f"presets.{mistake.key}", mistake.problem)
+            elif mistake.key.partition(".")[0] in mechanic.tables:
+                yield mistake
+            else:
+                yield Mistake(f"mechanics.{mechanic.key}.{mistake.key}", mistake.problem)
     except Refusal as refusal:
         if not unsound:
             yield Mistake(f"mechanics.{mechanic.key}", str(refusal))

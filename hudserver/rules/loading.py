@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+import msgspec
+
 from hudserver.errors import Refusal
 from hudserver.rules.consistency import inconsistencies
-from hudserver.rules.mechanic import registry
+from hudserver.rules.mechanic import Mechanic, owned_tables, registry
 from hudserver.rules.names import key_of, listed, nearest
 from hudserver.rules.ruleset import Ruleset, maximum_of
-from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader
+from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader, joined
 from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.toml_file import read_toml
 from hudserver.shipped import RULESETS_DIR
@@ -59,28 +61,51 @@ class Examined:
 def examine(data: dict[str, Any]) -> Examined:
     names = _names(data)
     reader = Reader(names)
-    spec = reader.read(RulesetSpec, data, "")
+    file_spec = _file_spec(tuple(owned_tables()))
+    spec = reader.read(file_spec, data, "")
     if spec is None:
         rest = {key: value for key, value in data.items() if key_of(key) != "name"}
-        spec = Reader(names).read(RulesetSpec, rest | {"name": _UNNAMED}) or RulesetSpec(name=_UNNAMED)
-    mechanics = []
-    for key, table in spec.mechanics.items():
-        if key not in registry():
-            hint = reader.suggestion(key, registry()) or f" Choose from {listed(sorted(registry()))}."
-            reader.note(f"mechanics.{key}", f"There is no such mechanic.{hint}")
-        elif (mechanic := reader.read(registry()[key], table, f"mechanics.{key}")) is not None:
-            mechanics.append(mechanic)
+        spec = Reader(names).read(file_spec, rest | {"name": _UNNAMED}) or RulesetSpec(name=_UNNAMED)
+    owners = [owner for table, owner in owned_tables().items() if table in map(key_of, data)]
+    switched_on = spec.mechanics | {key: spec.mechanics.get(key, {}) for key in owners}
+    read = (_mechanic(key, table, data, reader) for key, table in switched_on.items())
+    mechanics = [each for each in read if each is not None]
     rules = Ruleset(spec, mechanics, data)
     kept = {table: getattr(spec, table) for table in _NAMED_TABLES} | {"values": rules.values}
+    kept |= dict.fromkeys(owned_tables(), ())
+    kept |= {table: getattr(each, table) for each in mechanics for table in each.tables}
     intact = (
         not reader.overflowed
-        and len(mechanics) == len(names["mechanics"])
+        and len(mechanics) == len({*names["mechanics"], *owners})
         and all(len(entries) == len(names[table]) for table, entries in kept.items())
     )
     mistakes = reader.mistakes + inconsistencies(rules, reader, intact=intact)
     if reader.overflowed or len(mistakes) > MAX_MISTAKES:
         mistakes[MAX_MISTAKES:] = [Mistake("", f"There are more mistakes than these {MAX_MISTAKES}.")]
     return Examined(rules, mistakes, intact)
+
+
+@cache
+def _file_spec(owned: tuple[str, ...]) -> type[msgspec.Struct]:
+    """What a file may say at its top level. Mechanics read the tables that they own."""
+    fields = [(table, Any, None) for table in owned]
+    return msgspec.defstruct("RulesetSpec", fields, bases=(RulesetSpec,), kw_only=True)
+
+
+def _mechanic(key: str, table: Any, data: dict[str, Any], reader: Reader) -> Mechanic | None:
+    path = f"mechanics.{key}"
+    if (kind := registry().get(key)) is None:
+        hint = reader.suggestion(key, registry()) or f" Choose from {listed(sorted(registry()))}."
+        reader.note(path, f"There is no such mechanic.{hint}")
+        return None
+    if isinstance(table, dict):
+        for written in table:
+            if (name := key_of(written)) in kind.tables:
+                reader.note(joined(path, written), f"This has a heading of its own. Write [{name}.NAME].")
+        table = {written: item for written, item in table.items() if key_of(written) not in kind.tables}
+    apart = {key_of(name): (name, item) for name, item in data.items() if key_of(name) in kind.tables}
+    mechanic: Mechanic | None = reader.read_split(kind, table, path, apart)
+    return mechanic
 
 
 class _Names(dict[str, Collection[str]]):
@@ -96,8 +121,9 @@ def _names(data: dict[str, Any]) -> _Names:
     """What a `Ref` can name: the keys of each top-level table, and of each `<mechanic>.<table>`."""
     tables = _tables(data)
     # A misspelt heading is one mistake, not one for each use of what stands under it.
-    for written in [key for key in tables if key not in RulesetSpec.__struct_fields__][:MAX_MISTAKES]:
-        for meant in nearest(written, _NAMED_TABLES, 1):
+    headings = {*RulesetSpec.__struct_fields__, *owned_tables()}
+    for written in [key for key in tables if key not in headings][:MAX_MISTAKES]:
+        for meant in nearest(written, [*_NAMED_TABLES, *owned_tables()], 1):
             tables[meant] = {**tables.get(meant, {}), **tables[written]}
     for mechanic, fields in _tables(tables.get("mechanics")).items():
         tables |= {f"{mechanic}.{field}": table for field, table in _tables(fields).items()}

@@ -66,6 +66,8 @@ class Mechanic(Spec):
     """
 
     key: ClassVar[str]
+    # Fields that an owner writes at the top level, as in `[effects.poisoned]`. Any of them switches it on.
+    tables: ClassVar[tuple[str, ...]] = ()
     # Mechanics that give the same word here are rival ways to do one thing, so a ruleset can have only one.
     one_of: ClassVar[str] = ""
     # Whether it makes characters from presets, and so checks them. Otherwise they are taken as written.
@@ -74,7 +76,7 @@ class Mechanic(Spec):
     outlasts_rules: ClassVar[bool] = False
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
-        """What the field types cannot catch. Keys are relative to the mechanic's table."""
+        """What the field types cannot catch. Keys start with the name of one of the mechanic's fields."""
         return ()
 
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
@@ -155,3 +157,8 @@ class Mechanic(Spec):
 @cache
 def registry() -> dict[str, type[Mechanic]]:
     return by_key(Mechanic)
+
+
+def owned_tables() -> dict[str, str]:
+    """The key of the mechanic that owns each top-level table."""
+    return {table: key for key, mechanic in registry().items() for table in mechanic.tables}

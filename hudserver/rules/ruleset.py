@@ -8,7 +8,7 @@ from hudserver.dice.formula import Formula
 from hudserver.errors import Refusal
 from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.names import did_you_mean, fold, label_of, listed
+from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
 from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.wording import Phrase, filled
 
@@ -48,6 +48,15 @@ class Ruleset:
         self._by_name = {
             fold(name): rule.key for rule in self.values.values() for name in (rule.label, *rule.aliases)
         } | {fold(key): key for key in self.values}
+
+    def mechanic_tables(self) -> dict[str, Any]:
+        """What was written for each mechanic, with the top-level tables that it owns."""
+        top = {key_of(name): table for name, table in self.data.items()}
+        return {
+            each.key: self.spec.mechanics.get(each.key, {})
+            | {name: top[name] for name in each.tables if name in top}
+            for each in self.mechanics
+        }
 
     def find(self, kind: type[M]) -> M | None:
         if kind not in self._found:

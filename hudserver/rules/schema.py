@@ -113,6 +113,20 @@ class Reader:
         value = self._read(annotation, data, key, ())
         return None if value is _FAULTY else value
 
+    def read_split(
+        self, struct: type[msgspec.Struct], data: Any, key: str, apart: Mapping[str, tuple[str, Any]]
+    ) -> Any:
+        """As `read`, for a table with some fields written elsewhere. `apart` has the path and data of each."""
+        if not isinstance(data, dict):
+            return self.read(struct, data, key)
+        whole = data | {name: item for name, (_, item) in apart.items()}
+        paths = {name: path for name, (path, _) in apart.items()}
+        try:
+            value = self._struct(struct, whole, key, paths)
+        except Refusal as refusal:
+            value = self._refused(key, refusal)
+        return None if value is _FAULTY else value
+
     def suggestion(self, typed: str, candidates: Collection[str]) -> str:
         """As `did_you_mean`, until the work allowed for one file is spent."""
         if self._comparisons_left <= 0 or len(self.mistakes) >= MAX_MISTAKES:
@@ -163,9 +177,12 @@ class Reader:
                 return Notation.parse(data)
             if base is Formula:
                 return self._formula(data, key, markers)
-            return self._struct(base, data, key)
+            return self._struct(base, data, key, {})
         except Refusal as refusal:
-            return self._fault(joined(key, refusal.field) if refusal.field else key, str(refusal))
+            return self._refused(key, refusal)
+
+    def _refused(self, key: str, refusal: Refusal) -> Any:
+        return self._fault(joined(key, refusal.field) if refusal.field else key, str(refusal))
 
     def _number(self, number: float, key: str, markers: _Markers) -> Any:
         bounds = _marker(markers, Bounds) or Bounds()
@@ -241,12 +258,14 @@ class Reader:
             self.note(path, f"This is the same key as {described(first)}. Keep only one.")
         return first == written
 
-    def _struct(self, struct: type[msgspec.Struct], data: dict[Any, Any], key: str) -> Any:
+    def _struct(
+        self, struct: type[msgspec.Struct], data: dict[Any, Any], key: str, paths: Mapping[str, str]
+    ) -> Any:
         fields = _fields(struct)
         values = {}
         spellings: dict[Any, str] = {}
         for written, item in data.items():
-            path = joined(key, written)
+            path = paths.get(written) or joined(key, written)
             field = fields.get(written) or fields.get(key_of(str(written)))
             if field is None:
                 self._note_unknown(path, str(written), fields)
