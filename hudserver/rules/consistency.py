@@ -94,6 +94,7 @@ def _tests(rules: Ruleset, reader: Reader, faulty: set[str]) -> Iterator[Mistake
         if sum(term.number for term in test.dice.terms) > MOST_TEST_DICE or spread >= WIDEST_TEST_SPREAD:
             problem = f"A test can roll {MOST_TEST_DICE} dice, with {WIDEST_TEST_SPREAD:,} possible totals."
             yield Mistake(f"tests.{key}.dice", problem)
+        yield from (Mistake(f"tests.{key}.{each.key}", each.problem) for each in test.mistakes())
         named = {f"aliases.{alias}": name for alias, name in test.aliases.items()} | {"default": test.default}
         for place, name in named.items():
             if name and name not in test.difficulties and f"tests.{key}" not in faulty:

@@ -22,12 +22,19 @@ class Weapon(Spec):
 
 
 class Armour(Spec):
-    """Stops `flat` points or `percent` of a hit. A durability of 0 means that it never wears."""
+    """Stops `flat` points or `percent` of a hit. A durability of 0 means that it never wears.
 
-    type: DamageType
+    Without a `type`, it stops every kind of damage.
+    """
+
+    type: DamageType | None = None
     flat: Amount = 0
     percent: Annotated[int, Bounds(0, 100)] = 0
     durability: Amount = 0
+
+    def stops(self, damage_type: str | None) -> bool:
+        """Damage of no particular kind is stopped by any armour."""
+        return self.type is None or damage_type in (None, self.type)
 
 
 class Boost(Spec):

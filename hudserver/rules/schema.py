@@ -177,7 +177,8 @@ class Reader:
                 return Notation.parse(data)
             if base is Formula:
                 return self._formula(data, key, markers)
-            return self._struct(base, data, key, {})
+            # A table may choose which subclass it is, as a test does by its kind.
+            return self._struct(base.variant(data) if hasattr(base, "variant") else base, data, key, {})
         except Refusal as refusal:
             return self._refused(key, refusal)
 

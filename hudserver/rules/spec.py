@@ -1,16 +1,24 @@
 """What a ruleset file may say, apart from its mechanics. docs/owners/rulesets.md describes each key."""
 
-from typing import Annotated, Any, Literal
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, NamedTuple
 
 import msgspec
 
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
+from hudserver.errors import Refusal
+from hudserver.loader import by_key
 from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, OfValue, PoolKey, Spec, ValueKey
 from hudserver.rules.item_spec import ItemSpec
-from hudserver.rules.schema import Bounds, Key, Ref
+from hudserver.rules.names import key_of, listed
+from hudserver.rules.schema import Bounds, Key, Mistake, Ref, Variables
 
 Criticals = Literal["none", "doubles", "bands", "both"]
+# Who wins when the numbers are equal. The attacker is whoever rolls or challenges.
+Ties = Literal["attacker", "defender", "reroll", "stalemate"]
+MOST_REROLLS = 10
 
 
 class RuleSettings(Spec):
@@ -57,8 +65,23 @@ class Pool(Spec):
     steady: bool = False
 
 
-class Test(Spec):
+class Throw(NamedTuple):
+    """`bonus` is None where the dice must go under the target. With no target, a roll only gives a total."""
+
     dice: Notation
+    target: int | None
+    bonus: int | None
+
+
+class Test(Spec):
+    """Subclass this with a `key`, in the `rules` of the core or a feature, and `kind = "<key>"` chooses it."""
+
+    key: ClassVar[str]
+    rolls_under: ClassVar[bool] = False
+    # Whether reaching the target is enough whatever `ties` says, which then only settles opposed rolls.
+    passes_on_equal: ClassVar[bool] = False
+
+    dice: Annotated[Notation, Variables("value")]
     compare: Literal["under", "at_least"] = "under"
     score: OfValue | None = None
     target: int = 0
@@ -67,6 +90,51 @@ class Test(Spec):
     default: Key | None = None
     critical_success: int = 5
     critical_failure: int = 95
+    # Without one, `compare` chooses between the first two kinds.
+    kind: Key | None = None
+    ties: Ties | None = None
+    # These go by the dice alone, and include any better or worse roll.
+    critical: int | None = None
+    fumble: int | None = None
+    criticals_decide: bool = True
+    # True puts it on the menus, and false forbids it. A formula also gives it: above 0 for, below 0 against.
+    advantage: bool | OfValue | None = None
+
+    @classmethod
+    def variant(cls, table: Mapping[str, Any]) -> type["Test"]:
+        written = {key_of(str(name)): key_of(str(value)) for name, value in table.items()}
+        kind = written.get("kind") or ("total" if written.get("compare") == "at_least" else "under")
+        if kind not in kinds_of_test():
+            raise Refusal(f"This must be {listed(sorted(kinds_of_test()), 'or')}.", field="kind")
+        return kinds_of_test()[kind]
+
+    def scoring(self) -> Formula | None:
+        return self.score
+
+    def throw(self, score: int, target: int | None, worked_out: Callable[[Formula], int]) -> Throw:
+        """What is rolled for a score, with its difficulty and modifiers. `target` is one that was named."""
+        return Throw(self.dice, self.target if target is None else target, score)
+
+    def can_meet(self, other: "Test") -> bool:
+        """Whether the results of the two can be compared in a contest."""
+        return self.rolls_under == other.rolls_under
+
+    def named_bands(self) -> list[tuple[str, int]]:
+        """Each band with its lowest total, from worst to best."""
+        return []
+
+    def mistakes(self) -> Iterable[Mistake]:
+        """Keys are relative to the test's table."""
+        if self.critical is not None and self.fumble is not None:
+            low, high = (self.critical, self.fumble) if self.rolls_under else (self.fumble, self.critical)
+            if low >= high:
+                side = "higher" if self.rolls_under else "lower"
+                yield Mistake("fumble", f"This must be {side} than critical, which is {self.critical:,}.")
+
+
+@cache
+def kinds_of_test() -> dict[str, type[Test]]:
+    return by_key(Test)
 
 
 class Race(Spec):

@@ -24,7 +24,7 @@ def difficulty_words(rules: Ruleset) -> set[str]:
 
 
 def has_targets(rules: Ruleset) -> bool:
-    return any(test.compare == "at_least" for test in rules.spec.tests.values())
+    return any(not test.rolls_under for test in rules.spec.tests.values())
 
 
 class FixedDifficulty(msgspec.Struct, omit_defaults=True):
@@ -56,13 +56,16 @@ class Terms:
     target: int | None = None
     obstacle: str = ""
     only_for: str | None = None
+    # 1 for advantage, and -1 for disadvantage.
+    advantage: int = 0
 
     def at(self, fixed: FixedDifficulty) -> "Terms":
         """Modifiers can be added to a fixed difficulty, but nothing can replace it."""
         if self.difficulty or self.target is not None:
             raise Refusal(f"{quoted(fixed.name)} sets the difficulty. You can only add +N or -N to it.")
         modifiers = [("", fixed.modifier)] if fixed.modifier else []
-        return Terms(fixed.difficulty, modifiers + self.modifiers, fixed.target, fixed.name, fixed.skill)
+        modifiers += self.modifiers
+        return Terms(fixed.difficulty, modifiers, fixed.target, fixed.name, fixed.skill, self.advantage)
 
     def plus(self, cause: str, amount: int) -> "Terms":
         return replace(self, modifiers=[*self.modifiers, (cause, amount)])
@@ -74,7 +77,7 @@ class Terms:
         if self.only_for not in (None, key, rules.values[key].parent):
             needed = rules.label(self.only_for or "")
             raise Refusal(f"{quoted(self.obstacle)} is a test of {needed}, not {rules.label(key)}.")
-        return prepare(sheet, key, self.difficulty, self.modifiers, self.target, self.obstacle)
+        return prepare(sheet, key, self.difficulty, self.modifiers, self.target, self.obstacle, self.advantage)
 
 
 class Plan(msgspec.Struct, omit_defaults=True):

@@ -288,6 +288,8 @@ class Game:
             place = "^" if kind == "fight" else r"(?<!\w)"
             event.text = re.sub(rf"{place}{name}(?!\w| [A-Z]+\b)", r"\g<0> (NPC)", text, count=1)
         if test:
+            event.facts = test.facts | event.facts
+        if test and test.attempt.has_target:
             attempt = test.attempt
             event.test = TestRecord(
                 attempt.key, test.die, attempt.target, test.success, test.critical, test.total

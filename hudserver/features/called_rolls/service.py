@@ -29,7 +29,7 @@ def call_for(game: Game, sheets: Sequence[Sheet], wanted: Plan | Notation, comme
         sheet.require_able(Action.ROLL)
         if isinstance(wanted, Plan):
             attempt, terms = wanted.attempt(sheet), {"plan": msgspec.to_builtins(wanted)}
-            unusual = attempt.bonus is not None and attempt.target != attempt.test.target
+            unusual = wanted.terms.target not in (None, attempt.test.target)
             title = f"{attempt.title}, against {attempt.target}" if unusual else attempt.title
         else:
             title, terms = str(wanted), {"dice": str(wanted)}

@@ -47,25 +47,26 @@ def settle(game: Game, offer: Offer, key: str, terms: Terms) -> Event:
         sheet.require_able(Action.ROLL)
     plan = msgspec.convert(offer.terms["plan"], Plan)
     # The challenger's terms were in the offer. These were not, so they may not be in the answerer's favour.
-    if sum(amount for _, amount in terms.modifiers) > 0:
+    if sum(amount for _, amount in terms.modifiers) > 0 or terms.advantage > 0:
         raise Refusal(
             "The challenger has not agreed to a bonus. Decline, and challenge them with it instead."
         )
     opening, answer = plan.attempt(first), terms.attempt(second, key)
-    if opening.test.compare != answer.test.compare:
+    if not opening.test.can_meet(answer.test):
         raise Refusal(f"That is rolled differently from {first.rules.label(plan.key)}. Pick another.")
-    results = [opening.roll(game.dice), answer.roll(game.dice)]
-    won = contests.winner(*results)
+    met = contests.oppose(opening, answer, game.dice)
+    results, won = [met.first, met.second], met.winner
     victor = next((sheet for sheet, result in zip(sheets, results, strict=True) if result is won), None)
     # Where totals are compared there is no target to pass, so only the winner has succeeded.
     results = [each if each.total is None else replace(each, success=each is won) for each in results]
+    ties = [game.rules.say(wording.CONTEST_TIES, ties=met.ties_text)] if met.ties else []
     sides = list(zip(sheets, results, strict=True))
     text = game.rules.say(
         wording.CONTEST,
         first=first.name,
         second=second.name,
         comment=aside(plan.comment),
-        first_roll=_told(*sides[0]),
+        first_roll=". ".join([*ties, _told(*sides[0])]),
         second_roll=_told(*sides[1]),
         outcome=_outcome(game.rules, victor.name if victor else None),
     )
@@ -130,9 +131,11 @@ def _outcome(rules: Ruleset, victor: str | None) -> str:
 
 def _told(sheet: Sheet, result: TestResult) -> str:
     text, bonus = result.text, result.attempt.bonus
-    if bonus is not None:
+    if bonus is not None and result.attempt.test.kind:
+        text = result.sum + (f", {result.critical_text}" if result.critical else "")
+    elif bonus is not None:
         added = f"{'-' if bonus < 0 else '+'} {abs(bonus)}"
-        text = sheet.rules.say(wording.CONTEST_TOTAL, die=result.die, added=added, total=result.total)
+        text = sheet.rules.say(wording.CONTEST_TOTAL, die=result.shown, added=added, total=result.total)
     return sheet.rules.say(wording.CONTEST_ROLL, name=sheet.name, test=result.attempt.title, result=text)
 
 

@@ -95,7 +95,7 @@ def _checked(rules: Ruleset, fixed: FixedDifficulty) -> FixedDifficulty:
     if abs(fixed.modifier) > LARGEST_MODIFIER:
         raise Refusal(f"A modifier can be at most {LARGEST_MODIFIER:,} either way.", field="modifier")
     if fixed.target is not None:
-        if all(test.compare == "under" for test in tests):
+        if all(test.rolls_under for test in tests):
             raise Refusal(f"In {subject} the skill is the target. Give a modifier instead.", field="target")
         if not 0 <= fixed.target <= LARGEST_TARGET:
             raise Refusal(f"A target must be from 0 to {LARGEST_TARGET:,}.", field="target")

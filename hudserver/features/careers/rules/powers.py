@@ -39,7 +39,7 @@ class Powers(Mechanic, kw_only=True):
     list: Annotated[dict[ValueKey, Power], Bounds(1, 200)]
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
-        if rules.spec.tests[self.test].compare != "under":
+        if not rules.spec.tests[self.test].rolls_under:
             yield Mistake(
                 "test",
                 "A power is rolled against the character's score in it, so this test must compare “under”.",

@@ -7,7 +7,7 @@ from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
 from hudserver.features.combat.rules import AttackUnderWay, Clash
 from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
-from hudserver.features.contests.rules.contests import winner
+from hudserver.features.contests.rules.contests import oppose
 from hudserver.features.gear.rules import armour
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena
 from hudserver.rules.character import Item
@@ -93,8 +93,8 @@ class _ContestedAttack(AttackUnderWay):
         return (shot.success and shot.critical) - (defence.success and defence.critical)
 
     def clash(self, dice: Dice) -> Clash:
-        self.shot, self.defence = self.attempt.roll(dice), self.parry.roll(dice)
-        best = winner(self.shot, self.defence)
+        met = oppose(self.attempt, self.parry, dice)
+        self.shot, self.defence, best = met.first, met.second, met.winner
         missed = "misfire" if self.edge < 0 and self.arm.item else "miss" if best else "deadlock"
         hit = best is self.shot
         return Clash("hit" if hit else missed, self.shot.die, self.defence.die, times=int(hit))
@@ -102,7 +102,7 @@ class _ContestedAttack(AttackUnderWay):
     def protect(self, victim: Sheet, damage: int) -> int:
         say = victim.rules.say
         if self.edge > 0 or self.arm.weapon.piercing:
-            if any(each.spec.armour and each.spec.armour.type == self.type for each in equipped(victim)):
+            if any(each.spec.armour and each.spec.armour.stops(self.type) for each in equipped(victim)):
                 self.armour_notes.append(say(THROUGH))
         elif soaked := armour.soak(victim, self.type, damage, self.combat.wear_per_hit):
             self.armour_notes.append(say(SOAKED, armour=soaked.piece.label, amount=soaked.amount))
@@ -167,8 +167,8 @@ def escape(arena: Arena, sheet: Sheet) -> Outcome:
     pursuer, pursuit = max(pursuits, key=lambda pair: pair[1].target + (pair[1].bonus or 0))
     attempt = prepare(sheet, key)
 
-    run, chase = attempt.roll(dice), pursuit.roll(dice)
-    away = winner(run, chase) is run
+    met = oppose(attempt, pursuit, dice)
+    run, chase, away = met.first, met.second, met.winner is met.first
     if away:
         arena.fight.fighters[sheet.id].out = ESCAPED
     rolls = {"skill": attempt.title, "roll": run.text, "pursuit_roll": chase.text}

@@ -13,12 +13,12 @@ class Soak:
     broke: bool
 
 
-def soak(sheet: Sheet, damage_type: str, damage: int, wear: int) -> Soak | None:
+def soak(sheet: Sheet, damage_type: str | None, damage: int, wear: int) -> Soak | None:
     """The one piece that stops the most takes the hit, and wears. None where nothing stops any of it."""
     best, most, durability = None, 0, 0
     for piece in equipped(sheet):
         armour = piece.spec.armour
-        if armour is None or armour.type != damage_type or 0 < armour.durability <= piece.item.wear:
+        if armour is None or not armour.stops(damage_type) or 0 < armour.durability <= piece.item.wear:
             continue
         stopped = min(damage, max(armour.flat, damage * armour.percent // 100))
         if stopped > most:

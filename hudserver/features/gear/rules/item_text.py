@@ -58,7 +58,7 @@ def _effects(rules: Ruleset, spec: ItemSpec) -> Iterator[str]:
         stops = [
             text for text, n in ((f"{armour.flat}", armour.flat), (f"{armour.percent}%", armour.percent)) if n
         ]
-        yield f"stops {' and '.join(stops) or 0} {label_of(armour.type).lower()}"
+        yield f"stops {' and '.join(stops) or 0} {label_of(armour.type or 'damage').lower()}"
         if armour.durability:
             yield f"durability {armour.durability}"
     yield from signed(rules, spec.modifiers)
