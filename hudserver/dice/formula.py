@@ -2,14 +2,13 @@
 
 import ast
 import math
-import operator
 import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
+from hudserver.dice.arithmetic import FUNCTIONS, OPERATORS, Exact, call_fault
 from hudserver.errors import Refusal
 
 # These also bound the work: without powers, no step can outgrow the product of everything written.
@@ -19,8 +18,7 @@ MAX_NUMBER = 10**12
 MAX_RESULT = 10**15
 
 Lookup = Callable[[str], int]
-_Number = int | Fraction
-_Step = Callable[[Lookup], _Number]
+_Step = Callable[[Lookup], Exact]
 
 # Full-width forms by table, because Unicode's own normalising would also turn 2² into 22.
 _SIGNS = str.maketrans("×·÷−–", "**/--") | {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
@@ -33,37 +31,13 @@ class BadFormula(Refusal):
     """The formula cannot be read, or has no answer for these values."""
 
 
-def _divide(top: _Number, bottom: _Number) -> _Number:
-    whole, rest = divmod(top, bottom)
-    return Fraction(top, bottom) if rest else whole
-
-
-def _round(number: _Number) -> int:
-    """Halves go away from zero, as in a spreadsheet. Python's own rounding would turn 2.5 into 2."""
-    return (2 * number + 1) // 2 if number >= 0 else -((1 - 2 * number) // 2)
-
-
-def _clamp(number: _Number, lowest: _Number, highest: _Number) -> _Number:
-    return max(lowest, min(number, highest))
-
-
-_OPERATORS: dict[type[ast.operator], Callable[[Any, Any], _Number]] = {
-    ast.Add: operator.add,
-    ast.Sub: operator.sub,
-    ast.Mult: operator.mul,
-    ast.Div: _divide,
-    ast.FloorDiv: operator.floordiv,
-    ast.Mod: operator.mod,
-}
-# Each with how many numbers it takes; None is two or more.
-_FUNCTIONS: dict[str, tuple[Callable[..., _Number], int | None]] = {
-    "min": (min, None),
-    "max": (max, None),
-    "floor": (math.floor, 1),
-    "ceil": (math.ceil, 1),
-    "round": (_round, 1),
-    "abs": (abs, 1),
-    "clamp": (_clamp, 3),
+_SIGN_OF: dict[type[ast.operator], str] = {
+    ast.Add: "+",
+    ast.Sub: "-",
+    ast.Mult: "*",
+    ast.Div: "/",
+    ast.FloorDiv: "//",
+    ast.Mod: "%",
 }
 
 
@@ -164,8 +138,8 @@ class _Compiler:
             case ast.UnaryOp(op=ast.USub()):
                 operand = self._walk(node.operand, depth + 1)
                 return lambda lookup: -operand(lookup)
-            case ast.BinOp() if type(node.op) in _OPERATORS:
-                apply = _OPERATORS[type(node.op)]
+            case ast.BinOp() if type(node.op) in _SIGN_OF:
+                apply = OPERATORS[_SIGN_OF[type(node.op)]]
                 left, right = self._walk(node.left, depth + 1), self._walk(node.right, depth + 1)
                 return lambda lookup: apply(left(lookup), right(lookup))
             case ast.Call(func=ast.Name(id=placeholder)) if not self._atoms[placeholder]["number"]:
@@ -187,14 +161,10 @@ class _Compiler:
         number = exact.numerator if exact.denominator == 1 else exact
         return lambda _: number
 
-    def _function(self, name: str, given: int) -> Callable[..., _Number]:
-        if name not in _FUNCTIONS:
-            raise self._fault(f"uses {name[:40]}(), which is not one of {', '.join(_FUNCTIONS)}")
-        function, wanted = _FUNCTIONS[name]
-        if given < 2 if wanted is None else given != wanted:
-            takes = {None: "2 or more numbers", 1: "1 number"}.get(wanted, f"{wanted} numbers")
-            raise self._fault(f"must give {name}() {takes}")
-        return function
+    def _function(self, name: str, given: int) -> Callable[..., Exact]:
+        if problem := call_fault(name, given):
+            raise self._fault(problem)
+        return FUNCTIONS[name][0]
 
     def _fault(self, problem: str) -> BadFormula:
         return _fault(self._text, problem)

@@ -1,41 +1,56 @@
-"""Dice as people write them, such as 2d10+5, and the record of rolling them."""
+"""Dice as people write them, such as 2d10+5 or 4d6kh3, and the record of rolling them."""
 
+import math
 import re
-from dataclasses import dataclass
-from itertools import accumulate, islice
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from hudserver.dice import bounds, limits, lookalikes
+from hudserver.dice.arithmetic import Exact
+from hudserver.dice.counting import Counting, rounded_down
+from hudserver.dice.limits import MAX_CONSTANT as MAX_CONSTANT
+from hudserver.dice.limits import MAX_DICE as MAX_DICE
+from hudserver.dice.limits import MAX_OUTCOMES as MAX_OUTCOMES
+from hudserver.dice.limits import MAX_SIDES as MAX_SIDES
+from hudserver.dice.limits import MAX_TERMS as MAX_TERMS
+from hudserver.dice.limits import MAX_TEXT_CHARACTERS as MAX_TEXT_CHARACTERS
+from hudserver.dice.limits import MAX_WORKING_BYTES as MAX_WORKING_BYTES
+from hudserver.dice.limits import BadDice as BadDice
+from hudserver.dice.parser import Known, Parsed, Parser
+from hudserver.dice.rolling import Roller, Working
 from hudserver.dice.source import Dice
-from hudserver.errors import Refusal
-
-MAX_DICE = 100
-MAX_SIDES = 1_000_000
-MAX_TERMS = 10
-MAX_CONSTANT = 1_000_000
-MAX_TEXT_CHARACTERS = 200
-MAX_OUTCOMES = 10_000
-MAX_WORKING_BYTES = 300
-
-# One character for one, so that a position in the plain text is the same position in the typed line.
-_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "−‐‑–—"), ord("-"))
-_PLAIN |= dict.fromkeys(map(ord, "DＤ"), ord("d"))
-
-_TERM = re.compile(r"(?P<count>[0-9]*+)\s*+d\s*+(?P<sides>[0-9]++|%)|(?P<constant>[0-9]++)")
-_SIGNS = re.compile(r"\s*+([+-]?)\s*+(-?)\s*+")
-_CHAT_FORM = re.compile(r"\s*+/{0,2}roll-dice([0-9]++)-sides([0-9]++)", re.IGNORECASE)
-_LIKE_DICE = re.compile(
-    r"\s*+/{0,2}(?i:roll-dice)|[\s+-]*+(?:[0-9]++\s*+[+-]\s*+)*+"
-    r"(?:[0-9][0-9.,]*+(?:d|\s++d(?![^\W\d]))|d\s*+[0-9%])"
+from hudserver.dice.tree import (
+    COMPARISONS,
+    Brackets,
+    Call,
+    Comparison,
+    Labelled,
+    Name,
+    Node,
+    Number,
+    Product,
+    Sum,
+    Throw,
+    throws,
+    walk,
+    with_children,
+    with_edge,
 )
-_RUNS_ON = re.compile(r"[A-Za-z0-9_%]|[.,][0-9]")
-_ORDINAL = re.compile(r"[0-9]++(?:st|nd|rd|th)\b", re.IGNORECASE)
-_OTHER_ARITHMETIC = re.compile(r"\s*+[*/×÷^xX]\s*+[0-9]")
+
+Lookup = Callable[[str], "int | Notation"]
+
+_MOST_NAMES_DEEP = 4
+_LIKE_DICE = re.compile(
+    r"/{0,2}roll-dice|[0-9]++\s*+(?:#|x(?![a-ce-z]))\s*+[(0-9d]"
+    r"|(?:[\s(+*/-]|(?:min|max|floor|ceil|round|abs|clamp)\(|[0-9.]++\s*+[-+*/,])*+"
+    r"(?:[0-9][0-9.,]*+(?:d|\s++d(?![^\W\d])|\s++df\b)|d\s*+[0-9%]|d\(|df\b)"
+    r"|(?:[\s0-9+*-]*+|min|max|floor|ceil|round|abs|clamp)\(.*?(?:\)\s*+d|\b[0-9]*+d)(?:[0-9%(]|f\b)"
+)
+_LONE_DIE = re.compile(r"\[([0-9]+)✓?\]")
 _COMMENT_MARK = re.compile(r"\A\s*+(?:[-–—]++(?=\s|\Z)|[,;#]|:(?=\s))")
-_EXAMPLE = "Write dice like 1d20 or 2d10+5."
-
-
-class BadDice(Refusal):
-    """The text is not dice, or asks for more than the limits allow."""
+# A sign before one last word, as in "1d20 * agilty", is a misspelt value sooner than a comment.
+_LOOSE_SIGN = re.compile(r"\s*+(?:-|[*/]\s*+)([^\W\d]\w*+)\s*+\Z")
 
 
 class Term(NamedTuple):
@@ -48,172 +63,314 @@ class Term(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Notation:
+    """Plain dice are `terms` and `constant`. Anything more is in `tree`, to which `constant` is added.
+
+    `goal` is what the total is compared with, and `edge` is 1 for advantage or -1 for disadvantage.
+    One that is `capped` is never refused: it rolls what the limits allow, and dividing by zero gives 0.
+    """
+
     terms: tuple[Term, ...]
     constant: int = 0
+    tree: Node | None = None
+    repeats: int = 1
+    goal: Comparison | None = None
+    edge: int = 0
+    capped: bool = field(default=False, compare=False)
 
     @classmethod
-    def parse(cls, text: str | int) -> "Notation":
+    def parse(cls, text: str | int, *, spelling: Callable[[str], str] | None = None) -> "Notation":
+        """`spelling` turns each name as written into the name that is looked up."""
         if isinstance(text, int):
-            return cls((), _checked_constant(text))
+            return cls((), limits.checked_constant(text))
         if len(text) > MAX_TEXT_CHARACTERS:
-            raise _too_long()
-        plain = text.translate(_PLAIN)
-        notation, end = _scan(plain)
-        if plain[end:].strip():
-            raise _unreadable(plain)
-        return notation
+            raise limits.too_long()
+        parser = Parser(text, known=spelling and (lambda name: None if " " in name else spelling(name)))
+        parsed = parser.read()
+        if text[parser.at :].strip():
+            raise parser.unreadable()
+        return _checked(parsed)
 
     def __str__(self) -> str:
-        text = "".join(f"{'+' if sign > 0 else '-'}{number}d{sides}" for sign, number, sides in self.terms)
-        if self.constant or not text:
-            text += f"{self.constant:+}"
-        return text.removeprefix("+")
+        whole = self._whole()
+        # Without brackets, the comparison would be read as counting the last dice.
+        if self.goal and re.search(r"d[0-9F(][^-+*/]*$", str(whole)) and not isinstance(whole, Brackets):
+            whole = Brackets(whole)
+        repeats = f"{self.repeats}x " if self.repeats > 1 else ""
+        return f"{repeats}{whole}{self.goal or ''}{('', ' adv', ' dis')[self.edge]}"
+
+    @property
+    def names(self) -> frozenset[str]:
+        roots = filter(None, (self.tree, self.goal and self.goal.target))
+        return frozenset(each.key for root in roots for each in walk(root) if isinstance(each, Name))
+
+    @property
+    def has_dice(self) -> bool:
+        return bool(throws(self._whole()))
+
+    @property
+    def counts_successes(self) -> bool:
+        """Whether the total is a count of successes, and not a sum."""
+        found = throws(self._whole())
+        return bool(found) and found[0].success is not None
 
     @property
     def minimum(self) -> int:
-        return self.constant + sum(n if sign > 0 else -n * sides for sign, n, sides in self.terms)
+        return self.bounds()[0]
 
     @property
     def maximum(self) -> int:
-        return self.constant + sum(n * sides if sign > 0 else -n for sign, n, sides in self.terms)
+        return self.bounds()[1]
 
-    def roll(self, dice: Dice) -> "Roll":
-        faces: list[int] = []
-        total = self.constant
-        for sign, number, sides in self.terms:
-            rolled = [dice.roll(sides) for _ in range(number)]
-            faces += rolled
-            total += sign * sum(rolled)
-        return Roll(self, tuple(faces), total)
+    def with_advantage(self, edge: int) -> "Notation":
+        """The first dice get one more die, and lose the worst (1) or the best (-1). The two cancel out."""
+        return replace(self, edge=max(-1, min(1, self.edge + edge)))
 
-    def outcomes(self) -> dict[int, int]:
+    def filled(self, lookup: Lookup) -> "Notation":
+        """With numbers in place of its names, and capped, so that it can be rolled after other dice."""
+        if not self.names:
+            return self
+        goal = self.goal and Comparison(self.goal.sign, _folded(_resolved(self.goal.target, lookup)))
+        tree = _folded(_resolved(self._whole(), lookup))
+        return Notation((), 0, tree, self.repeats, goal, self.edge, capped=True)
+
+    def check(self, lookup: Lookup | None = None) -> None:
+        """Refuses what `roll` would, and also comparisons that make no sense with these values."""
+        for throw in throws(self._ready(lookup)):
+            bounds.check_faces(throw)
+
+    def most_dice(self, lookup: Lookup | None = None) -> int:
+        """Before rerolls, explosions and advantage."""
+        tree = _resolved(self._whole(), lookup)
+        return self.repeats * sum(bounds.whole_span(each.count, MAX_DICE)[1] for each in throws(tree))
+
+    def bounds(self, lookup: Lookup | None = None) -> tuple[int, int]:
+        """The least and the most that the total can be."""
+        low, high = bounds.span(with_edge(_resolved(self._whole(), lookup), self.edge))
+        return _within_limit(low) * self.repeats, _within_limit(high) * self.repeats
+
+    def outcomes(self, lookup: Lookup | None = None) -> dict[int, int]:
         """The number of equally likely ways to reach each total, lowest total first."""
-        if self.maximum - self.minimum >= MAX_OUTCOMES:
-            raise BadDice(
-                f"{self} has too many possible totals for exact odds. The most is {MAX_OUTCOMES:,}."
+        tree, counting = self._ready(lookup), Counting(str(self))
+        if self.most_dice(lookup) > MAX_DICE and len(throws(tree)) * self.repeats > 1:
+            raise BadDice(f"That could be too many dice for exact odds. The most is {MAX_DICE}.")
+        ways = counting.repeated(rounded_down(counting.ways(tree)), self.repeats)
+        return {int(total): ways[total] for total in sorted(ways)}
+
+    def meets_goal(self, total: int, lookup: Lookup | None = None) -> bool | None:
+        """Whether that total is a success. None unless the total is compared, or a single die is."""
+        if self.goal:
+            target = math.floor(bounds.fixed(_resolved(self.goal.target, lookup)))
+            return COMPARISONS[self.goal.sign](total, target)
+        throw = self.tree
+        while isinstance(throw, Labelled | Brackets):
+            throw = throw.inner
+        if isinstance(throw, Throw) and throw.success and not (throw.explode or self.constant):
+            is_single = (
+                throw.keep.number == 1 and throw.keep.mode[0] == "k"
+                if throw.keep
+                else throw.count == Number(1)
             )
-        ways = [1]
-        # A die spreads the totals alike whether added or taken away; its sign only moves the minimum.
-        for _, number, sides in self.terms:
-            for _ in range(number):
-                running = list(accumulate(ways + [0] * (sides - 1)))
-                ways = [upto - before for upto, before in zip(running, [0] * sides + running, strict=False)]
-        return dict(enumerate(ways, self.minimum))
+            return total > 0 if is_single else None
+        return None
+
+    def roll(self, dice: Dice, lookup: Lookup | None = None) -> "Roll":
+        tree, roller = self._ready(lookup), Roller(dice)
+        self.meets_goal(0, lookup)  # Any name that is missing is refused now, before the dice.
+        rolls = []
+        for _ in range(self.repeats):
+            start = len(roller.faces)
+            value, working = roller.roll(tree)
+            total, faces = _within_limit(value), tuple(roller.faces[start:])
+            rolls.append(
+                Roll(self, faces, total, roller.first_kept, self.meets_goal(total, lookup), (), working)
+            )
+        if self.repeats == 1:
+            return rolls[0]
+        return Roll(
+            self, tuple(roller.faces), sum(r.total for r in rolls), roller.first_kept, None, tuple(rolls)
+        )
+
+    def _whole(self) -> Node:
+        parts: list[tuple[int, Node]] = [
+            (sign, Throw(Number(n), Number(sides))) for sign, n, sides in self.terms
+        ]
+        if self.tree:
+            parts += self.tree.parts if isinstance(self.tree, Sum) else [(1, self.tree)]
+        if self.constant or not parts:
+            parts.append((-1 if self.constant < 0 else 1, Number(abs(self.constant))))
+        return parts[0][1] if len(parts) == 1 and parts[0][0] > 0 else Sum(tuple(parts))
+
+    def _ready(self, lookup: Lookup | None) -> Node:
+        if self.tree is None:
+            return with_edge(self._whole(), self.edge)
+        tree = with_edge(_resolved(self._whole(), lookup), self.edge)
+        if not self.capped:
+            _check_limits(tree, self.repeats)
+        return tree
 
 
 @dataclass(frozen=True, slots=True)
 class Roll:
+    """`faces` has every die, dropped ones too, and `kept` the faces of the first dice that count.
+
+    `success` is None where nothing was compared. A repeated roll has each of its `repeats`, and their sum as `total`.
+    """
+
     notation: Notation
     faces: tuple[int, ...]
     total: int
+    kept: tuple[int, ...] | None = field(default=None, compare=False)
+    success: bool | None = field(default=None, compare=False)
+    repeats: tuple["Roll", ...] = field(default=(), compare=False)
+    _working: Working | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def natural(self) -> int | None:
+        """What the first dice show, before any modifier."""
+        return None if self.kept is None else sum(self.kept)
 
     @property
     def working(self) -> str:
         """How the total came about, such as "[3, 7] + 5". Long runs of dice are summed up to fit in chat."""
-        for faces_shown in (MAX_DICE, 10, 3):
-            text = self._working(faces_shown)
-            if len(text) <= MAX_WORKING_BYTES:
+        return self._fitted(self._shown)
+
+    @property
+    def result(self) -> str:
+        """The working and what it comes to, such as "[9✓, 3, 8✓] = 2 successes"."""
+        return self._fitted(self._told)
+
+    def _fitted(self, write: Callable[[int], str]) -> str:
+        for most in (MAX_DICE, 10, 3, 0):
+            if len((text := write(most)).encode()) <= MAX_WORKING_BYTES:
                 return text
-        return self._working(0)
+        return write(-1)
 
-    def _working(self, faces_shown: int) -> str:
-        remaining = iter(self.faces)
-        parts = []
-        for sign, number, _ in self.notation.terms:
-            faces = list(islice(remaining, number))
-            shown = ", ".join(map(str, faces[: faces_shown or 1]))
-            if number > max(faces_shown, 1):
-                shown = (f"{shown} ... " if faces_shown else "") + f"{number} dice = {sum(faces)}"
-            parts.append((sign, f"[{shown}]"))
-        if self.notation.constant or not parts:
-            parts.append((self.notation.constant, str(abs(self.notation.constant))))
-        text = "".join(f" {'-' if sign < 0 else '+'} {part}" for sign, part in parts)
-        return ("-" if parts[0][0] < 0 else "") + text[3:]
+    def _shown(self, most: int) -> str:
+        if self.repeats:
+            return " | ".join(each._told(most) for each in self.repeats)
+        if most < 0:
+            return str(self.total)
+        if self._working:
+            return self._working(most)
+        # One that was built by hand has only its faces to go by.
+        return self.notation.roll(_Replay(self.faces))._shown(most)
+
+    def _told(self, most: int) -> str:
+        working, total = self._shown(most), str(self.total)
+        if self.repeats:
+            return working
+        verdict = "success" if self.success else "failure"
+        if self.success is not None and not self.notation.goal:
+            lone = _LONE_DIE.fullmatch(working)
+            return verdict if most < 0 else f"{lone[1] if lone else working}, {verdict}"
+        if self.notation.counts_successes:
+            total += " success" if self.total == 1 else " successes"
+        text = total if working in (str(self.total), f"[{total}]") else f"{working} = {total}"
+        return text if self.success is None else f"{text}, {verdict}"
 
 
-def leading_dice(text: str) -> tuple[Notation, str] | None:
-    """The dice that a typed line starts with and the comment after them, or None if it starts otherwise."""
+class _Replay:
+    def __init__(self, faces: tuple[int, ...]) -> None:
+        self._faces = iter(faces)
+
+    def roll(self, sides: int) -> int:
+        return next(self._faces)
+
+
+def leading_dice(text: str, known: Known | None = None) -> tuple[Notation, str] | None:
+    """The dice that a typed line starts with and the comment after them, or None if it starts otherwise.
+
+    `known` gives the key of the value that some words name, so that "1d20 - agility" is not taken for a comment.
+    """
+    found = split_dice(text, known)
+    if found:
+        if loose := _LOOSE_SIGN.match(lookalikes.plain(found[1])):
+            raise BadDice(
+                f"There is no value called “{loose[1][:40]}”. If it is a comment, put it in quotes."
+            )
+        lookalikes.refuse_in_comment(found[1])
+    return found
+
+
+def split_dice(text: str, known: Known | None = None) -> tuple[Notation, str] | None:
+    """As `leading_dice`, for a caller that reads the rest of the line itself."""
     text = text.strip()
     # Reading past the limit shows whether the dice themselves run over it.
-    plain = text[: 2 * MAX_TEXT_CHARACTERS].translate(_PLAIN)
-    if not _LIKE_DICE.match(plain):
+    opening = text[: 2 * MAX_TEXT_CHARACTERS]
+    if not _LIKE_DICE.match(lookalikes.plain(opening)):
         return None
-    notation, end = _scan(plain)
-    if end > MAX_TEXT_CHARACTERS:
-        raise _too_long()
-    return notation, _COMMENT_MARK.sub("", text[end:]).strip()
+    parser = Parser(opening, typed=True, known=known)
+    parsed = parser.read()
+    if parser.at > MAX_TEXT_CHARACTERS:
+        raise limits.too_long()
+    notation = _checked(parsed)
+    # A called roll or a button is stored as this text, and read again later.
+    if len(str(notation)) > MAX_TEXT_CHARACTERS:
+        raise limits.too_long()
+    return notation, _COMMENT_MARK.sub("", text[parser.at :]).strip()
 
 
-def _scan(plain: str) -> tuple[Notation, int]:
-    """The dice at the start of `plain`, and where they end."""
-    terms: list[Term] = []
-    constants: list[int] = []
-    end = 0
-    if chat := _CHAT_FORM.match(plain):
-        terms.append(_term(1, chat[1], chat[2]))
-        end = chat.end()
-    while (signs := _SIGNS.match(plain, end)) and (signs[1] or not end):
-        found = _TERM.match(plain, signs.end())
-        is_dash = end > 0 and signs[1] == "-" and plain[end].isspace()
-        if is_dash and ("--" in signs[0] or not found or _ORDINAL.match(plain, signs.end())):
-            break  # A dash before a comment, as in "1d20 - 2nd try".
-        if found is None:
-            raise _unreadable(plain)
-        if len(terms) + len(constants) == MAX_TERMS:
-            raise BadDice(f"That roll has too many parts. The most is {MAX_TERMS}.")
-        sign = -1 if (signs[1] + signs[2]).count("-") == 1 else 1
-        if found["constant"]:
-            constants.append(_checked_constant(sign * int(found["constant"])))
-        else:
-            terms.append(_term(sign, found["count"], found["sides"]))
-        end = found.end()
-    if _RUNS_ON.match(plain, end) or _OTHER_ARITHMETIC.match(plain, end):
-        raise _unreadable(plain)
-    if sum(term.number for term in terms) > MAX_DICE:
-        raise _too_many_dice()
-    return Notation(tuple(terms), _checked_constant(sum(constants))), end
+def _checked(parsed: Parsed) -> Notation:
+    tree = parsed.tree
+    if len(throws(tree)) > MAX_TERMS:
+        raise BadDice(f"That roll has too many parts. The most is {MAX_TERMS}.")
+    _check_limits(tree, parsed.repeats)
+    for throw in throws(tree):
+        if not any(isinstance(each, Name) for each in walk(replace(throw, count=Number(1)))):
+            bounds.check_faces(throw)
+    terms, constant = [], 0
+    for sign, part in tree.parts if isinstance(tree, Sum) else [(1, tree)]:
+        match part:
+            case Number(int(number)):
+                constant += sign * number
+            case Throw(Number(int(count)), Number(int(sides))) if part == Throw(part.count, part.sides):
+                terms.append(Term(sign, count, sides))
+            case _:
+                return Notation((), 0, *parsed)
+    return Notation(tuple(terms), limits.checked_constant(constant), None, *parsed[1:])
 
 
-def _term(sign: int, count_text: str, sides_text: str) -> Term:
-    number = int(count_text or 1)
-    sides = 100 if sides_text == "%" else int(sides_text)
-    if number > MAX_DICE:
-        raise _too_many_dice()
-    if number < 1:
-        raise BadDice("Roll at least 1 die.")
-    if sides > MAX_SIDES:
-        raise BadDice(f"A die can have at most {MAX_SIDES:,} sides.")
-    if sides < 1:
-        raise BadDice("A die needs at least 1 side.")
-    return Term(sign, number, sides)
+def _check_limits(tree: Node, repeats: int) -> None:
+    """Whatever depends on a name is left until the name has been looked up."""
+
+    def is_known(node: Node) -> bool:
+        return not any(isinstance(each, Name) for each in walk(node))
+
+    if bounds.fewest_dice(tree) * repeats > MAX_DICE:
+        raise limits.too_many_dice()
+    for node in walk(tree):
+        if isinstance(node, Throw) and node.sides and bounds.span(node.sides)[0] >= MAX_SIDES + 1:
+            raise limits.too_many_sides()
+        if isinstance(node, Product) and node.sign != "*" and is_known(node.right):
+            if bounds.may_be_zero(node.right):
+                raise BadDice(f'"{str(node)[:40]}" could divide by zero.')
+    if is_known(tree) and max(map(abs, bounds.span(tree))) > limits.MAX_TOTAL:
+        raise BadDice(f"That roll could come to too much. The most is {limits.MAX_TOTAL:,}.")
 
 
-def _checked_constant(constant: int) -> int:
-    if abs(constant) > MAX_CONSTANT:
-        raise BadDice(f"A roll can add or take away at most {MAX_CONSTANT:,}.")
-    return constant
+def _resolved(node: Node, lookup: Lookup | None, depth: int = 0) -> Node:
+    """Without names. A number keeps its name as a label, for the working."""
+    if not isinstance(node, Name):
+        return with_children(node, lambda child: _resolved(child, lookup, depth))
+    if lookup is None:
+        raise BadDice(f"“{node.key[:40]}” cannot be used here: these dice take only numbers.")
+    found = lookup(node.key)
+    if isinstance(found, int):
+        return Labelled(Number(found), node.key.replace("_", " ").replace(".", " "))
+    if depth == _MOST_NAMES_DEEP:
+        raise BadDice(f"“{node.key}” stands for dice that go on naming other dice. Write one of them out.")
+    inner = with_edge(_resolved(found._whole(), lookup, depth + 1), found.edge)
+    if set("/.") & set(str(inner)):
+        inner = Call("floor", (inner,))
+    return Brackets(Sum(((1, inner),) * found.repeats) if found.repeats > 1 else inner)
 
 
-def _too_many_dice() -> BadDice:
-    return BadDice(f"That is too many dice. The most is {MAX_DICE}.")
+def _folded(node: Node) -> Node:
+    """With each part that has no dice worked out, where it comes to a whole number."""
+    if not throws(node) and (value := bounds.fixed(node)).denominator == 1:
+        return Number(int(value)) if value >= 0 else Brackets(Sum(((-1, Number(-int(value))),)))
+    return with_children(node, _folded)
 
 
-def _too_long() -> BadDice:
-    return BadDice(f"That roll is too long. The most is {MAX_TEXT_CHARACTERS} characters.")
-
-
-def _unreadable(plain: str) -> BadDice:
-    shown = " ".join(plain.split())
-    if not shown:
-        return BadDice(f"No dice were given. {_EXAMPLE}")
-    if re.search(r"[0-9] ?d(?! ?[0-9%])\b", shown):
-        cause = "does not say how many sides the dice have"
-    elif re.search(r"[0-9][.,][0-9]", shown):
-        cause = "needs whole numbers, without dots or commas"
-    elif _OTHER_ARITHMETIC.search(shown):
-        cause = "can only use + and -"
-    elif re.search(r"\+(?! ?-? ?(?:[0-9]|d ?[0-9%]))|-$", shown):
-        cause = "needs a number or dice after each + and -"
-    else:
-        cause = "cannot be read as dice"
-    return BadDice(f'"{shown[:40]}" {cause}. {_EXAMPLE}')
+def _within_limit(total: Exact) -> int:
+    return max(-limits.MAX_TOTAL, min(math.floor(total), limits.MAX_TOTAL))
