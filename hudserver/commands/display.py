@@ -72,7 +72,7 @@ def hover_text(sheet: Sheet) -> list[str]:
 @lru_cache(maxsize=512)
 def _hover_text(character: bytes, rules: Ruleset) -> list[str]:
     sheet = Sheet(msgspec.json.decode(character, type=Character), rules)
-    lines = [sheet.reading(key) for key in sheet.rules.spec.hud.status]
+    lines = [sheet.reading(key) for key in sheet.rules.hud.status]
     if states := sheet.states():
         lines.append(", ".join(states).capitalize())
     return under_name(sheet.character.name, lines)

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
-from hudserver.loader import load
+from hudserver.loader import Hook, load
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.names import did_you_mean
+from hudserver.rules.names import did_you_mean, key_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services import hooks
 from hudserver.services.actor import Role
@@ -61,6 +61,10 @@ class Command:
 
 
 _declared: list[Command] = []
+
+# Gives the commands that a ruleset names itself. Their names and aliases come before those that are declared.
+own_commands = Hook[Callable[[Ruleset], Iterable[Command]]]("commands")
+_MOST_OWN_WORDS = 5
 
 
 def command(
@@ -116,7 +120,14 @@ def offered(game: Game) -> list[Command]:
     """The commands of this game that the actor's role allows."""
     role = game.role
     allowed = (each for each in every_command() if each.role <= role and (each.suits_npcs or not game.npc))
-    return [each for each in allowed if _named(each.name, game.rules) is each]
+    declared = [each for each in allowed if declared_command(each.name, game.rules) is each]
+    return sorted([*declared, *_own(game.rules)[0]], key=lambda each: each.order)
+
+
+@lru_cache(maxsize=32)
+def _own(rules: Ruleset) -> tuple[list[Command], dict[str, Command]]:
+    found = [each for find in own_commands for each in find(rules)]
+    return found, {key_of(name): each for each in reversed(found) for name in (each.name, *each.aliases)}
 
 
 def find_command(words: Words, game: Game) -> Command:
@@ -143,8 +154,9 @@ def _follow_earlier_rules(game: Game) -> bool:
 
 def take_command(words: Words, rules: Ruleset, role: Callable[[], Role] = lambda: Role.OPERATOR) -> Command:
     """Reads a command's name off the front of the words. A guess at a mistyped one keeps within the role."""
-    for name, left in words.phrases(2):
-        if found := _named(name.lower(), rules):
+    own, own_by_name = _own(rules)
+    for name, left in words.phrases(_MOST_OWN_WORDS if own else 2):
+        if found := (own and own_by_name.get(key_of(name))) or declared_command(name.lower(), rules):
             words.text = left
             return found
     typed = words.peek().lower()[:40]
@@ -156,8 +168,9 @@ def take_command(words: Words, rules: Ruleset, role: Callable[[], Role] = lambda
     if (key := rules.value_key(typed)) and rules.values[key].test:
         raise Refusal(f"To roll {rules.label(key)}, say “roll {typed}”.")
     names = [each.name for each in listed if each.role <= role()]
+    names += [name for each in own for name in each.aliases]
     raise Refusal(f"There is no command “{typed}”.{did_you_mean(typed, names) or ' Try “help”.'}")
 
 
-def _named(name: str, rules: Ruleset) -> Command | None:
+def declared_command(name: str, rules: Ruleset) -> Command | None:
     return next((each for each in _by_name().get(name, ()) if each.exists_in(rules)), None)

@@ -38,9 +38,8 @@ def inspect_file(source: bytes | str) -> Inspection:
 
 def inspect_data(data: dict[str, Any]) -> Examined:
     found = examine(data)
-    return Examined(
-        found.rules, [*found.mistakes, *_clashes(found.rules), *_dead_buttons(found)], found.intact
-    )
+    mistakes = [*found.mistakes, *_clashes(found.rules), *_dead_buttons(found)]
+    return Examined(found.rules, mistakes or list(_unplayable(found.rules)), found.intact)
 
 
 def checked_file(source: bytes | str) -> RulesetFile:
@@ -58,6 +57,16 @@ def _clashes(rules: Ruleset) -> Iterator[Mistake]:
         if each.one_of and (rival := first.setdefault(each.one_of, each.key)) != each.key:
             problem = f"This clashes with mechanics.{rival}: both are rules for {each.one_of}. Keep only one."
             yield Mistake(f"mechanics.{each.key}", problem)
+
+
+def _unplayable(rules: Ruleset) -> Iterator[Mistake]:
+    """As with clashes, only a new file is refused for these."""
+    rolled = {rule.test for rule in rules.values.values()}
+    for key, test in rules.spec.tests.items():
+        if key in rolled and (problem := test.pointless()):
+            yield Mistake(f"tests.{key}", problem)
+    for each in rules.mechanics:
+        yield from each.unplayable(rules)
 
 
 def _dead_buttons(found: Examined) -> Iterator[Mistake]:

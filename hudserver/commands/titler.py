@@ -45,7 +45,7 @@ def _lines(name: str, look: Appearance, sheet: Sheet | None) -> list[str]:
 
 def _bars(sheet: Sheet, look: Appearance, room_bytes: int) -> list[str]:
     # The rest of the HUD's status, such as a balance, is the player's own business.
-    pools = [key for key in sheet.rules.spec.hud.status if key in sheet.rules.pools] or sheet.rules.pools
+    pools = [key for key in sheet.rules.hud.status if key in sheet.rules.pools] or sheet.rules.pools
     bars = [_bar(sheet, pool, 10, look.numbers) for pool in pools]
     if _size(bars) > room_bytes:
         bars = [_bar(sheet, pool, 5, look.numbers) for pool in pools]

@@ -23,11 +23,22 @@ class Under(Test):
     def throw(self, score: int, target: int | None, worked_out: Callable[[Formula], int]) -> Throw:
         return Throw(self.dice, score, None)
 
+    def pointless(self) -> str | None:
+        if self.score and not self.score.names and not self.difficulties and self.score.evaluate(len) <= 0:
+            return "This always rolls against 0. Give a score that uses value, or leave the score out."
+        return None
+
 
 class Total(Test):
     """The dice and the score must reach a number."""
 
     key: ClassVar[str] = "total"
+
+    def pointless(self) -> str | None:
+        # Dice that can come out below 0, such as 4dF, do have something to reach at 0.
+        if self.target or self.dice.names or self.dice.minimum < 0:
+            return None
+        return 'This always rolls against 0. Give it a target, or use kind = "opposed" for one that has none.'
 
 
 class Opposed(Test):
@@ -93,14 +104,10 @@ class DicePool(_Banded, kw_only=True):
             dice = Notation.parse(f"{number}{found['die']}{found['rest']}{f'kh{kept}' * (kept < number)}")
         if target is None:
             target = self.own_target()
-        return Throw(dice, 1 if target is None and self.counts() else target, 0)
-
-    def counts(self) -> bool:
-        """A comparison after “!” or “ro” only says which dice explode or are rolled again."""
-        return bool(re.search(r"(?<![!o<>])[<>=]", str(self.dice)))
+        return Throw(dice, 1 if target is None and self.dice.counts_successes else target, 0)
 
     def can_meet(self, other: Test) -> bool:
-        return self.counts() == other.counts() if isinstance(other, DicePool) else super().can_meet(other)
+        return super().can_meet(other) and self.dice.counts_successes == other.dice.counts_successes
 
     def mistakes(self) -> Iterable[Mistake]:
         yield from super().mistakes()
@@ -108,5 +115,5 @@ class DicePool(_Banded, kw_only=True):
             yield Mistake("dice", 'Give one die, such as "d6" or "d10>=8". “size” says how many are rolled.')
         if self.least > self.most:
             yield Mistake("least", f"This cannot be above most, which is {self.most}.")
-        if self.keep and self.counts():
+        if self.keep and self.dice.counts_successes:
             yield Mistake("keep", "This is for dice that are summed, and these are counted.")

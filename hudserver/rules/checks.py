@@ -1,7 +1,7 @@
 """Tests: a value, a difficulty and modifiers against the dice."""
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation, Roll
@@ -21,7 +21,7 @@ LARGEST_MODIFIER = 1000
 class Attempt:
     """A test that is ready to roll. `bonus` is added to the die, and is None where the die must go under.
 
-    `pool` replaces the test's dice, and `names` has what the names in the dice stand for.
+    `own_dice` replace the test's, where those depend on the sheet.
     `defended` is whether the target is someone's defence: bands then go by how far it is passed.
     """
 
@@ -34,12 +34,11 @@ class Attempt:
     advantage: int = 0
     has_target: bool = True
     defended: bool = False
-    pool: Notation | None = None
-    names: Mapping[str, int | Notation] = field(default_factory=dict)
+    own_dice: Notation | None = None
 
     @property
     def dice(self) -> Notation:
-        return self.test.dice if self.pool is None else self.pool
+        return self.own_dice or self.test.dice
 
     @property
     def ties(self) -> Ties:
@@ -57,8 +56,8 @@ class Attempt:
 
     def roll_once(self, dice: Dice) -> "TestResult":
         """Advantage rolls all the dice twice, and keeps the better."""
-        kept = self.dice.roll(dice, self.names.__getitem__)
-        dropped = self.dice.roll(dice, self.names.__getitem__) if self.advantage else None
+        kept = self.dice.roll(dice)
+        dropped = self.dice.roll(dice) if self.advantage else None
         if dropped and (dropped.total - kept.total) * self.leaning > 0:
             kept, dropped = dropped, kept
         return TestResult(self, kept.total, *self._verdict(kept.total, kept.natural), kept, dropped)
@@ -70,13 +69,13 @@ class Attempt:
 
     def judge(self, die: int, natural: int | None = None) -> "TestResult":
         """`natural` is what the dice show, where their notation adds something to that."""
-        return TestResult(self, die, *self._verdict(die, die if natural is None else natural))
+        return TestResult(self, die, *self._verdict(die, natural))
 
-    def _verdict(self, die: int, natural: int) -> tuple[bool, bool, bool, int]:
+    def _verdict(self, die: int, natural: int | None) -> tuple[bool, bool, bool, int]:
         """Success, whether it is critical, whether it is an unsettled tie, and the luck of the dice."""
         lead = self.target - die if self.bonus is None else die + self.bonus - self.target
         success = not self.has_target or lead > 0 or (lead == 0 and self.ties == "attacker")
-        luck = self._luck(die, natural, success)
+        luck = self._luck(die, die if natural is None or self.dice.counts_successes else natural, success)
         if luck and (self.test.criticals_decide or not self.has_target):
             return luck > 0, True, False, luck
         tie = lead == 0 and self.ties in ("reroll", "stalemate")
@@ -277,10 +276,7 @@ class Subject:
         if advantage := self._advantage(advantage):
             parts.append("advantage" if advantage > 0 else "disadvantage")
         dice, target, bonus = test.throw(score, target, self._worked_out)
-        names = {name: (self.lookup or self._number)(name) for name in dice.names}
-        if names:
-            # Dice that cannot be rolled for this sheet must refuse now, before anyone else's are.
-            dice.bounds(names.__getitem__)
+        dice = dice.filled(self.lookup or self._number)
         return Attempt(
             self.sheet.rules,
             test,
@@ -290,8 +286,7 @@ class Subject:
             bonus,
             advantage,
             has_target=target is not None,
-            pool=None if dice is test.dice else dice,
-            names=names,
+            own_dice=None if dice is test.dice else dice,
         )
 
     def _advantage(self, claimed: int) -> int:

@@ -73,7 +73,9 @@ def examine(data: dict[str, Any]) -> Examined:
     rules = Ruleset(spec, mechanics, data)
     kept = {table: getattr(spec, table) for table in _NAMED_TABLES} | {"values": rules.values}
     kept |= dict.fromkeys(owned_tables(), ())
-    kept |= {table: getattr(each, table) for each in mechanics for table in each.tables}
+    for each in mechanics:
+        fields = zip(each.__struct_encode_fields__, msgspec.structs.astuple(each), strict=True)
+        kept |= {table: entries for table, entries in fields if table in each.tables}
     intact = (
         not reader.overflowed
         and len(mechanics) == len({*names["mechanics"], *owners})

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from hudserver.rules.checks import TestResult
     from hudserver.rules.ruleset import Ruleset
     from hudserver.rules.sheet import Sheet
+    from hudserver.rules.spec import Button
 
 
 class Calendar(Protocol):
@@ -139,6 +140,18 @@ class Mechanic(Spec):
 
     def cautions(self, rules: Ruleset) -> Iterable[Mistake]:
         """What an owner should be told, though the rules can be played. Keys are whole paths."""
+        return ()
+
+    def unplayable(self, rules: Ruleset) -> Iterable[Mistake]:
+        """Mistakes for which only a new file is refused, such as a fight that cannot end. Keys are whole paths."""
+        return ()
+
+    def usual_status(self, rules: Ruleset) -> Iterable[str]:
+        """Values for the hover text, in a ruleset that lists none."""
+        return ()
+
+    def usual_buttons(self, rules: Ruleset) -> Iterable[Button]:
+        """For the HUD, in a ruleset that lists none."""
         return ()
 
     def passes_per_character(self) -> int:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, TypeVar
 
 from hudserver.dice.formula import Formula
@@ -9,7 +10,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
-from hudserver.rules.spec import RulesetSpec
+from hudserver.rules.spec import MOST_BUTTONS, MOST_IN_STATUS, Hud, RulesetSpec
 from hudserver.rules.wording import Phrase, filled
 
 M = TypeVar("M", bound=Mechanic)
@@ -48,6 +49,14 @@ class Ruleset:
         self._by_name = {
             fold(name): rule.key for rule in self.values.values() for name in (rule.label, *rule.aliases)
         } | {fold(key): key for key in self.values}
+
+    @cached_property
+    def hud(self) -> Hud:
+        """What the ruleset lists, or else what its mechanics suggest."""
+        status = [key for each in self.mechanics for key in each.usual_status(self)]
+        buttons = [button for each in self.mechanics for button in each.usual_buttons(self)]
+        own = self.spec.hud
+        return Hud(own.status or status[:MOST_IN_STATUS], own.buttons or buttons[:MOST_BUTTONS])
 
     def mechanic_tables(self) -> dict[str, Any]:
         """What was written for each mechanic, with the top-level tables that it owns."""

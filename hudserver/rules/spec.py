@@ -19,6 +19,8 @@ Criticals = Literal["none", "doubles", "bands", "both"]
 # Who wins when the numbers are equal. The attacker is whoever rolls or challenges.
 Ties = Literal["attacker", "defender", "reroll", "stalemate"]
 MOST_REROLLS = 10
+MOST_IN_STATUS = 6
+MOST_BUTTONS = 12
 
 
 class RuleSettings(Spec):
@@ -123,6 +125,10 @@ class Test(Spec):
         """Each band with its lowest total, from worst to best."""
         return []
 
+    def pointless(self) -> str | None:
+        """Why a roll of it on its own always comes out the same way, if it does."""
+        return None
+
     def mistakes(self) -> Iterable[Mistake]:
         """Keys are relative to the test's table."""
         if self.critical is not None and self.fumble is not None:
@@ -164,8 +170,8 @@ class Button(Spec):
 
 
 class Hud(Spec):
-    status: Annotated[list[ValueKey], Bounds(maximum=6)] = []
-    buttons: Annotated[list[Button], Bounds(maximum=12)] = []
+    status: Annotated[list[ValueKey], Bounds(maximum=MOST_IN_STATUS)] = []
+    buttons: Annotated[list[Button], Bounds(maximum=MOST_BUTTONS)] = []
 
 
 class RulesetSpec(Spec):

@@ -57,12 +57,12 @@ def help_(call: Call) -> None:
     known = [each for each in offered(game) if each.help]
     if not call.words:
         call.reply.tell(f"Touch the HUD for the menu, or type {channel} and a command.")
-        call.reply.tell(f"Commands: {', '.join(sorted({each.name.partition(' ')[0] for each in known}))}.")
+        call.reply.tell(f"Commands: {', '.join(sorted({each.usage.partition(' ')[0] for each in known}))}.")
         call.reply.tell(
             f"“{channel} help roll” explains one. Leave a command's details out, and it asks for them."
         )
         return
-    family = [each for each in known if each.name.partition(" ")[0] == fold(call.words.text)]
+    family = [each for each in known if each.usage.partition(" ")[0] == fold(call.words.text)]
     for each in family or [take_command(call.words, game.rules)]:
         role = f" Needs the {each.role.label} role." if each.role else ""
         call.reply.tell(f"Type {channel} {each.usage}: {each.help or 'The HUD sends this by itself.'}{role}")

@@ -9,11 +9,38 @@ from dataclasses import dataclass
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import Dice
 from hudserver.rules import harm
+from hudserver.rules.character import Item
+from hudserver.rules.inventory import equipped
+from hudserver.rules.item_spec import Weapon
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.sheet import Sheet
 
 # The outcome in which the attacker is the one who is hurt.
 BACKFIRE = "backfire"
+# Not a catalogue key, so that no item's slot can be taken for it.
+UNARMED = "(unarmed)"
+# Followed by an action's key: the condition of one who must wait to use it again.
+COOLDOWN = "cooldown:"
+
+
+@dataclass(frozen=True, slots=True)
+class Arm:
+    """Something to attack with. Bare hands have no item."""
+
+    slot: str
+    label: str
+    weapon: Weapon
+    item: Item | None = None
+
+    @property
+    def rounds_left(self) -> int | None:
+        if self.item is None or not self.weapon.capacity:
+            return None
+        return max(0, self.weapon.capacity - self.item.shots_fired)
+
+
+def held_arms(sheet: Sheet) -> list[Arm]:
+    return [Arm(each.slot, each.label, w, each.item) for each in equipped(sheet) if (w := each.spec.weapon)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,12 +89,20 @@ class AttackUnderWay(ABC):
         """Gives the damage that gets through."""
         return damage
 
+    def least_damage(self) -> int:
+        """What a hit does however much is stopped."""
+        return 0
+
+    def roll_damage(self, damage: Notation, dice: Dice) -> int:
+        """A weapon's dice can name the attacker's values."""
+        return damage.filled(self.attacker.value).roll(dice).total
+
     def roll(self, dice: Dice) -> Blow:
         """Rolls every die of the attack, and hurts nobody."""
         clash = self.clash(dice)
         if not clash.times or self.damage is None:
             return Blow(clash)
-        rolled = self.damage.roll(dice).total
+        rolled = self.roll_damage(self.damage, dice)
         return Blow(clash, rolled, max(0, rolled * clash.times + self.bonus))
 
     def resolve(self, moment: Moment) -> tuple[Blow, Landed | None]:
@@ -75,6 +110,6 @@ class AttackUnderWay(ABC):
         if not blow.clash.times:
             return blow, None
         victim = self.attacker if blow.clash.outcome == BACKFIRE else self.defender
-        taken = self.protect(victim, blow.damage)
+        taken = max(self.protect(victim, blow.damage), self.least_damage())
         state = harm.hurt(victim, self.pool, taken, moment).text if taken else victim.reading(self.pool)
         return blow, Landed(victim, taken, state)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
-from hudserver.features.combat.rules import BACKFIRE
+from hudserver.features.combat.rules import BACKFIRE, COOLDOWN
 from hudserver.features.scenes.service import turns
 from hudserver.loader import Hook
 from hudserver.rules.ruleset import Ruleset
@@ -19,18 +19,25 @@ from hudserver.store.events import Event
 
 @dataclass(frozen=True, slots=True)
 class Means:
-    """A weapon or a move. One that is `empty` is a gun in the slot `key`, and must first be reloaded."""
+    """A weapon or a move. One that is `empty` is a gun that must first be reloaded.
+
+    `slot` is the weapon's, where `key` is something else.
+    """
 
     key: str
     label: str
     usual_damage: float
     empty: bool
+    slot: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class WayOfAttacking:
+    """`is_ready` says whether a means, by its key, can be used on this turn."""
+
     at_hand: Callable[[Sheet], list[Means]]
     attack: Callable[[Game, Sheet, Sheet, str], list[Event]]
+    is_ready: Callable[[Game, Sheet, str], bool] = lambda game, sheet, key: True
 
 
 # Gives a feature's way of attacking, under rules that use it.
@@ -45,6 +52,12 @@ def at_hand(sheet: Sheet) -> list[Means]:
     """All that can be used now, or after reloading."""
     way = _way_in(sheet.rules)
     return way.at_hand(sheet) if way else []
+
+
+def usable(game: Game, sheet: Sheet) -> list[Means]:
+    """`at_hand`, less what a cost or a cooldown rules out on this turn."""
+    way = _way_in(sheet.rules)
+    return [each for each in way.at_hand(sheet) if way.is_ready(game, sheet, each.key)] if way else []
 
 
 def attack(game: Game, sheet: Sheet, target: Sheet, means: Means) -> list[Event]:
@@ -72,7 +85,24 @@ def require_opponent(game: Game, sheet: Sheet, target: Sheet) -> None:
         raise Refusal(f"{target.name} is on your own side.")
 
 
+def results_of(event: Event, rules: Ruleset) -> Event:
+    """What an action did to anyone. Its cost, cooldown and ammunition stay spent."""
+    actor, cost = event.characters[0], event.facts.get("cost", {})
+    changes = [
+        replace(each, delta=each.delta + cost.get(each.field, 0)) if each.character == actor else each
+        for each in event.changes
+    ]
+    edits = [
+        each
+        for each in event.edits
+        if each.character != actor or not (each.part == "items" or each.key.startswith(COOLDOWN))
+    ]
+    return replace(event, changes=[each for each in changes if each.delta], edits=edits)
+
+
 def _damage_done(event: Event, rules: Ruleset) -> Event:
+    if "action" in event.facts:
+        return results_of(event, rules)
     if event.facts.get("outcome") != BACKFIRE:
         return effect_on(event, event.facts.get("defender"))
     return replace(effect_on(event, event.characters[0]), changes=turns.blows_in(event, rules))

@@ -9,9 +9,10 @@ from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.action_turns.rules import ActionTurns
 from hudserver.features.combat.commands.gear_reminders import ask_for_means, offers_reload, readying_options
+from hudserver.features.combat.rules import UNARMED, Arm
 from hudserver.features.combat.service import require_opponent
 from hudserver.features.contested_combat import service as attacks
-from hudserver.features.contested_combat.rules.attacks import UNARMED, Arm, arms
+from hudserver.features.contested_combat.rules.attacks import arms
 from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
 from hudserver.features.scenes.commands.turn_menu import (
     MEANS_MARK,

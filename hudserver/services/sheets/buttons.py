@@ -23,7 +23,7 @@ def row(game: Game) -> list[OwnButton]:
     own = appearance_of(game, game.me.active).buttons
     if own is not None:
         return own
-    return [OwnButton(each.label, each.command, each.colour) for each in game.rules.spec.hud.buttons]
+    return [OwnButton(each.label, each.command, each.colour) for each in game.rules.hud.buttons]
 
 
 def label_key(label: str) -> str:

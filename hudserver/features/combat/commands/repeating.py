@@ -57,7 +57,7 @@ def _summary(game: Game, sheet: Sheet) -> str:
     last = arena.fight.fighters[sheet.id].last_attack
     if last is None:
         return ""
-    means = next((each for each in repertoire.at_hand(sheet) if each.key == last.means), None)
+    means = next((each for each in repertoire.usable(game, sheet) if each.key == last.means), None)
     if means is None or means.empty:
         return ""
     target = _target(arena, sheet, last)

@@ -5,22 +5,17 @@ from dataclasses import dataclass
 
 from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
-from hudserver.features.combat.rules import AttackUnderWay, Clash
+from hudserver.features.combat.rules import UNARMED, Arm, AttackUnderWay, Clash, held_arms
 from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
 from hudserver.features.contests.rules.contests import oppose
 from hudserver.features.gear.rules import armour
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena
-from hudserver.rules.character import Item
 from hudserver.rules.checks import Attempt, TestResult, prepare
 from hudserver.rules.inventory import equipped
-from hudserver.rules.item_spec import Weapon
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-
-# Not a catalogue key, so that no item's slot can be taken for it.
-UNARMED = "(unarmed)"
 
 ATTACK = Phrase(
     "attack",
@@ -42,22 +37,6 @@ CAUGHT = Phrase("escape_fails", "{name} does not get away")
 
 
 @dataclass(frozen=True, slots=True)
-class Arm:
-    """Something to attack with. Bare hands have no item."""
-
-    slot: str
-    label: str
-    weapon: Weapon
-    item: Item | None = None
-
-    @property
-    def rounds_left(self) -> int | None:
-        if self.item is None or not self.weapon.capacity:
-            return None
-        return max(0, self.weapon.capacity - self.item.shots_fired)
-
-
-@dataclass(frozen=True, slots=True)
 class Outcome:
     text: str
     test: TestResult
@@ -67,8 +46,7 @@ class Outcome:
 def arms(sheet: Sheet) -> list[Arm]:
     """Equipped weapons, then bare hands."""
     combat = sheet.rules.need(ContestedCombat)
-    held = [Arm(each.slot, each.label, w, each.item) for each in equipped(sheet) if (w := each.spec.weapon)]
-    return [*held, Arm(UNARMED, combat.unarmed_label, combat.unarmed)]
+    return [*held_arms(sheet), Arm(UNARMED, combat.unarmed_label, combat.unarmed)]
 
 
 class _ContestedAttack(AttackUnderWay):

@@ -51,6 +51,15 @@ class ContestedCombat(FightRules, kw_only=True):
         if self.initiative.last_up_to >= self.initiative.first_from:
             yield Mistake("initiative.last_up_to", "This must be lower than first_from.")
 
+    def vital_pools(self, rules: Ruleset) -> Iterable[str]:
+        return rules.spec.damage_types.values()
+
+    def unplayable(self, rules: Ruleset) -> Iterable[Mistake]:
+        weapons = [self.unarmed, *(item.weapon for item in rules.spec.items.values() if item.weapon)]
+        if not any(each.damage.names or each.damage.maximum > 0 for each in weapons):
+            problem = "A fight could never end: neither bare hands nor any weapon does damage."
+            yield Mistake(f"mechanics.{self.key}.unarmed.damage", problem)
+
     def order(self, arena: Arena) -> Order:
         rules, rule = arena.rules, self.initiative
         ranks = {}

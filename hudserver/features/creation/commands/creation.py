@@ -41,7 +41,8 @@ def create(call: Call) -> None:
             Option("Step by step", start, "Make your own in these dialogs."),
         ]
         call.ask(prompt, [*own, *(call.option(each.label, each.key, each.detail) for each in choices)])
-    preset = call.choose(prompt, choices, "preset")
+    # A game with nothing to choose needs only a name.
+    preset = call.choose(prompt, choices, "preset") if choices or game.rules.find(Creation) else ""
     name = call.text("What is your character's name?")
     call.reply.announce(create_from_preset(game, name, preset))
 

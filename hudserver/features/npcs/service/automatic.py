@@ -74,13 +74,13 @@ def _take_turn(game: Game, scene: Scene, sheet: Sheet) -> list[Event]:
 
 
 def _act(game: Game, arena: Arena, sheet: Sheet) -> list[Event]:
-    usable = [each for each in repertoire.at_hand(sheet) if not each.empty or _can_reload(sheet, each.key)]
+    usable = [each for each in repertoire.usable(game, sheet) if not each.empty or _can_reload(sheet, each.slot or each.key)]
     targets = [each for each in arena.opponents(sheet) if not arena.mechanic.is_out(arena.fight, each)]
     if not usable or not targets:
         return fights.pass_turn(game, sheet)
     means = max(usable, key=lambda each: (each.usual_damage, not each.empty))
     if means.empty:
-        return gear.reload(game, sheet, means.key)
+        return gear.reload(game, sheet, means.slot or means.key)
     last = {each.id: arena.fight.fighters[each.id].last_attack for each in targets}
     attackers = [each for each in targets if (made := last[each.id]) and made.target == sheet.id]
     return repertoire.attack(game, sheet, any_of(attackers or targets, game.dice), means)

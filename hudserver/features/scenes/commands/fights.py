@@ -31,7 +31,7 @@ from hudserver.text import duration
 
 def _common_start(rules: Ruleset) -> bool:
     mechanic = rules.find(FightRules)
-    return mechanic is not None and mechanic.common_start
+    return mechanic is not None and mechanic.common_start and mechanic.has_fights(rules)
 
 
 def _has_challenges(rules: Ruleset) -> bool:
@@ -208,7 +208,7 @@ def on_turn(call: Call) -> None:
     """A button of the turn prompt. It ties the command, and every menu that follows, to this turn."""
     chosen = take_command(call.words, call.game.rules)
     # Typed, this would get round the confirmation that the command itself asks for.
-    if call.step.typed or not is_turn_action(chosen.name):
+    if call.step.typed or not is_turn_action(chosen.name, call.game.rules):
         raise Refusal("Say “turn” to see what you can do.")
     call.game.require(chosen.role)
     if may_act(call, call.game.own_sheet()):

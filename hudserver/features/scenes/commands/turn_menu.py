@@ -9,6 +9,7 @@ from hudserver.commands.registry import offered
 from hudserver.features.scenes.service import turn_time, turns
 from hudserver.features.scenes.service.scenes import need_scene, scene_of
 from hudserver.loader import Hook
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
@@ -29,6 +30,9 @@ class TurnAction:
 
 
 _declared: list[TurnAction] = []
+
+# Gives the buttons that a ruleset names itself.
+own_turn_actions = Hook[Callable[[Ruleset], Iterable[TurnAction]]]("commands")
 
 # Gives a sentence for a character who is about to fight, or nothing.
 before_a_fight = Hook[Callable[[Sheet], str]]("commands")
@@ -56,8 +60,14 @@ def allows(move: str) -> Callable[[Game, Sheet], bool]:
     return when
 
 
-def is_turn_action(command: str) -> bool:
-    return any(each.command == command for each in _declared)
+def is_turn_action(command: str, rules: Ruleset | None = None) -> bool:
+    return any(each.command == command for each in (_turn_actions(rules) if rules else _declared))
+
+
+def _turn_actions(rules: Ruleset) -> list[TurnAction]:
+    """A ruleset's own button for a command replaces the usual one."""
+    own = {each.command: each for find in own_turn_actions for each in find(rules)}
+    return [*(each for each in _declared if each.command not in own), *own.values()]
 
 
 def show_prompt(call: Call, sheet: Sheet) -> None:
@@ -68,7 +78,7 @@ def show_prompt(call: Call, sheet: Sheet) -> None:
         each.command: Option(
             each.label, f"onturn {each.command}", each.detail(game, sheet) if each.detail else ""
         )
-        for each in sorted(_declared, key=lambda each: each.order)
+        for each in sorted(_turn_actions(game.rules), key=lambda each: each.order)
         if each.command in known and (each.when is None or each.when(game, sheet))
     }
     actions = arena.fight.up[sheet.id]

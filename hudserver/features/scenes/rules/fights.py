@@ -12,11 +12,14 @@ from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key
 from hudserver.rules.sheet import Sheet
+from hudserver.rules.wording import Phrase
 
 # Why a fighter is out.
 DEFEATED, ESCAPED, YIELDED, ABSENT = "defeated", "escaped", "yielded", "absent"
 LONGEST_TURN_SECONDS = 3600
 NO_CONSENT = "Joining is not agreeing to fight."
+
+FELLED = Phrase("fight_defeated", "{name} is defeated")
 
 
 class Attack(msgspec.Struct, omit_defaults=True):
@@ -119,6 +122,34 @@ class FightRules(Mechanic, kw_only=True):
     most_missed_turns: Annotated[int, Bounds(1, 100)] = 3
     # The styles that a scene can agree on, and whether the server runs fights in each. The first is usual.
     styles: Annotated[dict[Key, bool], Bounds(maximum=10)] = {}
+
+    def has_fights(self, rules: Ruleset) -> bool:
+        """Whether there is anything to fight with."""
+        return True
+
+    def vital_pools(self, rules: Ruleset) -> Iterable[str]:
+        """A character is down while any of these is at its minimum."""
+        hurt = [key for key, pool in rules.spec.pools.items() if pool.takes_damage]
+        return [pool] if (pool := self.blow_pool()) else hurt[:1]
+
+    def is_down(self, sheet: Sheet) -> bool:
+        """Only where no other mechanic, such as wounds or a coma, already has the character down."""
+        rules = sheet.rules
+        empty = [key for key, pool in rules.spec.pools.items() if sheet.value(key) <= pool.min]
+        if not any(key in self.vital_pools(rules) and sheet.maximum(key) > sheet.value(key) for key in empty):
+            return False
+        return not any(each.is_down(sheet) for each in rules.mechanics if not isinstance(each, FightRules))
+
+    def bars(self, sheet: Sheet, action: Action) -> str | None:
+        down = action == Action.FIGHT and self.is_down(sheet)
+        return f"{sheet.name} is defeated and cannot fight." if down else None
+
+    def states(self, sheet: Sheet) -> Iterable[str]:
+        return [DEFEATED] if self.is_down(sheet) else []
+
+    def after_damage(self, sheet: Sheet, pool: str, excess: int, moment: Moment) -> Iterable[str]:
+        if pool in self.vital_pools(sheet.rules) and self.is_down(sheet):
+            yield sheet.rules.say(FELLED, name=sheet.name)
 
     def order(self, arena: Arena) -> Order:
         """Called as each round begins. By default fighters go in the order that they joined."""

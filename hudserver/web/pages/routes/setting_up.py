@@ -44,7 +44,7 @@ def _page(community: str, grant: Grant | None = None) -> Response:
             "group_giver": giver_script(group_only=True),
             "address": game.public_url,
             "warning": address_warning(game.public_url),
-            "button_count": len(game.rules.spec.hud.buttons),
+            "button_count": len(game.rules.hud.buttons),
             "progress": setting_up.progress(game),
             "grant": grant,
         }
