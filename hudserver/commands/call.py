@@ -143,8 +143,13 @@ class Call:
         prompt: str | Sequence[str],
         candidates: Iterable[Sheet] | None = None,
         extra: Sequence[Option] = (),
+        *,
+        preferring: Callable[[Sheet], bool] | None = None,
     ) -> Sheet:
-        """Any character. The menu offers `candidates`, or else the players nearby and then NPCs."""
+        """Any character. The menu offers `candidates`, or else the players nearby and then NPCs.
+
+        A typed name goes first to a character that passes `preferring`, even a dead one.
+        """
         if not self.words:
             sheets = roster.within_reach(self.game) if candidates is None else list(candidates)
             names = [sheet.name for sheet in sheets]
@@ -159,13 +164,13 @@ class Call:
             numbered = any(number_in(word) is not None for word in phrase.split()[1:])
             if numbered and left and number_in(left.partition(" ")[0]) is None:
                 continue
-            if sheet := roster.find_who(self.game, phrase):
+            if sheet := roster.find_who(self.game, phrase, preferring):
                 if numbered and left:
                     raise Refusal(f"Is “{phrase}” a name, or a name and an amount? Put the name in quotes.")
                 self.words.text = left
                 return sheet
         self.words.text = after
-        return roster.need_who(self.game, shortest)
+        return roster.need_who(self.game, shortest, preferring)
 
     def everyone_near(self) -> list[Option]:
         """The extra button for `who`. The HUD is not asked who is near if a name has been given."""

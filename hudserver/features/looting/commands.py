@@ -51,7 +51,7 @@ def loot(call: Call) -> None:
 
 
 def _read_npc(call: Call, sheet: Sheet, fallen: list[Sheet]) -> Sheet | None:
-    """The dead answer to their names here, as they do nowhere else."""
+    """Tries the names of the fallen first, because `Call.who` does not usually find the dead."""
     if found := call.match(Choice(roster.reference(each), each.character.name) for each in fallen):
         return call.game.sheet(found.removeprefix("="))
     unread = call.words.text

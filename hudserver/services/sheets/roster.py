@@ -1,7 +1,7 @@
 """Finding characters: the one that a player means, and lists for staff."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 
 from hudserver.errors import NotFound, Refusal
@@ -39,11 +39,18 @@ def reference(sheet: Sheet) -> str:
     return f"={sheet.id}"
 
 
-def find_who(game: Game, typed: str) -> Sheet | None:
-    """An avatar key, a username, a character's name or its start, in that order."""
+def find_who(game: Game, typed: str, preferring: Callable[[Sheet], bool] | None = None) -> Sheet | None:
+    """An avatar key, a username, a character's name or its start, in that order.
+
+    It usually finds only a living character, or the one that an avatar is playing. Characters that pass
+    `preferring` come before those, and are found even if they are dead or not being played.
+    """
     if by_id := _BY_ID.fullmatch(typed):
         return game.sheet(by_id[1])
     if avatar := find_avatar(game, typed):
+        theirs = list(filter(preferring, browse(game, avatar.characters))) if preferring else []
+        if theirs and all(each.id != avatar.active for each in theirs):
+            return _only_one(game, typed, theirs)
         if sheet := game.sheet_of(avatar.key):
             return sheet
         raise NotFound(f"{avatar.label} has no character yet.")
@@ -51,20 +58,23 @@ def find_who(game: Game, typed: str) -> Sheet | None:
         raise NotFound("That avatar has no character yet.")
     name = fold(one_line(typed))
     for prefix in (f"{name}\t", name) if name else ():
-        found = [game.listed(each) for each in islice(_living(game, prefix), MOST_CANDIDATES + 1)]
-        if len(found) == 1:
-            return game.sheet(found[0].id)
-        if found:
-            names = [_told_apart(game, sheet, found) for sheet in found[:MOST_CANDIDATES]]
-            names += ["others"] if len(found) > MOST_CANDIDATES else []
-            raise Ambiguous(
-                f"“{typed}” could be {listed(names, 'or')}. Give more of the name, or the username."
-            )
+        preferred = filter(preferring, map(game.listed, _named(game, prefix))) if preferring else ()
+        for candidates in (preferred, map(game.listed, _living(game, prefix))):
+            if found := list(islice(candidates, MOST_CANDIDATES + 1)):
+                return _only_one(game, typed, found)
     return None
 
 
-def need_who(game: Game, typed: str) -> Sheet:
-    sheet = find_who(game, typed)
+def _only_one(game: Game, typed: str, found: list[Sheet]) -> Sheet:
+    if len(found) == 1:
+        return game.sheet(found[0].id)
+    names = [_told_apart(game, sheet, found) for sheet in found[:MOST_CANDIDATES]]
+    names += ["others"] if len(found) > MOST_CANDIDATES else []
+    raise Ambiguous(f"“{typed}” could be {listed(names, 'or')}. Give more of the name, or the username.")
+
+
+def need_who(game: Game, typed: str, preferring: Callable[[Sheet], bool] | None = None) -> Sheet:
+    sheet = find_who(game, typed, preferring)
     if sheet is None:
         alike = islice(_living(game, fold(one_line(typed))[:1]), _MOST_COMPARED)
         hint = did_you_mean(typed, [fold(each.name) for each in alike])
@@ -133,10 +143,12 @@ def search(
 
 def _living(game: Game, prefix: str) -> Iterator[Character]:
     """The roster keeps the dead and the retired too, so a limit must be applied to what this gives."""
+    return (each for each in _named(game, prefix) if each.status in ("active", "pending"))
+
+
+def _named(game: Game, prefix: str) -> Iterator[Character]:
     for members in game.tx.member_pages(ROSTER, prefix=prefix):
-        for character in game.tx.browse(CHARACTER, [member_id(member) for member in members]):
-            if character.status in ("active", "pending"):
-                yield character
+        yield from game.tx.browse(CHARACTER, [member_id(member) for member in members])
 
 
 def _members_of(game: Game, avatar: str) -> list[str]:

@@ -5,6 +5,7 @@ from hudserver.commands.registry import command
 from hudserver.features.health.rules.shifts import Shifts
 from hudserver.features.health.service import pools
 from hudserver.rules.sheet import Sheet
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.documents import AVATAR
 from hudserver.services.game import Game
@@ -19,15 +20,20 @@ from hudserver.services.sheets import roster
     order=72,
 )
 def revive(call: Call) -> None:
-    sheet = call.who("Revive whom?", () if call.words else _fallen(call.game))
+    offered = () if call.words else _fallen(call.game)
+    sheet = call.who("Revive whom?", offered, preferring=pools.can_be_revived)
     call.reply.announce(pools.revive(call.game, sheet, call.words.rest()))
 
 
 def _fallen(game: Game) -> list[Sheet]:
-    """Among NPCs, and all the characters of those near: a player stops playing one that has died."""
+    """Looks at every character of the players who are near, since a player stops playing one that has died.
+
+    Dead NPCs are no longer listed as in play, so they are found through the scenes that they lie in.
+    """
     ids = [each for avatar in game.tx.browse(AVATAR, game.near) for each in avatar.characters]
-    npcs = [each for each in roster.within_reach(game) if each.avatar is None]
-    return list(filter(pools.can_be_revived, [*roster.browse(game, ids), *npcs]))
+    for sheet in filter(None, [game.playing(), *roster.within_reach(game)]):
+        ids += [sheet.id, *hooks.company_of(game, sheet)]
+    return list(filter(pools.can_be_revived, roster.browse(game, list(dict.fromkeys(ids)))))
 
 
 @command(

@@ -14,6 +14,7 @@ from hudserver.features.scenes.service.fights import can_start
 from hudserver.features.scenes.service.scenes import Scene, need_scene, scene_of
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.sheet import Sheet
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -214,7 +215,14 @@ def lock(call: Call) -> None:
 def remove(call: Call) -> None:
     game = call.game
     others = [] if call.words else scene_keeping.members(game, _hosted(call))
-    sheet = call.who("Remove whom?", [each for each in others if not game.owns(each)])
+    # The dead stay in a scene until they are removed, so their names must work here.
+    own = game.playing()
+    company = hooks.company_of(game, own) if own else []
+    sheet = call.who(
+        "Remove whom?",
+        [each for each in others if not game.owns(each)],
+        preferring=lambda each: each.id in company,
+    )
     call.done()
     announce(call, scene_keeping.remove(game, need_scene(game, sheet), sheet))
 
