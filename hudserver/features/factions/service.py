@@ -37,6 +37,7 @@ def leave(game: Game, sheet: Sheet) -> Event:
     """Rank and office are lost, and reputation stays. A GM can put anyone out."""
     if not game.owns(sheet):
         game.require(Role.GM)
+        game.require_neutral(sheet)
     label = game.rules.need(Factions).label(need_faction(game, sheet))
     _strip(sheet)
     text = game.rules.say(wording.LEAVES, name=sheet.name, faction=label)
@@ -52,6 +53,7 @@ def set_office(game: Game, sheet: Sheet, *, serving: bool) -> Event:
         game.require_impartial(sheet)
         sheet.character.traits[OFFICE] = Trait(OFFICE, faction)
     else:
+        game.require_neutral(sheet)
         del sheet.character.traits[OFFICE]
     phrase = wording.APPOINTED if serving else wording.DISMISSED
     text = game.rules.say(phrase, giver=game.actor_name, name=sheet.name, faction=rule.label(faction))

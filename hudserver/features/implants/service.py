@@ -59,6 +59,7 @@ def approve_seller(game: Game, sheet: Sheet, kind: str) -> Event:
 
 def revoke_seller(game: Game, sheet: Sheet, kind: str) -> Event:
     game.require(Role.GM)
+    game.require_neutral(sheet)
     sellers.revoke(sheet, kind)
     what = sellers.named(sheet.rules, kind)
     text = sheet.rules.say(wording.SELLER_REVOKED, giver=game.actor_name, name=sheet.name, item=what)

@@ -98,6 +98,7 @@ def approve(game: Game, sheet: Sheet) -> Event:
 
 def reject(game: Game, sheet: Sheet, note: str) -> Event:
     game.require(Role.GM)
+    game.require_neutral(sheet)
     note, perk = checked(note, "note"), quoted(_take(game, sheet).name)
     text = f"{game.actor_name} turns down the perk {perk} for {sheet.name}{aside(note)}: nothing is spent"
     return game.record("perk", text, about=[sheet], visibility="private", reason=note)

@@ -83,6 +83,7 @@ def every(game: Game) -> list[Sheet]:
 
 def rename(game: Game, sheet: Sheet, name: str) -> Event:
     require_npc(game, sheet)
+    game.require_neutral(sheet)
     name, before = characters.blank(game.rules, name).character.name, sheet.name
     if name == sheet.character.name or (
         fold(name) != fold(sheet.character.name) and roster.is_taken(game, name)
