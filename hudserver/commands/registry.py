@@ -23,13 +23,6 @@ if TYPE_CHECKING:
 Handler = Callable[["Call"], None]
 Needs = type[Mechanic] | Callable[[Ruleset], bool]
 
-# The first words of commands that concern an avatar and its own characters, and so are not for an NPC.
-_PERSONAL = frozenset(
-    {"create", "draft", "character", "pair", "web", "give", "prefer", "mission", "perk", "rolloff", "history"}
-    | {"sync", "more", "prompt", "offered", "button", "buttons"}
-    | {"titler", "title", "ic", "ooc", "afk", "colour", "numbers"}
-)
-
 
 @dataclass(frozen=True)
 class Command:
@@ -44,11 +37,12 @@ class Command:
     menu: str
     when: Callable[[Game], bool] | None
     order: int
+    personal: bool = False
 
     @property
     def suits_npcs(self) -> bool:
-        """Staff powers are the GM's own, too."""
-        return self.role is Role.PLAYER and self.name.partition(" ")[0] not in _PERSONAL
+        """Whether a GM can use it while acting as an NPC. Staff commands are used as oneself."""
+        return self.role is Role.PLAYER and not self.personal
 
     @property
     def outlasts_rules(self) -> bool:
@@ -74,6 +68,7 @@ def command(
     menu: str = "",
     when: Callable[[Game], bool] | None = None,
     order: int = 50,
+    personal: bool = False,
 ) -> Callable[[Handler], Handler]:
     """Declares a command, whose name is the one or two lower-case words that `usage` starts with.
 
@@ -83,6 +78,7 @@ def command(
     confirm: it spends, gives or cannot be undone, so in chat it takes a click. Staff powers always do.
     menu: its button, as "Label", "Section/Label" or "Section/Part/Label", placed
         by `order` and shown only `when` that holds.
+    personal: it concerns an avatar or its own characters, so a GM cannot use it as an NPC.
     """
     first, _, rest = usage.partition(" ")
     second = rest.partition(" ")[0]
@@ -90,7 +86,7 @@ def command(
 
     def declare(handler: Handler) -> Handler:
         _declared.append(
-            Command(name, usage, help, handler, aliases, role, needs, confirm, menu, when, order)
+            Command(name, usage, help, handler, aliases, role, needs, confirm, menu, when, order, personal)
         )
         return handler
 

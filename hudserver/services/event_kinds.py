@@ -33,10 +33,16 @@ class Undo:
 
 @dataclass(frozen=True)
 class EventKind:
-    """The rest is for erasing an avatar, which must find that avatar's own words.
+    """What the core needs to know about one kind of event.
+
+    undo: how it is taken back, or None if it cannot be.
+    lists_characters: its text may list many characters. An acting NPC is then marked “(NPC)” only at the
+        start of the text, since marking one name in a list would make the other NPCs read as players.
+
+    These three tell an erasure where to find words that the erased avatar wrote:
 
     reason_by: gives the avatar or character that wrote the reason, where that is not whoever acted.
-    names_things: its text quotes names that the actor gave to the place in its `scene` fact.
+    names_things: its text quotes names that the actor chose, for the scene in its `scene` fact or for a side.
     names_trait: the trait that it writes has a name that the player made up.
     """
 
@@ -44,6 +50,7 @@ class EventKind:
     reason_by: Callable[[Event], str | None] | None = None
     names_things: bool = False
     names_trait: bool = False
+    lists_characters: bool = False
 
 
 _declared: dict[str, EventKind] = {}
@@ -56,11 +63,12 @@ def event_kind(
     reason_by: Callable[[Event], str | None] | None = None,
     names_things: bool = False,
     names_trait: bool = False,
+    lists_characters: bool = False,
 ) -> str:
     """Declares a kind, and gives its name back. `undo` has no default, so that someone has to decide."""
     if name in _declared:
         raise ValueError(f"The event kind {name} is declared twice.")
-    _declared[name] = EventKind(undo, reason_by, names_things, names_trait)
+    _declared[name] = EventKind(undo, reason_by, names_things, names_trait, lists_characters)
     return name
 
 

@@ -34,6 +34,7 @@ from hudserver.services.documents import (
     RevisionRef,
 )
 from hudserver.services.earshot import NearUnknown
+from hudserver.services.event_kinds import kind_of
 from hudserver.services.notices import Notice, encode_notice
 from hudserver.services.rulebooks import openings_of, rules_for
 from hudserver.services.settings import Settings
@@ -284,8 +285,7 @@ class Game:
         if self.npc:
             event.facts["npc"] = self.npc
             name = re.escape(self.sheet(self.npc).name)
-            # Marking one name in a list of fighters would make the other NPCs read as players.
-            place = "^" if kind == "fight" else r"(?<!\w)"
+            place = "^" if kind_of(event).lists_characters else r"(?<!\w)"
             event.text = re.sub(rf"{place}{name}(?!\w| [A-Z]+\b)", r"\g<0> (NPC)", text, count=1)
         if test:
             attempt = test.attempt

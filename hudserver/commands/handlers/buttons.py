@@ -35,6 +35,7 @@ _EDITS = ("Label", "Colour", "Move", "Remove", "Clear")
     menu="More/Buttons",
     when=has_character,
     order=91,
+    personal=True,
 )
 def list_buttons(call: Call) -> None:
     appearance.worn_sheet(call.game)
@@ -56,6 +57,7 @@ def list_buttons(call: Call) -> None:
     'button add ["LABEL"] [COMMAND]',
     'Puts any command on a new button: button add "Hack" roll hacking difficult.',
     confirm=True,
+    personal=True,
 )
 def add(call: Call) -> None:
     _require_room(call)
@@ -69,7 +71,13 @@ def add(call: Call) -> None:
     _add(call, call.words.text, label)
 
 
-@command("button test [NAME] [DIFFICULTY]", "Puts a test on a new button.", needs=has_tests, confirm=True)
+@command(
+    "button test [NAME] [DIFFICULTY]",
+    "Puts a test on a new button.",
+    needs=has_tests,
+    confirm=True,
+    personal=True,
+)
 def add_test(call: Call) -> None:
     _require_room(call)
     sheet = appearance.worn_sheet(call.game)
@@ -84,7 +92,7 @@ def add_test(call: Call) -> None:
     return _add(call, f"roll {key} {terms}".rstrip(), made_up=f"{sheet.rules.label(key)} {words}".rstrip())
 
 
-@command("button dice [DICE]", "Puts plain dice on a new button.", confirm=True)
+@command("button dice [DICE]", "Puts plain dice on a new button.", confirm=True, personal=True)
 def add_dice(call: Call) -> None:
     _require_room(call)
     if not call.words:
@@ -95,21 +103,35 @@ def add_dice(call: Call) -> None:
     _add(call, f"roll {call.words.text}")
 
 
-@command("button label [BUTTON] [LABEL]", "Renames a button.", aliases=["button rename"], confirm=True)
+@command(
+    "button label [BUTTON] [LABEL]",
+    "Renames a button.",
+    aliases=["button rename"],
+    confirm=True,
+    personal=True,
+)
 def relabel(call: Call) -> None:
     position = _read_button(call, "Rename which button?")
     button = buttons.relabel(call.game, position, call.text("Type its label. About ten letters show."))
     _changed(call, f"The button for {quoted(button.command)} is now {quoted(button.label)}.")
 
 
-@command("button colour [BUTTON] [NAME | HEX]", "Colours a button.", aliases=["button color"], confirm=True)
+@command(
+    "button colour [BUTTON] [NAME | HEX]",
+    "Colours a button.",
+    aliases=["button color"],
+    confirm=True,
+    personal=True,
+)
 def recolour(call: Call) -> None:
     position = _read_button(call, "Colour which button?")
     button = buttons.recolour(call.game, position, read_colour(call, "Which colour?"))
     _changed(call, f"{quoted(button.label)} is now {colour_name(button.colour)}.")
 
 
-@command("button move [BUTTON] [PLACE]", "Moves a button. Place 1 is on the left.", confirm=True)
+@command(
+    "button move [BUTTON] [PLACE]", "Moves a button. Place 1 is on the left.", confirm=True, personal=True
+)
 def move(call: Call) -> None:
     position = _read_button(call, "Move which button?")
     call.flag("to")
@@ -118,14 +140,16 @@ def move(call: Call) -> None:
     _changed(call, f"{quoted(buttons.move(call.game, position, place).label)} is now in place {place}.")
 
 
-@command("button remove [BUTTON]", "Removes a button.", aliases=["button delete"], confirm=True)
+@command(
+    "button remove [BUTTON]", "Removes a button.", aliases=["button delete"], confirm=True, personal=True
+)
 def remove(call: Call) -> None:
     position = _read_button(call, "Remove which button?")
     call.done()
     _changed(call, f"{quoted(buttons.remove(call.game, position).label)} is removed.")
 
 
-@command("button clear", "Removes all your buttons, to start from nothing.", confirm=True)
+@command("button clear", "Removes all your buttons, to start from nothing.", confirm=True, personal=True)
 def clear(call: Call) -> None:
     call.done()
     buttons.clear(call.game)
@@ -134,7 +158,13 @@ def clear(call: Call) -> None:
     _changed(call, "You have no buttons. A touch still opens the menu.")
 
 
-@command("button reset", "Brings back the game's own buttons.", aliases=["buttons reset"], confirm=True)
+@command(
+    "button reset",
+    "Brings back the game's own buttons.",
+    aliases=["buttons reset"],
+    confirm=True,
+    personal=True,
+)
 def reset(call: Call) -> None:
     call.done()
     buttons.reset(call.game)

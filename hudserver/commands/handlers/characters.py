@@ -47,6 +47,7 @@ def _standing(sheet: Sheet) -> str:
     menu="Character/List",
     when=lambda game: bool(game.me.characters),
     order=60,
+    personal=True,
 )
 def list_own(call: Call) -> None:
     game = call.game
@@ -67,6 +68,7 @@ def list_own(call: Call) -> None:
     menu="Character/Switch",
     when=lambda game: any(each != game.me.active for each in game.me.characters),
     order=61,
+    personal=True,
 )
 def switch(call: Call) -> None:
     def fits(sheet: Sheet) -> bool:
@@ -85,6 +87,7 @@ def switch(call: Call) -> None:
     menu="Character/Retire",
     when=has_character,
     order=69,
+    personal=True,
 )
 def retire(call: Call) -> None:
     sheet = read_own(call, "Retire whom?", is_living, "character")

@@ -49,7 +49,7 @@ def show(call: Call) -> None:
     call.ask(lines, [Option("Accept", f"accept {offer.id}"), Option("Decline", f"decline {offer.id}")])
 
 
-@command("offered ID")
+@command("offered ID", personal=True)
 def deliver(call: Call) -> None:
     """Sent for a waiting notice, and silent if the offer has been answered or withdrawn since."""
     if any(offer.id == call.words.peek() for offer in offers.received(call.game)):

@@ -12,6 +12,7 @@ from hudserver.services.actor import GRANTABLE
     menu="Pair",
     when=lambda game: game.me.role is not None and not game.role,
     order=2,
+    personal=True,
 )
 def pair(call: Call) -> None:
     call.reply.line("key", roles.pair(call.game, call.text("Type or paste your pairing code.")))

@@ -26,7 +26,13 @@ def verify(call: Call) -> None:
         call.reply.tell("Anyone can check it at", link=history.receipt_url(game, event))
 
 
-@command("history", "Shows you what lately happened to you, with receipts.", menu="More/History", order=92)
+@command(
+    "history",
+    "Shows you what lately happened to you, with receipts.",
+    menu="More/History",
+    order=92,
+    personal=True,
+)
 def recent(call: Call) -> None:
     events = history.recent(call.game, RECENT)
     for event in reversed(events):

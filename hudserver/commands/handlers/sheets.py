@@ -30,6 +30,7 @@ def sheet(call: Call) -> None:
     menu="Character/Share",
     when=has_character,
     order=64,
+    personal=True,
 )
 def share(call: Call) -> None:
     game, audiences = call.game, sheet_access.AUDIENCES

@@ -10,7 +10,7 @@ from hudserver.services.actor import Role
 from hudserver.services.avatars import find_avatar
 from hudserver.services.codes import avatar_key
 from hudserver.services.documents import Avatar
-from hudserver.services.game import DAY_SECONDS
+from hudserver.services.game import DAY_SECONDS, PASSIVE_KINDS
 from hudserver.services.refereeing import suspensions
 from hudserver.text import duration, quoted
 
@@ -46,9 +46,9 @@ def suspend(call: Call) -> None:
     seconds = _read_length(call)
     reason = call.text(f"Why is {avatar.label} suspended? They will be shown this.")
     earlier = len(game.tx.events)
-    event = suspensions.suspend(game, avatar.key, reason, seconds)
+    suspensions.suspend(game, avatar.key, reason, seconds)
     for each in game.tx.events[earlier:]:
-        if each is event or each.kind == "fight":
+        if each.kind not in PASSIVE_KINDS:
             call.reply.announce(each)
     if call.step.clicked:
         length = f"for {duration(seconds)}" if seconds else "until further notice"

@@ -19,6 +19,7 @@ _NO_TITLE = ("none", "off", "clear")
     "Opens the titler's menu, or shows or hides the titler.",
     menu="More/Titler",
     order=91,
+    personal=True,
 )
 def titler(call: Call) -> None:
     look = appearance.own_appearance(call.game)
@@ -38,7 +39,12 @@ def titler(call: Call) -> None:
     _changed(call, f"Your titler is {'shown' if look.shown else 'hidden'}.")
 
 
-@command("title [TEXT | none]", "Sets the line under your name on the titler.", aliases=["titler title"])
+@command(
+    "title [TEXT | none]",
+    "Sets the line under your name on the titler.",
+    aliases=["titler title"],
+    personal=True,
+)
 def title(call: Call) -> None:
     text = call.text(f"Type your title, in at most {appearance.TITLE_LENGTH} characters.")
     text = appearance.set_title(call.game, "" if text.lower() in _NO_TITLE else text)
@@ -49,6 +55,7 @@ def title(call: Call) -> None:
     "colour [NAME | HEX]",
     "Colours your titler: colour red, colour #ff8800.",
     aliases=["color", "titler colour", "titler color"],
+    personal=True,
 )
 def colour(call: Call) -> None:
     look = appearance.own_appearance(call.game)
@@ -56,14 +63,19 @@ def colour(call: Call) -> None:
     _changed(call, f"Your titler's colour is {colour_name(look.colour)}.")
 
 
-@command("numbers [on | off]", "Shows or hides the numbers on your titler.", aliases=["titler numbers"])
+@command(
+    "numbers [on | off]",
+    "Shows or hides the numbers on your titler.",
+    aliases=["titler numbers"],
+    personal=True,
+)
 def numbers(call: Call) -> None:
     look = appearance.own_appearance(call.game)
     look.numbers = _read_switch(call, "Show numbers beside the bars?")
     _changed(call, f"Your titler shows bars {'with' if look.numbers else 'without'} numbers.")
 
 
-@command("ic", "Marks you as in character on your titler.", aliases=["titler ic"])
+@command("ic", "Marks you as in character on your titler.", aliases=["titler ic"], personal=True)
 def ic(call: Call) -> None:
     _mark(call, "ic")
 
@@ -72,6 +84,7 @@ def ic(call: Call) -> None:
     "ooc [TEXT]",
     "Marks you as out of character on your titler or, with words, says them out of character.",
     aliases=["titler ooc"],
+    personal=True,
 )
 def ooc(call: Call) -> None:
     # The titler's other commands take these two words, so they are not meant to be said aloud.
@@ -84,7 +97,7 @@ def ooc(call: Call) -> None:
         _mark(call, "ooc")
 
 
-@command("afk", "Marks you as away on your titler.", aliases=["titler afk"])
+@command("afk", "Marks you as away on your titler.", aliases=["titler afk"], personal=True)
 def afk(call: Call) -> None:
     _mark(call, "afk")
 

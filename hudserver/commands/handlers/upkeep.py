@@ -13,7 +13,7 @@ from hudserver.text import duration, one_line
 _FRESH_SECONDS = 300
 
 
-@command("sync")
+@command("sync", personal=True)
 def sync(call: Call) -> None:
     game, reply = call.game, call.reply
     if sheet := game.sheet_of(game.me.key):
@@ -53,7 +53,7 @@ def _bring_up(call: Call, commands: list[str]) -> None:
         call.reply.then(prompts.NEWS)
 
 
-@command("more TOKEN")
+@command("more TOKEN", personal=True)
 def more(call: Call) -> None:
     remainder_id = f"{call.game.me.key}:{call.words.rest()[:20]}"
     parts = call.game.tx.get(REMAINDER, remainder_id)

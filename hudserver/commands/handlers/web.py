@@ -10,6 +10,7 @@ from hudserver.services.access import sessions
     "Signs you in to the community's pages, by a link that works once. With “build”, it opens the character builder.",
     menu="Web",
     order=89,
+    personal=True,
 )
 def web(call: Call) -> None:
     place = f"?to={sessions.BUILDER}" if call.flag("build", "builder") else ""

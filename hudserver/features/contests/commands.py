@@ -50,6 +50,7 @@ def answer(call: Call, offer: Offer) -> None:
     aliases=["highroll", "roll off"],
     menu="Together/Roll-off",
     order=17,
+    personal=True,
 )
 def roll_off(call: Call) -> None:
     avatar = _read_player(call)

@@ -33,6 +33,7 @@ def _any_open(game: Game) -> bool:
     needs=Missions,
     menu="Advance/Missions",
     order=53,
+    personal=True,
 )
 def list_(call: Call) -> None:
     game, found = call.game, missions.page(call.game)[0]
@@ -54,6 +55,7 @@ def list_(call: Call) -> None:
     menu="Advance/Claim",
     when=lambda game: game.me.active is not None and _any_open(game),
     order=54,
+    personal=True,
 )
 def claim(call: Call) -> None:
     game, sheet = call.game, call.game.own_sheet()

@@ -17,6 +17,7 @@ from hudserver.text import quoted
     "Asks for a positive background in your own words. It is paid for only when a GM approves it.",
     needs=Perks,
     confirm=True,
+    personal=True,
 )
 def request_perk(call: Call) -> None:
     game, sheet = call.game, call.game.own_sheet()
@@ -33,6 +34,7 @@ def request_perk(call: Call) -> None:
     menu="Advance/Cancel perk",
     when=lambda game: bool(game.me.active and perks.pending(game, game.me.active)),
     order=58,
+    personal=True,
 )
 def cancel(call: Call) -> None:
     call.done()

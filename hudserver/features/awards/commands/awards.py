@@ -64,6 +64,7 @@ def fund(call: Call) -> None:
     menu="Advance/Give",
     when=_can_give,
     order=51,
+    personal=True,
 )
 def give(call: Call) -> None:
     game, giver = call.game, call.game.own_sheet()
@@ -99,6 +100,7 @@ def inspire(call: Call) -> None:
     menu="Advance/Receive as",
     when=has_character,
     order=57,
+    personal=True,
 )
 def prefer(call: Call) -> None:
     game = call.game

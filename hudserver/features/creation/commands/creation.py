@@ -29,6 +29,7 @@ def _plays_nobody(game: Game) -> bool:
     menu="Create",
     when=_plays_nobody,
     order=1,
+    personal=True,
 )
 def create(call: Call) -> None:
     game, prompt = call.game, "What kind of character?"
@@ -53,6 +54,7 @@ def create(call: Call) -> None:
     menu="Character/New",
     when=lambda game: not _plays_nobody(game),
     order=62,
+    personal=True,
 )
 def another(call: Call) -> None:
     create(call)

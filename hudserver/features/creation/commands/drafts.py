@@ -31,6 +31,7 @@ def _has_one_to_revise(game: Game) -> bool:
     menu="Continue",
     when=drafts.begun,
     order=1,
+    personal=True,
 )
 def draft(call: Call) -> None:
     made, guided = drafts.outcome(call.game), bool(call.flag(guide.MARK))
@@ -134,7 +135,13 @@ def _show_overview(call: Call, made: Outcome) -> None:
     wizard.show_overview(call, made, guide.resumption(made))
 
 
-@command("draft sheet", "Shows your draft's sheet so far, and what is left to do.", needs=Creation, order=1)
+@command(
+    "draft sheet",
+    "Shows your draft's sheet so far, and what is left to do.",
+    needs=Creation,
+    order=1,
+    personal=True,
+)
 def preview(call: Call) -> None:
     call.done()
     made = drafts.outcome(call.game)
@@ -145,7 +152,9 @@ def preview(call: Call) -> None:
     _show_overview(call, made)
 
 
-@command("draft finish", "Turns your draft into a character.", needs=Creation, confirm=True, order=1)
+@command(
+    "draft finish", "Turns your draft into a character.", needs=Creation, confirm=True, order=1, personal=True
+)
 def finish(call: Call) -> None:
     call.done()
     made = drafts.require_finishable(call.game)
@@ -155,7 +164,11 @@ def finish(call: Call) -> None:
 
 
 @command(
-    "draft preset PRESET", "Fills your draft from a preset, to change as you like.", needs=Creation, order=1
+    "draft preset PRESET",
+    "Fills your draft from a preset, to change as you like.",
+    needs=Creation,
+    order=1,
+    personal=True,
 )
 def from_preset(call: Call) -> None:
     preset = call.choose("Start from which?", preset_choices(call.game), "preset")
@@ -166,7 +179,9 @@ def from_preset(call: Call) -> None:
     _show_overview(call, drafts.outcome(call.game))
 
 
-@command("draft discard", "Throws your draft's choices away.", needs=Creation, confirm=True, order=1)
+@command(
+    "draft discard", "Throws your draft's choices away.", needs=Creation, confirm=True, order=1, personal=True
+)
 def discard(call: Call) -> None:
     call.done()
     if call.step.clicked:
@@ -182,6 +197,7 @@ def discard(call: Call) -> None:
     menu="Revise",
     when=_has_one_to_revise,
     order=1,
+    personal=True,
 )
 def revise(call: Call) -> None:
     sheet = read_own(call, "Revise which?", was_sent_back, "character that was sent back", sole=True)

@@ -25,6 +25,7 @@ def _editable(rules: Ruleset) -> dict[str, str]:
     menu="Character/Edit",
     when=has_character,
     order=63,
+    personal=True,
 )
 def edit(call: Call) -> None:
     _write(call, call.choose("Change which?", _editable(call.game.own_sheet().rules), "entry"))

@@ -184,7 +184,7 @@ def turn(call: Call) -> None:
     return call.show(lines, options, "turn")
 
 
-@command("prompt CHARACTER STATE")
+@command("prompt CHARACTER STATE", personal=True)
 def prompt(call: Call) -> None:
     """Sent for a waiting notice, and silent if play has moved on since."""
     game = call.game

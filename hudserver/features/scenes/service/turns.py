@@ -244,7 +244,12 @@ def _only_blows(event: Event, rules: Ruleset) -> Event:
     return replace(event, changes=blows_in(event, rules), edits=[])
 
 
-event_kind("fight", undo=Undo("the damage of", harm=True, effect=_only_blows), names_things=True)
+event_kind(
+    "fight",
+    undo=Undo("the damage of", harm=True, effect=_only_blows),
+    names_things=True,
+    lists_characters=True,
+)
 
 
 @hooks.undo_remarks
