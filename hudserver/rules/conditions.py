@@ -75,10 +75,14 @@ def apply_consequences(sheet: Sheet, moment: Moment) -> list[str]:
 
 def drop_orphans(sheet: Sheet) -> None:
     """Removes the conditions whose mechanic the sheet's rules no longer have."""
-    present = {mechanic.key for mechanic in sheet.rules.mechanics}
     for key, kind in _kinds_on(sheet):
-        if isinstance(kind.ends, WithMechanic) and kind.ends.key not in present:
+        if _is_orphan(sheet, kind):
             del sheet.character.conditions[key]
+
+
+def _is_orphan(sheet: Sheet, kind: ConditionKind) -> bool:
+    ends = kind.ends
+    return isinstance(ends, WithMechanic) and all(each.key != ends.key for each in sheet.rules.mechanics)
 
 
 def _end_those_due(sheet: Sheet, now: int) -> Iterator[str]:
@@ -86,6 +90,10 @@ def _end_those_due(sheet: Sheet, now: int) -> Iterator[str]:
         if isinstance(kind.ends, OnTime) and sheet.character.conditions[key].until <= now:
             del sheet.character.conditions[key]
             yield kind.ends.told(sheet, key.removeprefix(kind.name))
+        elif _is_orphan(sheet, kind):
+            # An earlier release brought sheets under new rules without removing these.
+            del sheet.character.conditions[key]
+            yield f"The rules have changed for {sheet.name}: “{key}” ends"
 
 
 def _kinds_on(sheet: Sheet) -> list[tuple[str, ConditionKind]]:
