@@ -28,3 +28,12 @@ def test_a_gm_does_not_rename_an_npc_that_they_are_fighting(table):
     gm.ok("accept")
     assert REFUSAL in gm.do("npc name guard Dunce").refused
     neutral.ok("npc name guard Dunce")
+
+
+def test_a_gm_does_not_slay_an_npc_in_their_own_fight(table):
+    gm, neutral = table.gm("Gail", "Gale", health_max=5000), table.gm("Hal")
+    neutral.ok("encounter Gail 2 guards")
+    gm.ok("accept")
+    neutral.ok('hurt "Guard A" 500')
+    assert REFUSAL in gm.do("slay Guard A").refused
+    assert "Yes" in neutral.ok("slay Guard A").labels

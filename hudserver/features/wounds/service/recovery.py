@@ -32,6 +32,8 @@ def recover(game: Game, sheet: Sheet, pool: str) -> Event:
 def require_mortal(game: Game, sheet: Sheet) -> None:
     """Only its owner can end a character, and a GM one that has no owner."""
     game.require_control(sheet)
+    if not game.owns(sheet):
+        game.require_neutral(sheet)
     sheet.require_able(Action.DIE)
     wounds = sheet.rules.need(Wounds)
     if not (wounds.defeated(sheet) or wounds.dying(sheet)):
