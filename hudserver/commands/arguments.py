@@ -1,4 +1,4 @@
-"""Arguments that several families of commands read: a test with its difficulty, and a pool."""
+"""Arguments that several commands read: a test with its difficulty, and a pool."""
 
 import re
 from collections.abc import Sequence

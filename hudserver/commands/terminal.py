@@ -48,7 +48,7 @@ class _Exchange:
         self.message = message
         self.reply = Reply(message)
         self.picked: tuple[str, Menu] | None = None
-        # The HUD's last word on who is near, if that is what brought the command in hand back.
+        # The HUD's last page of who is near, if the current command had been waiting for it.
         self.looked: Message | None = None
         # The waiting prompt that is being brought up, and whether it must make do with a chat line.
         self.prompt: prompts.Prompt | None = None
@@ -219,7 +219,8 @@ class _Exchange:
         words = Words(step.text)
         command = find_command(words, self.game)
         call = Call(self.game, self.reply, step, words)
-        # A bare word that only opens a menu gives a link nothing to hide, so its clicks need no confirming.
+        # A typed command is confirmed because a disguised link could have typed it. A command without
+        # arguments only opens a menu, where the player chooses everything, so it needs no confirming.
         typed = step.typed and (bool(words) or step.clicked)
         try:
             self.game.require(command.role)

@@ -10,7 +10,7 @@ from hudserver.rules.sheet import Sheet
 
 
 class Opening(msgspec.Struct, array_like=True, frozen=True):
-    """What a character from before `revision` has of a value, where it has nothing stored for it."""
+    """The starting `amount` of a value, for characters made before `revision` that have none stored."""
 
     revision: int
     key: str
@@ -18,7 +18,7 @@ class Opening(msgspec.Struct, array_like=True, frozen=True):
 
 
 def openings_between(old: Ruleset, new: Ruleset, revision: int) -> Iterator[Opening]:
-    """A zero is not stored, so it is written down before a new default could stand in for it."""
+    """Sheets leave zeros out. Where a default changes, store the 0, or it would be read as the new default."""
     for key, rule in old.values.items():
         if key not in new.values or new.values[key].default != rule.default:
             yield Opening(revision, key, 0)

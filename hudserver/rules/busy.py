@@ -6,7 +6,7 @@ from hudserver.rules.sheet import Sheet
 FIGHTING = "fighting"
 
 _ALWAYS = (Action.FIGHT, Action.CHALLENGE, Action.REVERT)
-# A busy character who is in a fight can play it out in full, but begin nothing.
+# Barred even during a fight. Any other action is allowed while a busy character is fighting.
 _NEVER = (Action.START_BATTLE, Action.ADVANCE, Action.TRADE)
 
 

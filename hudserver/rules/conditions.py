@@ -12,21 +12,24 @@ from hudserver.rules.sheet import Sheet
 
 @dataclass(frozen=True)
 class OnTime:
-    """It ends at its `until`, whatever the rules have become. `told` gets the rest of its key, and words it."""
+    """The condition ends at its `until` time, even if the rules have changed.
+
+    `told` gives the sentence that says so. It gets the sheet, and the key without the kind's prefix.
+    """
 
     told: Callable[[Sheet, str], str]
 
 
 @dataclass(frozen=True)
 class WithMechanic:
-    """Its mechanic ends it. Under rules that lack the mechanic nothing would, so it goes at once."""
+    """The mechanic `key` ends the condition. If the rules lose that mechanic, the condition is removed at once."""
 
     key: str
 
 
 @dataclass(frozen=True)
 class Kept:
-    """Its own feature removes it, if ever. Under rules without that feature it has no effect, and waits."""
+    """Only its own feature removes the condition. It can outlast that feature, so give it no modifiers."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +50,7 @@ def condition_kind(
     ends: OnTime | WithMechanic | Kept,
     on_restore: Callable[[Condition, Moment], None] | None = None,
 ) -> str:
-    """Declares a kind, and gives its name back. One that ends in “:” or “.” is the start of several keys."""
+    """Declares a kind, and gives its name back. A name that ends in “:” or “.” is a prefix, as in “boost:stim”."""
     _declared[name] = ConditionKind(name, ends, on_restore)
     return name
 

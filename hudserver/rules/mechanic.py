@@ -70,7 +70,7 @@ class Mechanic(Spec):
     one_of: ClassVar[str] = ""
     # Whether it makes characters from presets, and so checks them. Otherwise they are taken as written.
     reads_presets: ClassVar[bool] = False
-    # Whether GMs keep its commands for whatever began before the rules dropped it.
+    # Whether GMs can still use its commands after the rules drop it, to finish a fight that began earlier.
     outlasts_rules: ClassVar[bool] = False
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:

@@ -73,7 +73,7 @@ class PresetMistake(Mistake):
     """One that a mechanic finds in a preset. `key` is the preset's."""
 
 
-# Stands for what could not be built, where None would be a fair value.
+# Marks a value that could not be built. None cannot do that, because it can be a valid value.
 _FAULTY: Any = object()
 _Markers = tuple[object, ...]
 _Marker = TypeVar("_Marker")

@@ -10,7 +10,7 @@ from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.text import as_a_name
 
-# How much of what is laid over the stored numbers counts: each layer includes those before it.
+# Which modifiers count towards a value. Each layer includes those before it.
 PERMANENT, STEADY, CURRENT = range(3)
 
 
@@ -187,7 +187,7 @@ def is_living(sheet: Sheet) -> bool:
 
 @contextmanager
 def budgets_held(sheet: Sheet, but: str | None = None) -> Iterator[Collection[str]]:
-    """A budget's formula is for a new character: later changes to what it reads give and take nothing.
+    """Keeps each budget's total the same while the block changes values that its formula uses.
 
     Gives the budgets that are held. `but` is the value being changed, which may itself be one.
     """

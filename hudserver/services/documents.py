@@ -46,7 +46,7 @@ class Revision(msgspec.Struct, omit_defaults=True):
     file_from: int = 0
     # What GMs have made of the catalogue, laid over the file. None takes an item out.
     items: dict[str, dict[str, Any] | None] = {}
-    # Those of `items` that do not fit this file. They wait for one that they do.
+    # The keys of `items` that are not valid with this file. They come back with a later file that they fit.
     set_aside: list[str] = []
     # Of this revision and all before it, oldest first.
     openings: list[Opening] = []

@@ -13,10 +13,10 @@ from hudserver.store.events import Event
 
 @dataclass(frozen=True)
 class Undo:
-    """How an event is taken back. Only one whose whole effect lies in characters can be.
+    """How an event is taken back. Only an event that changed nothing but sheets can be.
 
     what: its name in a sentence, as in “Gail undoes the damage of attack 7K2M9XQ4”.
-    harm: it hurt or healed, so it moves a pool along whatever has happened to that pool since.
+    harm: it was damage or healing. Undoing it moves the pool by the same amount, whatever has happened since.
     effect: for something rolled, gives the part that can be taken back. The roll and its cost stand.
     favours: who gains by the undo. A GM cannot undo what would favour their own character.
     own_at_any_time: whoever made it can take it back even from someone whom they are now fighting.

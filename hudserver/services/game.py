@@ -65,9 +65,9 @@ class Game:
         self.public_url = public_url
         self.dice = WatchedDice(dice)
         self.moment = Moment(now, self.dice, CommunityCalendar(partial(tx.need, COMMUNITY, COMMUNITY_ID)))
-        # None until the HUD has been asked.
+        # The avatars in chat range, or None until the HUD has been asked.
         self.known_near: Sequence[str] | None = ()
-        # Each with the avatar that it is for. They are posted at the commit.
+        # Messages, each with the avatar that it is for. They are posted at the commit.
         self.notices: list[tuple[str, Notice]] = []
         self.nudged: set[str] = set()
         self.used_staff_powers = False
@@ -77,9 +77,9 @@ class Game:
         self.unprompted = False
         # Set by a caller that answers a suspended avatar itself. Any other use case is refused for them.
         self.handles_suspension = False
-        # Set by a caller that runs `follow_up` itself, so as to say what comes of it.
+        # Set by a caller that runs `follow_up` itself, so that it can announce the resulting events.
         self.follows_up_itself = False
-        # For a request that was signed with an old HUD secret.
+        # The old HUD secret that the request was signed with, if it was.
         self.old_secret: OldSecret | None = None
         self._sheets: dict[str, tuple[Sheet, Snapshot]] = {}
         self._rules: Ruleset | None = None
@@ -175,12 +175,13 @@ class Game:
         return sheet.avatar is not None and sheet.avatar == self.actor.avatar
 
     def require_impartial(self, sheet: Sheet) -> None:
+        """Refuses a staff power over the actor's own character, or over anyone in that character's fight."""
         if self.owns(sheet) and not self.settings.staff_favour_self:
             raise Forbidden(f"{sheet.name} is your own character. Ask another GM.")
         self.require_neutral(sheet)
 
     def require_neutral(self, sheet: Sheet) -> None:
-        """The part of `require_impartial` that also holds for a power that can only harm."""
+        """As `require_impartial`, but allows the actor's own character. For powers that only take away."""
         for check in hooks.before_staff_power:
             check(self, sheet)
 
@@ -223,11 +224,14 @@ class Game:
         return sheet
 
     def listed(self, character: Character) -> Sheet:
-        """A copy from `tx.browse`, as it will stand when it is next opened. For showing only."""
+        """A sheet for a character from `tx.browse`, with the current rules and the passing of time applied.
+
+        It is for showing only: nothing is recorded or saved.
+        """
         sheet, revision = Sheet(character, self.current_rules), self.community.revision
         if character.revision != revision.number:
             adapt(sheet, openings_of(self.tx, revision))
-        # As in `sheet`, one that cannot be worked out refuses only when it is read.
+        # A formula that fails must not break the whole list. It raises again when its value is read.
         with suppress(BadFormula):
             if pass_time(sheet, self.moment):
                 apply_consequences(sheet, self.moment)
@@ -276,7 +280,7 @@ class Game:
     ) -> Event:
         """Files an event, and tells the other players whose characters it changed or is `about`.
 
-        Nobody is told a line that they hear said, so `overheard` makes no difference.
+        `overheard` is ignored, and is kept for older callers. Those who hear a line in chat are never sent it too.
         """
         actor = None if self.unprompted else self.actor.avatar
         event = Event(new_code(), kind, self.now, actor, text, visibility, reason=reason)

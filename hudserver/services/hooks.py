@@ -24,22 +24,22 @@ on_sync = Hook[Callable[["Game", Sheet], Iterable[Event]]]("service")
 # Refuses where a GM has a stake in what happens to that character.
 before_staff_power = Hook[Callable[["Game", Sheet], None]]("service")
 
-# Counts an amount of a value that a GM makes from nothing, or refuses it. Gives facts for the event.
+# Called when a GM adds an amount to a value. May count it against a cap, or refuse. Gives facts for the event.
 on_staff_gift = Hook[Callable[["Game", str, int], dict[str, Any]]]("service")
 
-# Refuses a way of giving that value which `on_staff_gift` does not count.
+# Called when a GM gives a value in a way that skips `on_staff_gift`. Refuses if that would dodge a cap.
 before_uncounted_gift = Hook[Callable[["Game", str], None]]("service")
 
 # Takes an avatar that has just been suspended out of whatever would wait for it.
 on_suspension = Hook[Callable[["Game", Avatar], None]]("service")
 
-# Gives the ids of the characters that one is playing with, its own included. Nothing if it is alone.
+# Gives the ids of everyone who is playing with a character, such as its scene's members, itself included.
 company = Hook[Callable[["Game", Sheet], Iterable[str]]]("service")
 
-# Puts the action under earlier rules, where the acting character is in the middle of something.
+# Switches the action to earlier rules, if the acting character is in a fight that began under them.
 choose_rules = Hook[Callable[["Game"], None]]("service")
 
-# Gives the rules that each such thing began under.
+# Gives the revision of the rules that each running fight began under.
 rules_in_use = Hook[Callable[["Game"], Iterable[RevisionRef]]]("service")
 
 # Gives difficulties that players can name in a roll.
@@ -50,7 +50,7 @@ around_test = Hook[Callable[["Game", Sheet, Attempt, Callable[[Attempt], Event]]
     "service"
 )
 
-# Does more than the characters need when an event is undone, such as giving a GM's allowance back.
+# Undoes what an event changed outside the sheets, such as by giving a GM's allowance back.
 on_undo = Hook[Callable[["Game", Event], None]]("service")
 
 # Gives words to add to what an undo says about one character.

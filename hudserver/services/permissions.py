@@ -10,7 +10,7 @@ from hudserver.services.game import Game
 
 
 def require_gm_over(game: Game, sheet: Sheet) -> None:
-    """For any staff power over one character. One that awaits approval counts, so that it can be put right."""
+    """Checks for a staff power over one character. One that awaits approval is allowed, so GMs can correct it."""
     game.require(Role.GM)
     game.require_impartial(sheet)
     if not is_living(sheet):
@@ -35,6 +35,6 @@ def signature(game: Game) -> dict[str, str]:
 
 
 def require_giveable(game: Game, key: str) -> None:
-    """For a power that sets or grants a value outside the caps on what GMs hand out."""
+    """Refuses to set or grant a value that has a cap on GMs' awards, because this way of giving is not counted."""
     for check in hooks.before_uncounted_gift:
         check(game, key)

@@ -52,7 +52,7 @@ def shared(kind: Kind[T], scrub: Scrub, *, first: bool = False) -> Kind[T]:
 
 
 def impersonal(kind: Kind[T]) -> Kind[T]:
-    """It holds nothing that is a player's, or the export and the erasure deal with it by name."""
+    """For a kind that holds no player's data, or that the export and the erasure have code of their own for."""
     _declared[kind.name] = Handling(kind)
     return kind
 

@@ -17,7 +17,7 @@ _SHORTEST_TELLING_NAME = 3
 
 
 class Traces(msgspec.Struct):
-    """What to look for. It is stored while an erasure runs, as the erasure destroys its sources."""
+    """What to look for. It is stored while an erasure runs, which deletes the records that it was made from."""
 
     avatar: str
     characters: list[str] = []
@@ -48,7 +48,7 @@ def is_erased(character: Character) -> bool:
 
 
 def _is_telling(name: str) -> bool:
-    """One without a letter could be any die or amount."""
+    """Whether a name is distinctive enough to search for. One without a letter could be any die or amount."""
     return len(name) >= _SHORTEST_TELLING_NAME and any(map(str.isalpha, name))
 
 
@@ -59,7 +59,7 @@ def whole_words(names: Iterable[str]) -> re.Pattern[str]:
 
 
 class Redactor:
-    """Where the avatar took no part, a name is taken for theirs only if it could be nobody else's."""
+    """Removes an avatar's names. In events that it took no part in, only names that nobody else has are removed."""
 
     def __init__(self, traces: Traces) -> None:
         self.traces = traces

@@ -29,7 +29,7 @@ def is_due(game: Game) -> bool:
 
 
 def carry_out(run: Callable[[Callable[[Game], Any]], Any]) -> None:
-    """The request that does this has been committed, so a failure here must not become its answer."""
+    """Runs after a request has been committed, so a failure here must not make that request fail."""
     with suppress(StoreAway):
         if game := run(_take):
             oldest, days = _wanted(game)

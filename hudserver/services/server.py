@@ -63,7 +63,7 @@ class Server:
 
 
 def has_record(game: Game) -> bool:
-    """A damaged record is as good as a missing one, and must not stop the other communities."""
+    """Whether the community exists. A damaged record counts as missing, so that it stops no other community."""
     try:
         return game.tx.get(COMMUNITY, COMMUNITY_ID) is not None
     except (msgspec.MsgspecError, ValueError):
@@ -71,7 +71,10 @@ def has_record(game: Game) -> bool:
 
 
 def _concerns_characters(game: Game) -> bool:
-    """Anything else, such as mending rules that no longer load, must work without the features."""
+    """Whether the action did something to a character, and so needs `Game.follow_up`.
+
+    Following up loads the rules. Other actions skip it, so that an admin can replace rules that no longer load.
+    """
     return any(each.characters and each.kind not in PASSIVE_KINDS for each in game.tx.events)
 
 
@@ -88,7 +91,8 @@ def _attempt(game: Game, use_case: Callable[[Game], T], founding: bool) -> T:
     except (StoreAway, Conflict):
         raise
     except Exception:
-        # Copies of different ages can disagree, so a refusal or fault stands only if all were current.
+        # The error may come from an out-of-date cached document. An empty commit checks every version that
+        # was read, and raises Conflict if one has changed, so that the action runs again.
         game.discard()
         game.commit()
         raise

@@ -200,7 +200,7 @@ def _add(call: Call, text: str, label: str | None = None, made_up: str = "") -> 
 
 
 def _read_button(call: Call, prompt: str) -> int:
-    """A button's position, from its label or else its place. Menus go by label, which a move leaves true."""
+    """A button's position, from its label or else its place. Menus use the label, which a move does not change."""
     appearance.worn_sheet(call.game)
     row = buttons.row(call.game)
     if not row:

@@ -53,7 +53,7 @@ def undo_event(call: Call) -> None:
     call.flag("#")
     event = history.find(game, call.words.take().rstrip(",:"))
     done = undo.undo(game, event.receipt, call.words.rest())
-    # Asking discards the undo, so the question comes only where it would go through.
+    # Try the undo first, so that only one that would succeed is asked about. Asking discards it.
     if call.step.clicked or call.step.typed:
         call.confirm("Undo this?", event.text)
     call.reply.announce(done)

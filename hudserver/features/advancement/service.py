@@ -28,7 +28,7 @@ def buy(game: Game, sheet: Sheet, key: str, count: int) -> Event:
 @around_reversal
 @contextmanager
 def _require_nothing_built_on(reversal: Reversal) -> Iterator[None]:
-    """Without the start that a first purchase brought, the later points alone would be rolled."""
+    """Refuses to undo a specialisation's first purchase before later ones, which rely on its head start."""
     sheet, facts = reversal.sheet, reversal.event.facts
     key = facts["value"] if HEAD_START in facts else None
     if key and sheet.character.values.get(key, 0) + reversal.deltas.get(key, 0) > 0:

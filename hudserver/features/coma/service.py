@@ -64,7 +64,7 @@ def mark_treated(game: Game, patient: Sheet) -> Event:
 
 
 def mend(game: Game, sheet: Sheet, amount: int) -> Event:
-    """Always said aloud, as the table is the only check on it."""
+    """Self-healing is always said aloud, since only the other players can check it."""
     game.require_control(sheet)
     rule = sheet.rules.need(Coma)
     if not rule.self_healing:

@@ -58,7 +58,7 @@ def every(game: Game) -> list[ApiToken]:
 def create(game: Game, name: str, access: str) -> Issued:
     tokens = every(game)
     if game.actor.token_id:
-        # What a leaked token made would outlive its revoking.
+        # Otherwise whoever stole a token could make another, which would still work after the first was revoked.
         raise Forbidden("A community's token cannot make tokens. Use the Tokens page or the admin token.")
     name, access = checked(name, "name", NAME_LENGTH), access.strip().lower()
     if access not in ACCESS:

@@ -17,7 +17,7 @@ event_kind("secret", undo=None)
 
 
 def rotate(game: Game, grace_days: int = GRACE_DAYS) -> Community:
-    """No earlier secret outlasts the new grace period, and none gets longer than it had."""
+    """Makes a new secret. Older ones stop working when the grace period ends, or sooner if they were due to."""
     game.require(Role.ADMIN)
     if not 0 <= grace_days <= MOST_GRACE_DAYS:
         raise Refusal(f"The grace period is from 0 to {MOST_GRACE_DAYS} days.", field="grace_days")

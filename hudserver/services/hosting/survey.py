@@ -13,7 +13,7 @@ from hudserver.store.store import Store
 
 
 class Standing(Enum):
-    """Each value follows the community's id in a sentence."""
+    """The state that a community is in. Each value is worded to follow the community's id in a sentence."""
 
     SOUND = "is sound."
     UNLISTED = "is missing from the server's list of communities, though it can be played."

@@ -72,7 +72,7 @@ def survey(game: Game, comparison: Comparison, openings: Sequence[Opening], list
     """`openings` are those of the new rules. Refuses at the first sheet that could not be worked out."""
     impact, so_far = Impact(), openings_of(game.tx, game.community.revision)
     number = game.community.revision.number
-    rehearsal = Moment(game.now, _LowestDice(), game.moment.calendar)
+    dry_run = Moment(game.now, _LowestDice(), game.moment.calendar)
     counts: Counter[tuple[EffectKind, str, str]] = Counter()
     for character in _every_character(game):
         before = Sheet(character, comparison.old)
@@ -83,7 +83,7 @@ def survey(game: Game, comparison: Comparison, openings: Sequence[Opening], list
         after = Sheet(replace(character, values=dict(character.values), revision=number), comparison.new)
         try:
             adapt(after, openings)
-            effects = comparison.effects(before, after) + comparison.consequences(before, after, rehearsal)
+            effects = comparison.effects(before, after) + comparison.consequences(before, after, dry_run)
         except BadFormula as fault:
             raise _unworkable(f"the sheet of {after.name}", fault) from None
         impact.characters += 1

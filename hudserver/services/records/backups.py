@@ -28,7 +28,7 @@ def whole_server(server: Server, watcher: Watcher, chosen: Iterable[str] | None 
         chosen = (each for each, standing in survey(store).items() if standing is not Standing.EMPTY)
     founded = list(chosen)
     if not founded:
-        # A server always has one, so this is the wrong store, and its copy must not take a good one's place.
+        # A server always has a community, so this must be the wrong store. Its backup must not replace a good one.
         raise Refusal(
             "This store holds no community, so there is nothing to back up. "
             "Run this as the server's user, with the server's HUDSERVER_ settings."

@@ -132,7 +132,7 @@ def _taken(server: Server, community_ids: list[str], replace: bool, first: str) 
         if community != SITE:
             store.claim_community_id(community)
         refill.close()
-    # Somebody may have been answered between the look and the closing.
+    # Check again: somebody may have played between the first check and the closing.
     if used := _in_use(server, guarded, first):
         for community in fresh:
             refills[community].open()

@@ -31,7 +31,7 @@ class Reversal:
     harm: bool
     deltas: dict[str, int]
     edits: list[Edit]
-    # Words to end with.
+    # Remarks to add at the end of the undo's text.
     notes: list[str] = field(default_factory=list)
 
 
@@ -58,7 +58,8 @@ def _carry_out(reversal: Reversal, moment: Moment) -> list[str]:
             _reverse_condition(sheet, edit, moment)
         elif edit.part != "items":
             said += _reverse_entry(sheet, edit)
-    # What an adjustment stored to hold a budget still is worked out anew: the formula may read more by now.
+    # An adjustment may have stored a correction that kept a budget from moving. Work that correction out
+    # again instead of reversing it, because the values in the budget's formula may have changed since.
     holding = budgets_held(sheet, but=event.facts.get("value")) if event.kind == "adjust" else nullcontext(())
     with holding as held:
         left_out = {*sheet.rules.pools, *held}
@@ -96,7 +97,7 @@ def _shift_pool(sheet: Sheet, pool: str, delta: int) -> str:
 
 
 def _reverse_condition(sheet: Sheet, edit: Edit, moment: Moment) -> None:
-    """One that has changed since is left to its mechanic, which squares it with the numbers."""
+    """Leaves alone a condition that has changed since. Its mechanic then updates it to match the numbers."""
     conditions = sheet.character.conditions
     if conditions.get(edit.key) != msgspec.convert(edit.after, Condition | None):
         return
@@ -171,7 +172,7 @@ def _reverse_items(sheet: Sheet, edits: Sequence[Edit], harm: bool) -> list[str]
 
 
 def _take(sheet: Sheet, slot: str, wanted: Item) -> None:
-    """From the slot that it went into, or else from any that holds its like."""
+    """Removes the item from the slot that it went into, or else from any slot with an identical one."""
     items = sheet.character.items
     for each in sorted(items, key=lambda each: each != slot):
         if _alike(items[each], wanted) and items[each].count >= wanted.count:

@@ -48,7 +48,7 @@ def undo(game: Game, receipt: str, reason: str = "") -> Event:
         reason=reason,
         facts={"undoes": event.receipt},
     )
-    # Only recording runs the rules that follow from the new numbers. A refusal still keeps nothing.
+    # A death shows only once `record` has applied the consequences. Refusing now still discards everything.
     if killed := [sheet for sheet in living if sheet.character.status == "dead"]:
         raise Refusal(f"Undoing this would kill {names_of(killed)}, who has been hurt since.")
     game.tx.put(UNDONE, event.receipt, done.receipt)
@@ -56,7 +56,7 @@ def undo(game: Game, receipt: str, reason: str = "") -> Event:
 
 
 def why_not(game: Game, event: Event) -> str | None:
-    """What rules an undo out, short of opening the sheets: `undo` may still refuse for their state."""
+    """Why the event cannot be undone, if so. It reads no sheets, so `undo` may still refuse because of one."""
     if game.role < Role.GM:
         return "Only a GM can undo."
     try:

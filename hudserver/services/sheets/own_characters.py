@@ -68,7 +68,7 @@ def retire(game: Game, sheet: Sheet) -> Event:
 
 
 def hand_back(game: Game, sheet: Sheet) -> bool:
-    """Has its player play one that is alive again. False where they have gone on to another character."""
+    """Switches its player back to a revived character. False if they now play another living one."""
     if sheet.avatar is None:
         return True
     playing = game.sheet_of(sheet.avatar)

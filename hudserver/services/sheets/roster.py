@@ -142,7 +142,7 @@ def search(
 
 
 def _living(game: Game, prefix: str) -> Iterator[Character]:
-    """The roster keeps the dead and the retired too, so a limit must be applied to what this gives."""
+    """The living whose names start with `prefix`. Apply any limit afterwards, as the index holds the dead too."""
     return (each for each in _named(game, prefix) if each.status in ("active", "pending"))
 
 

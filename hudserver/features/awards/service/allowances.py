@@ -23,7 +23,7 @@ class _Day(msgspec.Struct):
     used: int = 0
 
 
-# By the GM's avatar. It is kept even while there is no cap, so that one set at noon counts the morning.
+# By the GM's avatar. Kept even with no cap, so that a cap set at noon counts the morning's awards.
 ALLOWANCE = personal_data.owned(Kind("allowance", _Day), "avatar", exported_as=None)
 
 
@@ -34,7 +34,7 @@ def is_capped(game: Game, key: str) -> bool:
 
 @hooks.before_uncounted_gift
 def require_uncapped(game: Game, key: str) -> None:
-    """For ways of giving that no allowance counts, where an owner's rules let them reach a capped balance."""
+    """Refuses to give a capped balance in a way that is not counted against the GM's allowance."""
     if is_capped(game, key) and most_each(game, 1) is not None:
         raise Refusal(f"Awards of {_label(game)} are capped here, so give it with “award” or “adjust”.")
 

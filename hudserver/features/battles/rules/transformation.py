@@ -118,7 +118,7 @@ class Transformation(Mechanic, kw_only=True):
         return max(0, now - conditions[FRENZY].since) // self.frenzy.alone_seconds
 
     def recover_alone(self, sheet: Sheet, moment: Moment) -> list[str]:
-        """Not part of `catch_up`, whose dice a refusal would throw away."""
+        """Rolls the recoveries. `catch_up` must not, because a refused command would discard the dice."""
         due = min(self.recoveries_due(sheet, moment.now), MOST_RECOVERIES_AT_ONCE)
         if not due:
             return []
@@ -129,7 +129,7 @@ class Transformation(Mechanic, kw_only=True):
         conditions = sheet.character.conditions
         if FORM in conditions and FIGHTING not in conditions and conditions[FORM].until <= moment.now:
             yield from self.revert(sheet)
-        # So long has passed that the worst dice would have been enough.
+        # If even the lowest rolls would have refilled the pool by now, end the frenzy without rolling.
         least = self.recoveries_due(sheet, moment.now) * self.frenzy.recovery_multiplier
         if least and sheet.value(self.pool) + least >= sheet.maximum(self.pool):
             sheet.add_clamped(self.pool, least)

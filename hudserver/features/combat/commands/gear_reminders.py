@@ -33,7 +33,7 @@ def readying_options(sheet: Sheet) -> list[Option]:
 
 
 def ask_for_means(call: Call, sheet: Sheet, target: Sheet, ready: list[Option], *, spares: bool) -> NoReturn:
-    """An empty gun's place, at the front, goes to Reload: a click from habit must not throw a punch."""
+    """Reload takes an empty gun's first place in the menu, so that a click from habit does not pick Unarmed."""
     prompt = [f"Attack {target.name} with what?", *(f"{e.label} is empty." for e in equipment.emptied(sheet))]
     call.ask(prompt, [*_reload_options(sheet), *ready, *(_equip_options(sheet) if spares else [])])
 

@@ -4,7 +4,7 @@ from hudserver.commands.call import Call
 from hudserver.commands.registry import command, take_command
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
-from hudserver.features.combat import service as repertoire
+from hudserver.features.combat import service as combat
 from hudserver.features.scenes.commands.turn_menu import MEANS_MARK, may_act, turn_action
 from hudserver.features.scenes.rules.fights import Arena, Attack
 from hudserver.features.scenes.service import turns
@@ -17,7 +17,7 @@ from hudserver.services.sheets import roster
     'again ["COMMENT"]',
     "Repeats your last attack in this fight, with the same target, weapon and modifier.",
     aliases=["repeat"],
-    needs=repertoire.has_attacks,
+    needs=combat.has_attacks,
     confirm=True,
 )
 def again(call: Call) -> None:
@@ -57,7 +57,7 @@ def _summary(game: Game, sheet: Sheet) -> str:
     last = arena.fight.fighters[sheet.id].last_attack
     if last is None:
         return ""
-    means = next((each for each in repertoire.at_hand(sheet) if each.key == last.means), None)
+    means = next((each for each in combat.at_hand(sheet) if each.key == last.means), None)
     if means is None or means.empty:
         return ""
     target = _target(arena, sheet, last)

@@ -140,7 +140,7 @@ def attack(
         "defence": made.parry.title,
         "defence_roll": defence.text,
     }
-    # The table is the only check on what an attacker claims, so that is always said.
+    # Always announce the attacker's own modifiers, since only the other players can check them.
     claims = [label_of(difficulty).lower()] if difficulty else []
     claims += [f"{cause} {amount:+}".lstrip() for cause, amount in modifiers]
     dice = f"{shot.brief} ({', '.join(claims)})" if claims else shot.brief

@@ -15,7 +15,7 @@ from hudserver.rules.spec import Preset
 
 
 class CreationStep(Spec, kw_only=True):
-    """Subclass this in `rules/creation/kinds/`, and `kind = "<key>"` uses it. Menus follow from `fields`.
+    """Subclass this in a feature's `rules`, and `kind = "<key>"` uses it. Menus follow from `fields`.
 
     Each hook's `sheet` is the character as the steps before this one have left it.
     """

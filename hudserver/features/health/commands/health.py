@@ -30,7 +30,7 @@ def damage(call: Call) -> None:
     call.done()
     fighting = in_fight(call.game, sheet)
     call.reply.announce(health.damage(call.game, sheet, pool, amount))
-    # Asking discards the damage.
+    # The damage is applied first, to see whether it kills. Asking for confirmation discards it.
     if (call.step.typed or call.step.clicked) and sheet.character.status == "dead":
         call.confirm(f"Does {sheet.name} take {amount:,} damage, and die?")
     # Damage can be undone, but a fight that it loses cannot.

@@ -7,7 +7,7 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import Words, number_in
 from hudserver.errors import Refusal
 from hudserver.features.awards.commands.awardees import read_awardees
-from hudserver.features.combat import service as repertoire
+from hudserver.features.combat import service as combat
 from hudserver.features.npcs.commands.npcs import COUNTS, read_template
 from hudserver.features.npcs.service import encounters
 from hudserver.features.scenes.commands.scenes import read_scene
@@ -40,7 +40,7 @@ def encounter(call: Call) -> None:
         groups.append(_read_group(call, "How many more NPCs?"))
     if not call.words and call.step.clicked and not call.step.confirmed:
         ways = [call.option("I play them", _MANUAL), call.option("More NPCs…", "and")]
-        alone = [call.option("By themselves", _AUTO)] if repertoire.has_attacks(game.rules) else []
+        alone = [call.option("By themselves", _AUTO)] if combat.has_attacks(game.rules) else []
         call.ask("Who takes the NPCs' turns? Your answer asks the players to fight.", [*alone, *ways])
     automatic = call.flag(_AUTO, _MANUAL) == _AUTO
     call.done()

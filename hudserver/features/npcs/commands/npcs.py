@@ -7,7 +7,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import literal, number_in
 from hudserver.errors import Refusal
-from hudserver.features.combat import service as repertoire
+from hudserver.features.combat import service as combat
 from hudserver.features.npcs.rules import template_label
 from hudserver.features.npcs.service import npcs
 from hudserver.features.scenes.commands.scenes import read_yes
@@ -48,7 +48,7 @@ def menu(call: Call) -> None:
     if present:
         options.append(Option("To a scene…", "npc join"))
         options += [Option("To a fight…", "npc fight")] if game.rules.find(FightRules) else []
-        options += [Option("By itself…", "npc auto")] if repertoire.has_attacks(game.rules) else []
+        options += [Option("By itself…", "npc auto")] if combat.has_attacks(game.rules) else []
         options += [Option("Rename…", "npc name"), Option("Remove…", "npc remove")]
     options += [Option(each.character.name, f"as {roster.reference(each)}") for each in present]
     call.ask("Choose an NPC to act as it." if present else "There are no NPCs yet.", options)
@@ -145,7 +145,7 @@ def fight(call: Call) -> None:
     "npc auto NPC|ALL YES|NO",
     "Says whether an NPC, or all that you play, takes its turns in a fight by itself.",
     role=Role.GM,
-    needs=repertoire.has_attacks,
+    needs=combat.has_attacks,
 )
 def automate(call: Call) -> None:
     sheets = _read_npcs(call, "Who fights by itself, or stops doing so?", lambda _: True)

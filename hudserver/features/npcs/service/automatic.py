@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from hudserver.dice.source import any_of
 from hudserver.errors import Refusal
-from hudserver.features.combat import service as repertoire
+from hudserver.features.combat import service as combat
 from hudserver.features.gear.rules import goods
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service import gear
@@ -26,7 +26,7 @@ MOST_TURNS_IN_A_ROW = 30
 
 def follow_up(game: Game) -> list[Event]:
     """The NPCs act in each fight that the action touched."""
-    # A plain roll is the busiest path, and brings no attacker up.
+    # Skip plain rolls: they are the commonest request, and never make it an attacking NPC's turn.
     deeds = [event for event in game.tx.events if event.kind not in ("roll", *PASSIVE_KINDS)]
     touched = [game.sheet(each) for event in deeds for each in event.characters if game.has_open(each)]
     scenes = {scene.id: scene for sheet in touched if (scene := scene_of(game, sheet))}
@@ -74,7 +74,7 @@ def _take_turn(game: Game, scene: Scene, sheet: Sheet) -> list[Event]:
 
 
 def _act(game: Game, arena: Arena, sheet: Sheet) -> list[Event]:
-    usable = [each for each in repertoire.at_hand(sheet) if not each.empty or _can_reload(sheet, each.key)]
+    usable = [each for each in combat.at_hand(sheet) if not each.empty or _can_reload(sheet, each.key)]
     targets = [each for each in arena.opponents(sheet) if not arena.mechanic.is_out(arena.fight, each)]
     if not usable or not targets:
         return fights.pass_turn(game, sheet)
@@ -83,7 +83,7 @@ def _act(game: Game, arena: Arena, sheet: Sheet) -> list[Event]:
         return gear.reload(game, sheet, means.key)
     last = {each.id: arena.fight.fighters[each.id].last_attack for each in targets}
     attackers = [each for each in targets if (made := last[each.id]) and made.target == sheet.id]
-    return repertoire.attack(game, sheet, any_of(attackers or targets, game.dice), means)
+    return combat.attack(game, sheet, any_of(attackers or targets, game.dice), means)
 
 
 def _can_reload(sheet: Sheet, slot: str) -> bool:

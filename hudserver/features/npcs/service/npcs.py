@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from hudserver.errors import AlreadyExists, NotFound, Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.careers.rules.professions import Professions
-from hudserver.features.combat import service as repertoire
+from hudserver.features.combat import service as combat
 from hudserver.features.npcs.rules import Template, template_label, templates_of
 from hudserver.features.scenes.rules.fights import ABSENT
 from hudserver.features.scenes.service import fights, scene_keeping, turns
@@ -148,7 +148,7 @@ def join_fight(game: Game, sheets: Sequence[Sheet], side: str) -> list[Event]:
 
 def set_automatic(game: Game, sheets: Sequence[Sheet], *, wanted: bool) -> Event:
     """Whether they take their turns by themselves, in this fight and in later ones."""
-    if wanted and not repertoire.has_attacks(game.rules):
+    if wanted and not combat.has_attacks(game.rules):
         raise Refusal(f"{game.rules.name} has no attacks that an NPC could make by itself.")
     for sheet in sheets:
         take_up(game, sheet)

@@ -313,7 +313,7 @@ def _record(game: Game, scene: Scene, text: str, about: list[Sheet], seen: Visib
 
 
 def _conclude_own(game: Game, sheet: Sheet) -> list[Event]:
-    """A lapsed fight may hold something of this character's, and holds on to old rules."""
+    """Clears the character's scene away if it has lapsed, which returns any stakes and ends its use of old rules."""
     return conclude_lapsed(game, sheet.character.scene) if sheet.character.scene else []
 
 

@@ -240,7 +240,7 @@ def blows_in(event: Event, rules: Ruleset) -> list[Change]:
 
 
 def _only_blows(event: Event, rules: Ruleset) -> Event:
-    """The blows of a frenzy are told together with whatever else the turn brought."""
+    """Keeps only the damage. A frenzy's blows share one event with the rest of the turn, which an undo leaves."""
     return replace(event, changes=blows_in(event, rules), edits=[])
 
 
