@@ -7,7 +7,9 @@ from hudserver.features.creation.service import admission
 from hudserver.features.notecards import service as imports
 from hudserver.services.access import api_tokens
 from hudserver.services.actor import Actor
+from hudserver.services.house_rules import revisions
 from tests.cards import NEW
+from tests.permissions_table import HOUSE_RULES, PREPARATIONS, ROUTES_RULESET, shipped_base
 from tests.table import Player, Table
 from tests.visitor import Visitor
 
@@ -33,8 +35,11 @@ return ARGV[1] == 'whole' and found or table.concat(found, '\\n')
 
 
 class World:
-    def __init__(self, server, redis, game):
-        self.server, self.redis = server, redis
+    def __init__(self, server, redis, ruleset):
+        """`ruleset` is a name in tests/permissions_table.py. House rules are applied to their base's world."""
+        self.server, self.redis, self.ruleset = server, redis, ruleset
+        base = shipped_base(ruleset)
+        game = base or ROUTES_RULESET
         self.table = table = Table(server, game, max_characters=5, new_characters_per_month=5)
         self.other = Table(server, game, "other")
         rich = {"prestige": 5000, "credits": 5000} if game == "insilico" else {}
@@ -55,7 +60,15 @@ class World:
         self.act(self.cy, "private d6 sharersroll", "gmroll d6 sharersroll", "character share anyone")
         self.act(ann, f"title {MARKUP}title")
         self.act(self.cy, f"scene start {MARKUP}scene")
-        {"insilico": self._insilico, "fsrpg": self._fsrpg, "cyno": self._cyno}[game]()
+        if furnish := {"insilico": self._insilico, "fsrpg": self._fsrpg, "cyno": self._cyno}.get(base):
+            furnish()
+        if ruleset in HOUSE_RULES:
+            table.run(lambda game: revisions.apply(game, HOUSE_RULES[ruleset], change_game=True))
+            # Opening a sheet brings it under the latest rules, which must not count as a change later.
+            for player in table.players:
+                player.sync()
+        for prepare in PREPARATIONS.get(ruleset, ()):
+            prepare(self)
         self.huds = self._huds()
         self.save()
 

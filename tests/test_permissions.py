@@ -1,4 +1,4 @@
-"""Every route and command, tried by everyone, against the table in permissions.py."""
+"""Every route and command, tried by everyone, against the rows that permissions_table.py collects."""
 
 import re
 from dataclasses import replace
@@ -9,10 +9,10 @@ import pytest
 from hudserver.commands import terminal
 from hudserver.commands.registry import every_command, find_command, take_command
 from hudserver.commands.words import Words
-from hudserver.rules.loading import build, shipped_data
 from hudserver.services.actor import Role
 from hudserver.web.application import create_app
-from tests.permissions import ADMINS, ANYONE, COMMANDS, NOBODY, OWNER, READERS, ROUTES
+from tests.permissions import ADMINS, ANYONE, NOBODY, OWNER, READERS
+from tests.permissions_table import COMMANDS, ROUTES, ROUTES_RULESET, rules_of
 from tests.permissions_world import ANNS_SECRETS, CYS_SECRETS, STAFF_SECRETS, World
 
 BY_TOKEN = ("/api/v1", "/metrics")
@@ -28,10 +28,6 @@ def routes(api):
         method, path = request.split()
         if api in (None, path.startswith(BY_TOKEN)):
             yield who, method, path, body[0] if body else None
-
-
-def commands(game):
-    return [(who, text) for who, texts in COMMANDS[game] for text in texts.split(" | ")]
 
 
 def leaks(world, person, text):
@@ -76,14 +72,14 @@ def test_every_route_has_a_row(server):
 
 
 def test_every_command_has_a_row():
-    rules = {game: build(shipped_data(game)) for game in COMMANDS}
-    listed = [take_command(Words(text), rules[game]) for game in COMMANDS for _, text in commands(game)]
+    rules = {game: rules_of(game) for game in COMMANDS}
+    listed = [take_command(Words(text), rules[game]) for game in COMMANDS for _, text in COMMANDS[game]]
     assert [each.usage for each in every_command() if each not in listed] == []
 
 
 @pytest.fixture
 def world(server, redis_client):
-    made = World(server, redis_client, "insilico")
+    made = World(server, redis_client, ROUTES_RULESET)
     made.sign_in_everyone()
     return made
 
@@ -130,7 +126,7 @@ def test_the_pages_let_each_person_do_what_the_table_says_and_no_more(world):
 @pytest.mark.parametrize("game", COMMANDS)
 def test_the_hud_lets_each_avatar_do_what_the_table_says_and_no_more(server, redis_client, game):
     world, faults = World(server, redis_client, game), []
-    for who, text in commands(game):
+    for who, text in COMMANDS[game]:
         for person, hud in world.huds.items():
             answer = hud.do(world.filled(text))
             changed = [key for key in world.put_back() if not HUD_TRACES.search(key)]
@@ -151,7 +147,7 @@ def test_the_services_hold_without_the_commands_own_role_check(server, redis_cli
     monkeypatch.setattr(
         terminal, "find_command", lambda *given: replace(find_command(*given), role=Role.PLAYER)
     )
-    for text in [text for who, text in commands(game) if "player" not in who]:
+    for text in [text for who, text in COMMANDS[game] if "player" not in who]:
         answer = world.bob.do(world.filled(text))
         if "Yes" in answer.labels:
             answer = world.bob.pick("Yes")

@@ -32,6 +32,9 @@ def test_the_walkthroughs_feature_passes_its_own_test_in_a_copy_of_the_project(t
         "-q",
         "tests/features/second_wind",
         "tests/test_registrations.py",
+        "tests/test_permissions.py::test_every_command_has_a_row",
+        "tests/test_permissions.py::test_the_hud_lets_each_avatar_do_what_the_table_says_and_no_more[second_wind-1]",
+        "tests/play/test_shared_rules.py::test_no_staff_command_changes_someone_whom_the_gm_is_fighting[second_wind-1]",
     ]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert done.returncode == 0, done.stdout

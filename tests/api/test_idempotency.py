@@ -7,7 +7,8 @@ from hudserver.features.awards.service import awards
 from hudserver.store.transaction import Transaction
 from tests.api.calls import ANN, BO, TOKEN, C, create, fault
 from tests.backups.stores import backed_up, held, restore
-from tests.permissions import ROUTES, A
+from tests.permissions import A
+from tests.permissions_table import ROUTES
 from tests.permissions_world import World
 
 KEY = {"Idempotency-Key": "one"}

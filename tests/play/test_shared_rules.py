@@ -8,18 +8,20 @@ import pytest
 from hudserver.commands.registry import every_command, take_command
 from hudserver.commands.ruleset_check import inspect_file
 from hudserver.commands.words import Words
-from hudserver.rules.loading import build, shipped_data, shipped_ids
+from hudserver.features.scenes.rules.fights import FightRules
+from hudserver.rules.loading import shipped_ids
 from hudserver.services.actor import Role
 from hudserver.services.documents import CHARACTER
 from hudserver.services.house_rules import revisions
 from hudserver.services.records import exports
 from hudserver.services.refereeing import adjustments
 from hudserver.services.sheets import roster
-from tests.permissions import COMMANDS
+from tests.permissions_table import COMMANDS, rules_of
 from tests.permissions_world import World
 from tests.table import Table
 
-CHALLENGES = {"insilico": "fight Ann", "fsrpg": "battle Ann revenge"}
+FIGHTS = {game: kind.key for game in COMMANDS if (kind := rules_of(game).find(FightRules))}
+CHALLENGES = {"contested_combat": "fight Ann", "battles": "battle Ann revenge"}
 # The table of permissions has a row for every command. These reach further than its examples do.
 FURTHER = {
     "fsrpg": ["shift Ann -120 x", "trait effect Ann Brave agl -50", "award Ann 100 x", "hurt Ann 1"],
@@ -27,18 +29,18 @@ FURTHER = {
 }
 
 
-@pytest.mark.parametrize("game", COMMANDS)
+@pytest.mark.parametrize("game", FIGHTS)
 def test_no_staff_command_changes_someone_whom_the_gm_is_fighting(server, redis_client, game):
     world = World(server, redis_client, game)
-    if game in CHALLENGES:
-        world.act(world.gail, CHALLENGES[game])
+    if FIGHTS[game] in CHALLENGES:
+        world.act(world.gail, CHALLENGES[FIGHTS[game]])
         world.act(world.ann, "accept")
     else:
         world.act(world.gail, "scene start", "fight join")
         world.act(world.ann, "scene join Gail", "fight join", "fight start")
     world.save()
-    rules = build(shipped_data(game))
-    texts = [text for rows in COMMANDS.values() for _, row in rows for text in row.split(" | ")]
+    rules = rules_of(game)
+    texts = [text for rows in COMMANDS.values() for _, text in rows]
     names = {each.name for each in every_command() if each.role >= Role.GM and each.exists_in(rules)}
     tried, changed = set(), []
 

@@ -1,0 +1,5 @@
+from tests.permissions import GMS
+
+COMMANDS = {
+    "insilico": [(GMS, "achievement | achievement grant Ann Brave | achievement remove Ann Hero")],
+}

@@ -1,0 +1,5 @@
+from tests.permissions import GMS
+
+COMMANDS = {
+    "insilico": [(GMS, "call Ann hacking")],
+}

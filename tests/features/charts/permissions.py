@@ -1,0 +1,5 @@
+from tests.permissions import GMS, C
+
+ROUTES = [
+    (GMS, f"GET {C}/charts"),
+]

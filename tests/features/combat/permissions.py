@@ -1,0 +1,5 @@
+from tests.permissions import ANYONE
+
+COMMANDS = {
+    "insilico": [(ANYONE, "readying pistol | again")],
+}

@@ -1,0 +1,5 @@
+from tests.permissions import ANYONE
+
+COMMANDS = {
+    "insilico": [(ANYONE, "attack | modified attack | escape")],
+}

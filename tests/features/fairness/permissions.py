@@ -1,0 +1,5 @@
+from tests.permissions import ANYONE, C
+
+ROUTES = [
+    (ANYONE, f"GET {C}/fairness"),
+]

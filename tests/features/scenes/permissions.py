@@ -1,0 +1,17 @@
+from tests.permissions import ANYONE, GMS, READERS, A, C
+
+COMMANDS = {
+    "insilico": [
+        (ANYONE, "scene | scene start | scene join Cy | scene leave | scene invite Cy | scene setup"),
+        (ANYONE, "scene end | scene facility yes | scene lock yes | scene name Bar | scene style | fight Cy"),
+        (ANYONE, "fight join | fight start | fight stop | yield | truce | turn | onturn pass"),
+        (ANYONE, "prompt {mojo} x | pass | skip | extend | scene time 5"),
+        (GMS, "scene Cy | scene time Cy 5 | scene end Cy | scene remove ={joined} | scenes | skipping"),
+    ],
+}
+
+ROUTES = [
+    (READERS, f"GET {A}/scenes"),
+    (READERS, f"GET {A}/scenes/{{scene}}"),
+    (GMS, f"GET {C}/scenes"),
+]
