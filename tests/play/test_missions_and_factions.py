@@ -4,6 +4,7 @@ import pytest
 
 from hudserver.rules.inventory import count_of
 from hudserver.services.access import roles
+from tests.menus import click
 
 
 @pytest.fixture
@@ -22,11 +23,6 @@ def officer(table, gm):
     bob.ok("faction join AGIS")
     click(gm, "GM…", "Sheets…", "Factions", "Vera", "Make officer")
     return bob
-
-
-def click(player, *labels):
-    player.do("menu")
-    return [player.pick(label) for label in labels][-1]
 
 
 def test_a_mission_is_set_claimed_and_closed_by_menus(table, ann, gm):

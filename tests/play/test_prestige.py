@@ -8,6 +8,7 @@ from hudserver.features.advancement.rules import Rate, Tier
 from hudserver.rules.loading import InvalidRuleset, build, shipped_data
 from hudserver.rules.toml_file import merged
 from hudserver.services.sheets import characters
+from tests.menus import click
 
 
 @pytest.fixture
@@ -23,11 +24,6 @@ def bob(table):
 @pytest.fixture
 def gm(table):
     return table.gm("Gail", "Warden", prestige=800)
-
-
-def click(player, *labels):
-    player.do("menu")
-    return [player.pick(label) for label in labels][-1]
 
 
 def test_a_gift_by_menus_offers_only_what_the_pool_holds(table, ann, bob):

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.menus import click
 from tests.table import Table
 
 
@@ -15,11 +16,6 @@ def gm(table):
 
 def prestige(players):
     return [each.value("prestige") for each in players]
-
-
-def click(player, *labels):
-    player.do("menu")
-    return [player.pick(label) for label in labels][-1]
 
 
 @pytest.mark.parametrize("names", ["bob, cy", "Bob,Cy", "bob and cy", "bob cy", '"Bob", cy,', "bob ,cy"])
