@@ -4,7 +4,7 @@ import pytest
 
 from hudserver.features.scenes.service import scenes
 from hudserver.services.sheets import characters
-from tests.play.test_together import click
+from tests.shared.together import click
 
 
 @pytest.fixture
