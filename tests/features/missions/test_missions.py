@@ -1,0 +1,69 @@
+import pytest
+
+from hudserver.rules.inventory import count_of
+from tests.menus import click
+from tests.shared import standing
+
+ann, gm = standing.ann, standing.gm
+
+
+def test_a_mission_is_set_claimed_and_closed_by_menus(table, ann, gm):
+    inspired, late = table.gm("Ivy", role="inspired"), table.player("Cy")
+    click(gm, "GM…", "Rewards…", "New mission")
+    gm.answer('The "lost" courier 2')
+    for label in ("Prestige", "50", "Add reward", "Medkit", "5", "Briefing"):
+        gm.pick(label)
+    gm.answer("Ask at the docks")
+    assert "pays 50 Prestige and 5 Medkit. “Ask at the docks”" in click(ann, "Advance…", "Missions").told
+    receipt = click(ann, "Advance…", "Claim", 'The "lost" courier 2').receipt
+    assert (ann.value("prestige"), count_of(ann.sheet, "medkit")) == (350, 5)
+    assert receipt and not gm.sync().told and not inspired.sync().told, "they heard it said"
+    assert 'Latest missions: The "lost" courier 2' in ann.do("sheet").told
+    click(late, "Advance…", "Claim")
+    click(gm, "GM…", "Rewards…", "End mission", 'The "lost" courier 2', "Yes")
+    assert late.pick('The "lost" courier 2').refused
+    assert late.value("prestige") == 0
+
+
+def test_a_mission_typed_in_chat_takes_one_click(ann, gm):
+    gm.do("mission new Heist credits 500", via="chat")
+    assert gm.pick("Yes").receipt
+    ann.do("claim heist", via="chat")
+    assert ann.pick("Yes").receipt
+    assert ann.value("credits") == 2000
+
+
+def test_an_author_claims_only_where_the_community_allows(table, gm):
+    gm.ok("mission new Heist 10 prestige")
+    assert "You wrote" in gm.do("claim heist").refused
+    table.set(staff_favour_self=True)
+    gm.ok("claim heist")
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Heist 5 prestige",
+        "X done",
+        "X -5 prestige",
+        "X 100001 credits",
+        "X 101 medkit",
+        "X 5 hacking",
+        "Two words 5 pool",
+    ],
+)
+def test_a_bad_mission_is_refused(table, gm, words):
+    gm.ok("mission new heist 1 salvage")
+    assert gm.do(f"mission new {words}").refused
+    assert len(table.events(kind="mission")) == 1
+
+
+def test_old_marks_go_only_once_their_missions_are_closed(table, ann, gm):
+    for number in range(9):
+        gm.ok(f"mission new Job{number} 1 salvage")
+        ann.ok(f"claim job{number}")
+        table.wait(1)
+        if number:
+            gm.ok(f"mission close job{number}")
+    assert "already claimed" in ann.do("claim job0").refused
+    assert len(ann.sheet.character.conditions) == 6
