@@ -1,4 +1,4 @@
-"""A GM's fight in one go, NPCs that fight by themselves, and looting them afterwards."""
+"""A GM's fight in one go, and NPCs that fight by themselves."""
 
 import pytest
 
@@ -7,44 +7,20 @@ from hudserver.errors import Refusal
 from hudserver.features.combat import service as repertoire
 from hudserver.features.npcs.service.automatic import MOST_TURNS_IN_A_ROW
 from hudserver.features.scenes.service.scenes import in_fight
-from hudserver.rules.inventory import count_of
 from hudserver.services.house_rules import revisions
-from hudserver.services.sheets import roster
+from tests.shared import encounters
+from tests.shared.encounters import change, npc
 from tests.table import Table
+
+gm, ann, bo = encounters.gm, encounters.ann, encounters.bo
+
 
 ANN_FIRST, GUARD_FIRST = "d100:80 d100:20", "d100:20 d100:80"
 HIT, MISS = "d100:30 d100:90", "d100:90 d100:30"
 
 
-@pytest.fixture
-def gm(table):
-    return table.gm()
-
-
-@pytest.fixture
-def ann(table):
-    return table.player("Ann", items=["pistol"])
-
-
-@pytest.fixture
-def bo(table):
-    return table.player("Bo")
-
-
 def fighting(player):
     return player.table.run(lambda game: in_fight(game, game.sheet_of(player.key)))
-
-
-def npc(table, name="Guard"):
-    return table.run(lambda game: roster.need_who(game, name))
-
-
-def change(table, name, edit):
-    def apply(game):
-        edit(roster.need_who(game, name).character)
-        game.record("adjust", "Set up", visibility="staff")
-
-    table.run(apply)
 
 
 def empty_pistol(character):
@@ -220,72 +196,6 @@ def test_an_npc_goes_on_after_a_suspension_on_the_web(table, gm, ann, bo):
     table.server.dice.script = ScriptedDice(MISS)
     assert table.client.put(address, json={"reason": "griefing"}, headers=headers).status_code < 300
     assert "Guard (NPC) attacks Bo" in bo.sync().told
-
-
-@pytest.fixture
-def won(table, gm, ann):
-    gm.ok("encounter Ann 2 guards")
-    ann.ok("accept")
-    gm.ok('hurt "guard a" 60')
-    assert "until the fight is over" in ann.do("loot guard a pistol").refused
-    assert "Loot" not in ann.ok("menu").labels
-    gm.ok('hurt "guard b" 60')
-
-
-@pytest.mark.parametrize("command", ["loot pistol", "loot guard a pistol", 'LOOT "Guard A" Pistols'])
-def test_loot_moves_one_thing_and_an_undo_puts_it_back_in_hand(table, gm, ann, won, command):
-    taken = ann.ok(command)
-    assert taken.said.startswith("Ann takes Pistol (12/12 rounds) from Guard A #")
-    assert (count_of(ann.sheet, "pistol"), npc(table, "Guard A").character.items) == (2, {})
-    gm.ok(f"undo {taken.receipt}")
-    assert count_of(ann.sheet, "pistol") == 1
-    assert npc(table, "Guard A").character.items["pistol"].equipped
-
-
-def test_everything_is_taken_once_from_the_defeated_and_the_dead(table, gm, ann, won):
-    money = ann.value("credits") + sum(npc(table, f"Guard {each}").value("credits") for each in "AB")
-    gm.ok("slay guard b")
-    gm.pick("Yes")
-    assert "Pistol" in ann.ok("loot guard b").labels
-    ann.ok("loot")
-    ann.pick("Everything")
-    assert (ann.value("credits"), count_of(ann.sheet, "pistol")) == (money, 3)
-    assert "has anything" in ann.do("loot all").refused
-    assert "Loot" not in ann.ok("menu").labels
-
-
-def test_two_who_reach_for_one_pistol_do_not_both_get_it(table, ann, bo, won):
-    change(table, "Guard A", lambda character: character.values.update(credits=5))
-    bo.ok("scene join Ann")
-    for each in (ann, bo):
-        each.ok("loot guard a")
-    ann.pick("Pistol")
-    assert "has been taken" in bo.pick("Pistol").refused
-    assert count_of(bo.sheet, "pistol") == 0
-
-
-def test_only_a_fallen_npc_in_ones_own_scene_can_be_looted(table, gm, ann, bo, won):
-    assert "not in Bo's scene" in bo.do("loot Guard A pistol").refused
-    bo.ok("scene join Ann")
-    ann.ok("damage 40")
-    assert "player's character" in bo.do("loot Ann pistol").refused
-    assert "defeated" in ann.do("loot pistol").refused
-    assert "no “medkit” to take" in bo.do("loot guard a medkit").refused
-    gm.ok('heal "guard a" 5')
-    assert "has not been defeated" in bo.do("loot guard a pistol").refused
-
-
-def test_a_gm_cannot_loot_their_own_npc_for_their_own_character(table, ann):
-    gm = table.gm("Gail", "Gale")
-    for command in ("scene start", "npc new guard", "npc join guard Gale", "hurt guard 60"):
-        gm.ok(command)
-    assert "Ask another GM" in gm.do("loot pistol").refused
-
-
-def test_house_rules_can_switch_looting_off(table, ann, won):
-    table.run(lambda game: revisions.apply(game, 'extends = "insilico"\nmechanics.gear.looting = false'))
-    assert "no “loot” command" in ann.do("loot pistol").refused
-    assert "Loot" not in ann.ok("menu").labels
 
 
 def test_a_crowd_meets_twenty_npcs_within_the_limits_of_chat_and_dialogs(table, gm):
