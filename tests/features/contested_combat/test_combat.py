@@ -1,32 +1,10 @@
 import pytest
 
-from hudserver.features.scenes.service.scenes import LAPSE_SECONDS, in_fight, scene_of
-from hudserver.services.documents import FIGHT_REVISION
 from hudserver.services.house_rules import revisions
+from tests.shared import duels
+from tests.shared.duels import ANN_FIRST, HIT, fighting, scene
 
-ANN_FIRST = "d100:80 d100:20"
-HIT = "d100:30 d100:90"
-
-
-@pytest.fixture
-def pair(table):
-    return table.player("Ann", items=["pistol"]), table.player("Bo", items=["armoured_vest"])
-
-
-@pytest.fixture
-def duel(pair):
-    ann, bo = pair
-    ann.ok("fight Bo")
-    bo.ok("accept", ANN_FIRST)
-    return pair
-
-
-def fighting(player):
-    return player.table.run(lambda game: in_fight(game, game.sheet_of(player.key)))
-
-
-def scene(player):
-    return player.table.run(lambda game: scene_of(game, game.sheet_of(player.key)))
+pair, duel = duels.pair, duels.duel
 
 
 def test_a_challenge_and_an_attack_work_by_menus_alone(pair):
@@ -149,99 +127,6 @@ def test_a_gm_who_is_fighting_must_wait_like_anyone_else(table, duel):
     assert "Gale skips Ann's turn" in gm.ok("skip").said
 
 
-def test_a_gm_skips_and_stops_a_fight_from_the_list_of_scenes(table, duel):
-    gm = table.gm()
-    gm.do("scenes")
-    gm.pick("Ann and Bo")
-    gm.pick("Skip turn")
-    assert "skips Ann's turn" in gm.pick("Ann").said
-    gm.do("scenes Bo")
-    gm.pick("Stop fight")
-    assert fighting(duel[0])
-    assert "no winner" in gm.pick("Yes").said
-    assert not fighting(duel[0])
-
-
-def test_a_truce_needs_everyone_and_an_action_withdraws_it(duel):
-    ann, bo = duel
-    ann.ok("truce")
-    ann.ok("attack", HIT)
-    assert "if Ann will agree" in bo.ok("truce").said
-    assert "no winner" in ann.ok("truce").said
-
-
-def test_one_who_yields_can_leave_but_cannot_rejoin(table, duel):
-    ann, bo = duel
-    cy = table.player("Cy")
-    bo.ok("scene invite Cy")
-    cy.ok("accept")
-    cy.ok("fight join Bo")
-    assert "over" not in bo.ok("yield").said
-    assert "cannot come back" in bo.do("fight join Bo").refused
-    assert "out of the fight" in ann.do("attack Bo").refused
-    bo.ok("scene leave")
-    assert "Bo and Cy won" in ann.ok("yield").said
-
-
-def test_the_revision_is_kept_only_while_the_fight_runs(table, duel):
-    ann, _ = duel
-    scene_id = scene(ann).id
-    assert table.run(lambda game: game.tx.get(FIGHT_REVISION, scene_id)).number == 1
-    ann.ok("yield")
-    assert table.run(lambda game: game.tx.get(FIGHT_REVISION, scene_id)) is None
-
-
-def test_an_abandoned_fight_traps_nobody(table, duel):
-    ann, bo = duel
-    table.wait(LAPSE_SECONDS)
-    assert not fighting(bo)
-    ann.ok("scene start")
-    assert bo.sheet.character.scene is None
-    assert table.events(kind="fight")[0].facts["cancelled"]
-
-
-def test_a_scene_is_joined_only_from_nearby_or_by_invitation(pair):
-    ann, bo = pair
-    ann.ok("scene start Clinic")
-    assert "chat range" in bo.do("scene join Ann", near=None).refused
-    ann.ok("scene lock yes")
-    assert "invitation only" in bo.do("scene join Ann").refused
-    assert "invitation only" in bo.do("fight Ann").refused
-    ann.ok("scene invite near")
-    assert scene(bo) is None
-    bo.ok("accept")
-    assert "Ann (host) and Bo" in bo.ok("scene").told
-
-
-def test_the_host_sets_the_scene_up_and_the_next_member_takes_over(pair):
-    ann, bo = pair
-    ann.ok("scene start")
-    bo.ok("scene join Ann")
-    assert "Only the host" in bo.do("scene facility yes").refused
-    ann.ok("scene leave")
-    bo.do("scene setup")
-    bo.pick("Facility")
-    bo.pick("Yes")
-    assert scene(bo).facility
-    bo.ok("scene end")
-    assert scene(bo) is None
-
-
-def test_a_fight_starts_only_with_those_who_agreed(table, pair):
-    ann, bo = pair
-    cy = table.player("Cy")
-    ann.ok("scene start")
-    for each in (bo, cy):
-        each.ok("scene join Ann")
-    ann.ok("fight join red")
-    cy.ok("fight join blue")
-    cy.ok("yield")
-    assert "Too few" in ann.do("fight start").refused
-    bo.ok("fight join blue")
-    bo.ok("fight start", ANN_FIRST)
-    assert [fighting(each) for each in (ann, bo, cy)] == [True, True, False]
-
-
 def test_a_crowd_fights_within_the_limits_of_chat_and_dialogs(table):
     crowd = [table.player(f"P{number}", f"{number} " + "名" * 40) for number in range(30)]
     crowd[0].ok("scene start")
@@ -255,43 +140,6 @@ def test_a_crowd_fights_within_the_limits_of_chat_and_dialogs(table):
     crowd[0].ok("pass")
     assert "Waiting for" in crowd[0].ok("turn").prompt
     assert len(scene(crowd[0]).fight.up) == 29
-
-
-def test_scenes_are_listed_and_read_over_the_api(table, duel):
-    table.player("Cy").ok("scene start")
-    table.server.admin_token = "token"
-    path, headers = "/api/v1/communities/main/scenes", {"Authorization": "Bearer token"}
-    first = table.client.get(f"{path}?limit=1", headers=headers).json
-    second = table.client.get(f"{path}?limit=1&cursor={first['next']}", headers=headers).json
-    assert {each["name"] for each in first["items"] + second["items"]} == {"Ann and Bo", "With Cy"}
-    assert second["next"] is None
-    shown = table.client.get(f"{path}/{scene(duel[0]).id}", headers=headers).json
-    assert [each["name"] for each in shown["members"]] == ["Ann", "Bo"]
-    assert [each["actions_left"] for each in shown["fight"]["fighters"]] == [1, 0]
-    assert table.client.get(f"{path}/nothing", headers=headers).status_code == 404
-    assert table.client.get(path).status_code == 401
-
-
-def test_again_repeats_the_target_the_weapon_and_the_modifier_but_not_the_comment(duel):
-    ann, bo = duel
-    assert "has not attacked" in ann.do("again", "").refused
-    assert "Again" not in ann.sync().labels
-    ann.ok('attack pistol difficult +5 "take that"', HIT)
-    bo.ok("pass", ANN_FIRST)
-    assert "Again: attack Bo with Pistol, difficult, +5" in ann.sync().prompt
-    assert ann.pick("Again", HIT).said.startswith("Ann attacks Bo (Pistol): 30/25 (difficult, +5) vs 90/40")
-    assert "not Ann's turn" in ann.do("again", "").refused
-
-
-def test_again_turns_to_the_one_who_is_left_without_the_old_modifier(table, duel):
-    ann, bo = duel
-    cy = table.player("Cy")
-    bo.ok("scene invite Cy")
-    cy.ok("accept")
-    cy.ok("fight join Bo")
-    ann.ok("attack Bo unarmed +10", f"{HIT} d5:1")
-    bo.ok("yield", ANN_FIRST)
-    assert "Ann attacks Cy (Unarmed) (“you too”): 30/40 vs" in ann.ok('again "you too"', f"{HIT} d5:1").said
 
 
 @pytest.mark.parametrize("items", [["pistol"], ["pistol", "knife"]])
