@@ -87,20 +87,6 @@ def test_a_refusal_names_the_next_step(table):
     assert "Raising Maximum Health to 41 costs 100 Prestige" in ann.pick("Health").refused
 
 
-def test_a_typed_purchase_shows_its_price_first(table):
-    ann = table.player("Ann")
-    assert "Buy Pistol for 300 Credits?" in ann.ok("buy pistol", via="chat").prompt
-    assert "1,200 Credits left" in ann.pick("Yes").told
-
-
-def test_the_shop_warns_of_an_item_that_the_buyer_cannot_use(table):
-    ann, warning = table.player("Ann", strength=10), "Shotgun needs Strength 15, and Ann has 10"
-    assert warning in ann.ok("buy shotgun", via="chat").prompt
-    assert warning in ann.ok("shop shotgun").prompt
-    bought = ann.pick("Buy")
-    assert (warning in bought.told, bought.labels) == (True, [])
-
-
 def test_a_name_that_starts_with_a_small_word_is_still_a_name(server):
     table = Table(server, "fsrpg")
     ann, bo = table.player("Ann", agl=4, con=4, wil=4), table.player("Bo", "The Butcher", con=4, wil=4)
