@@ -9,9 +9,11 @@ import pytest
 
 import hudserver
 from hudserver.services.game import Game
+from hudserver.services.hosting import communities
 from hudserver.services.server import Server
 from hudserver.store.store import Store
-from tests.applications import reused
+from tests.api.calls import TOKEN
+from tests.applications import application, reused
 from tests.declarations import undeclared
 from tests.processes import ThrowawayRedis
 from tests.table import Clock, Table, TableDice
@@ -77,6 +79,22 @@ def server(redis_client):
 def table(server):
     """The community `main`, on the Insilico rules."""
     return Table(server)
+
+
+@pytest.fixture
+def visitor(server):
+    """A client with no token, on a server that has the community `club`."""
+    server.admin_token = TOKEN
+    communities.create(server, "club", "insilico")
+    return application(server).test_client()
+
+
+@pytest.fixture
+def api(visitor):
+    """The same, with the operator's token."""
+    client = visitor.application.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {TOKEN}"
+    return client
 
 
 @pytest.fixture(scope="module")
