@@ -1,4 +1,4 @@
-from tests.api.calls import BO, C, fault, pages
+from tests.api.calls import C, fault, pages
 
 
 def test_npcs_are_made_from_listed_templates(api):
@@ -10,12 +10,3 @@ def test_npcs_are_made_from_listed_templates(api):
     assert (sheet["avatar"], sheet["values"]["health"]) == (None, 60)
     assert fault(api.post(f"{C}/npcs", json={"template": "dragon"})) == (404, "template")
     assert fault(api.post(f"{C}/npcs", json={"template": "guard", "count": 0})) == (422, "count")
-
-
-def test_a_suspension_is_imposed_listed_and_lifted(api):
-    imposed = api.put(f"{C}/suspensions/{BO}", json={"reason": "Spam", "seconds": 60}).json
-    assert (imposed["avatar"], imposed["until"] - imposed["since"]) == (BO, 60)
-    assert pages(api, f"{C}/suspensions") == [[imposed]]
-    assert fault(api.put(f"{C}/suspensions/{BO}", json={"reason": "x", "seconds": -1})) == (422, "seconds")
-    assert api.delete(f"{C}/suspensions/{BO}").status_code == 204
-    assert pages(api, f"{C}/suspensions") == [[]]
