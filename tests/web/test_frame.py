@@ -3,7 +3,7 @@
 import re
 
 from tests.visitor import Visitor
-from tests.web.test_staff_pages import C
+from tests.web.pages import C
 
 
 def test_tabs_are_grouped_by_role_and_only_the_staffs_fold(table):

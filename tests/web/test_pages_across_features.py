@@ -6,7 +6,7 @@ from hudserver.services.access import api_tokens
 from tests.cards import NEW, VETERAN
 from tests.features.notecards.test_moving import imported
 from tests.visitor import Visitor
-from tests.web.test_staff_pages import C, hidden, words
+from tests.web.pages import C, hidden, words
 
 
 def link(response, label):

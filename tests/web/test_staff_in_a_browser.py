@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 from hudserver.features.awards.service import awards
 from hudserver.services.refereeing import suspensions
-from tests.web.test_staff_pages import C, applicant
+from tests.web.pages import C, applicant
 
 
 def test_a_gm_approves_one_character_and_sends_another_back(table, tab):

@@ -1,4 +1,4 @@
-"""The staff's pages for characters, scenes, events, roles and charts."""
+"""The staff's pages for characters, events and roles, and what holds for all of their pages."""
 
 import html
 import re
@@ -6,15 +6,15 @@ import re
 import pytest
 
 from hudserver.features.awards.service import awards
-from hudserver.features.charts import service as activity
-from hudserver.rules.sheet import was_sent_back
-from hudserver.services.refereeing import oversight, undo
+from hudserver.services.refereeing import oversight
 from hudserver.services.sheets import characters
 from tests.table import Table
 from tests.visitor import Visitor
+from tests.web import pages
+from tests.web.pages import GAMES, C, applicant, hidden, words
 
-C = "/c/main"
-GAMES = ["insilico", "fsrpg", "cyno"]
+gail = pages.gail
+
 GM_PAGES = [
     "roster",
     "approvals",
@@ -30,33 +30,9 @@ GM_PAGES += ["rules/1", "rules.toml"]
 MARKUP = "<img src=x>"
 
 
-def words(response):
-    return " ".join(html.unescape(re.sub("<[^>]*>", "", response.text)).split())
-
-
-def hidden(response, name):
-    return html.unescape(re.search(f'name="{name}" value="(.*?)"', response.text, re.DOTALL)[1])
-
-
-def figures(response):
-    return dict(re.findall('data-label="(.+?)">(.*?)<', response.text))
-
-
 def next_page(response):
     found = re.search('rel="next" href="(.+?)"', response.text)
     return found and html.unescape(found[1])
-
-
-def applicant(table, name, character):
-    player = table.player(name, character)
-
-    def hold(game):
-        sheet = game.sheet_of(player.key)
-        sheet.character.status = "pending"
-        game.record("create", "held", about=[sheet])
-
-    table.run(hold)
-    return player
 
 
 def crowd(table, names):
@@ -67,11 +43,6 @@ def crowd(table, names):
         game.record("create", "a crowd", about=made, visibility="staff")
 
     table.run(create)
-
-
-@pytest.fixture
-def gail(table):
-    return Visitor(table, table.gm())
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -168,27 +139,6 @@ def test_a_suspended_avatar_is_listed_until_it_is_reinstated(table, gail):
         assert "Nobody is suspended" in gail.get(f"{C}/roles").text
 
 
-@pytest.mark.parametrize("game", GAMES)
-@pytest.mark.parametrize("verdict", ["approve", "reject"])
-def test_a_sheet_that_changed_since_it_was_shown_is_not_acted_on(server, game, verdict):
-    table = Table(server, game)
-    ann, gail = applicant(table, "Ann", "Mojo"), Visitor(table, table.gm())
-    path, seen = f"{C}/approvals/{ann.sheet.id}/sheet/{verdict}", hidden(gail.get(f"{C}/approvals"), "seen")
-
-    def rewrite(game):
-        game.sheet_of(ann.key).character.profile["history"] = "Heir to everything"
-        game.record("profile", "rewritten")
-
-    table.run(rewrite)
-    stale = gail.post(path, seen=seen, note="Too rich")
-    assert "has changed since it was shown" in stale.text
-    assert "Heir to everything" in stale.text
-    assert ann.sheet.states() == ["awaiting approval"]
-    assert "No character is waiting" in gail.post(path, seen=hidden(stale, "seen"), note="Too rich").text
-    assert was_sent_back(ann.sheet) == (verdict == "reject")
-    assert (ann.sheet.character.status == "active") == (verdict == "approve")
-
-
 @pytest.mark.parametrize(
     ("game", "totals", "command", "kind"),
     [
@@ -205,16 +155,6 @@ def test_perks_and_designs_are_approved_from_the_same_page(server, game, totals,
     gail.post(f"{C}/approvals/{ann.sheet.id}/{kind}/approve", seen=hidden(shown, "seen"))
     assert "Poke" not in gail.get(f"{C}/approvals").text
     assert "Poke" in [trait.name for trait in ann.sheet.character.traits.values()]
-
-
-def test_a_scene_shows_its_fight_with_the_turn_and_the_pools(table, gail):
-    ann, bo = table.player("Ann", "Mojo"), table.player("Bo", "Rook")
-    ann.ok("fight bo")
-    bo.ok("accept")
-    shown = words(gail.get(f"{C}/scenes"))
-    assert "round 1" in shown
-    assert re.search("Waiting 0 seconds for (Mojo|Rook)", shown)
-    assert bo.sheet.reading("health") in shown
 
 
 def test_the_log_is_filtered_by_character_kind_avatar_and_day(table):
@@ -267,29 +207,3 @@ def test_admins_who_reissue_their_own_code_still_see_it(table):
     ada = table.gm("Ada", role="admin")
     shown = Visitor(table, ada).post(f"{C}/roles/{ada.key}/reissue")
     assert ada.ok("pair " + re.search('pairing-code">(.+?)<', shown.text)[1]).last("key")
-
-
-def test_days_are_counted_from_the_communitys_midnight(table):
-    ann = table.player("Ann", "Mojo")
-    for wait in (12 * 3600 - 1, 1, 0):
-        table.wait(wait)
-        ann.ok("roll 1d6")
-    days = table.run(lambda game: activity.by_day(game, 3))
-    assert [(day.date.day, day.rolls) for day in days] == [(14, 0), (15, 1), (16, 2)]
-    assert Visitor(table, operator=True).get(f"{C}/charts", days=91).status_code == 422
-
-
-def test_a_gms_figure_is_net_of_undo_and_says_when_it_is_cut_short(table, gail, monkeypatch):
-    manage = f"{C}/characters/{table.player('Ann', 'Mojo').sheet.id}/manage"
-    for amount in (10, 20, 40):
-        table.wait(10)
-        gail.post(f"{manage}/award", amount=amount, reason="x")
-    gail.post(f"{manage}/adjust", value="prestige", amount=3, reason="x")
-    gail.post(f"{manage}/adjust", value="credits", amount=900, reason="x")
-    receipt = table.events(kind="award")[1].receipt
-    table.run(lambda game: undo.undo(game, receipt))
-    assert figures(gail.get(f"{C}/charts")) == {"Events": "4", "Given": "73", "Undone": "20", "Net": "53"}
-    monkeypatch.setattr(activity, "MOST_EVENTS_READ", 2)
-    shown = gail.get(f"{C}/charts")
-    assert figures(shown) == {"Events": "3", "Given": "63", "Undone": "20", "Net": "43"}
-    assert "these figures start at" in shown.text

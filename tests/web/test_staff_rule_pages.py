@@ -11,7 +11,7 @@ from hudserver.services.house_rules import revisions
 from hudserver.services.settings import Settings
 from tests.table import Table
 from tests.visitor import Visitor
-from tests.web.test_staff_pages import GAMES, C, hidden, words
+from tests.web.pages import GAMES, C, hidden, words
 
 HOUSE = 'extends = "insilico"\nname = "Our Sim"\n'
 
