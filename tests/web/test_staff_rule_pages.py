@@ -1,97 +1,21 @@
-"""The staff's pages for the catalogue, house rules and settings."""
+"""The staff's pages for house rules and settings."""
 
 from io import BytesIO
 
-import pytest
-
-from hudserver.features.gear.pages import item_form
-from hudserver.features.gear.service import catalogue
-from hudserver.rules.loading import build
 from hudserver.services.house_rules import revisions
 from hudserver.services.settings import Settings
-from tests.table import Table
 from tests.visitor import Visitor
-from tests.web.pages import GAMES, C, hidden, words
+from tests.web import admins
+from tests.web.pages import C, hidden
+
+admin = admins.admin
+
 
 HOUSE = 'extends = "insilico"\nname = "Our Sim"\n'
 
 
-@pytest.fixture
-def admin(table):
-    return Visitor(table, table.gm("Ada", role="admin"))
-
-
-def items(table):
-    return table.run(lambda game: game.rules.data.get("items", {}))
-
-
 def rules_name(table):
     return table.run(lambda game: game.rules.name)
-
-
-@pytest.mark.parametrize("game", GAMES)
-def test_typing_in_what_the_form_shows_makes_the_same_item(server, game):
-    table = Table(server, game)
-    gm = Visitor(table, table.gm())
-    assert gm.post(f"{C}/catalogue/new", label="Odd Charm", price="Free", tags="Old, rare").history
-    assert items(table)["odd_charm"] == {
-        "house": True,
-        "label": "Odd Charm",
-        "price": {},
-        "tags": ["old", "rare"],
-    }
-    rules = table.run(lambda game: game.rules)
-    typed_in = {}
-    for kind, item in rules.data["items"].items():
-        shown = item_form.texts(rules, item)
-        assert item_form.changes(rules, item, shown) == {}
-        house = {"house": item.get("house", False)}
-        typed_in[kind] = catalogue.patched(house, item_form.changes(rules, {}, shown))
-    assert build(rules.data | {"items": typed_in}).spec.items == rules.spec.items
-
-
-@pytest.mark.parametrize(
-    "price", ["Credits 1,500, Prestige 2", "1500 credits,2 PRESTIGE", "credits: 1500; prestige=2,"]
-)
-def test_a_price_is_read_as_people_write_it(table, admin, price):
-    admin.post(f"{C}/catalogue/new", label="Charm", price=price)
-    assert items(table)["charm"]["price"] == {"credits": 1500, "prestige": 2}
-
-
-@pytest.mark.parametrize(
-    ("fields", "cause"),
-    [
-        ({"price": "500"}, "such as “Credits 5”"),
-        ({"price": "Credits 5, credits 6"}, "names Credits twice"),
-        ({"modifiers": "Hackng +5"}, "no number called “Hackng”"),
-        ({"weapon.accuracy": "5"}, "weapon.damage"),
-        ({"weight": "heavy"}, "whole number"),
-    ],
-)
-def test_a_bad_item_is_refused_with_the_cause_and_what_was_typed(table, admin, fields, cause):
-    shown = admin.post(f"{C}/catalogue/new", label="Charm", **fields)
-    assert cause in words(shown)
-    assert 'value="Charm"' in shown.text
-    assert "charm" not in items(table)
-
-
-def test_an_edit_can_take_parts_away_and_never_overwrites_an_unseen_change(table, admin):
-    path = f"{C}/catalogue/items/charm"
-    admin.post(
-        f"{C}/catalogue/new", label="Charm", modifiers="Hacking 5, Strength -5", **{"weapon.damage": "1d6"}
-    )
-    seen = hidden(admin.get(path), "seen")
-    admin.post(path, seen=seen, modifiers="Hacking 6", **{"weapon.damage": ""})
-    assert "has changed since" in admin.post(path, seen=seen, modifiers="").text
-    assert items(table)["charm"] == {"house": True, "label": "Charm", "modifiers": {"hacking": 6}}
-
-
-def test_a_removed_item_is_listed_and_can_be_brought_back(table, admin):
-    kind = next(iter(items(table)))
-    assert "Removed or set aside" in admin.post(f"{C}/catalogue/items/{kind}/remove").text
-    assert kind not in items(table)
-    admin.post(f"{C}/catalogue/items/{kind}/reset")
-    assert kind in items(table)
 
 
 def test_every_mistake_is_listed_and_the_text_is_kept(admin):
