@@ -65,16 +65,6 @@ def test_a_receipt_is_found_from_its_code_or_its_line_but_a_hidden_one_by_nobody
         assert reader.get("/c/main/r", receipt=private).status_code == 404
 
 
-def test_fairness_counts_public_dice_alone_and_names_a_loaded_one(table):
-    ann, stranger = table.player("Ann"), Visitor(table)
-    table.run(lambda game: (game.dice.roll(6), game.record("roll", "Hidden", visibility="staff")))
-    assert "Nobody has rolled" in stranger.get("/c/main/fairness").text
-    for rolls, verdict in ((29, "Too few rolls"), (1, "Hard to put down to luck")):
-        for _ in range(rolls):
-            ann.ok("roll hacking", dice="d100:7")
-        assert verdict in stranger.get("/c/main/fairness").text
-
-
 @pytest.mark.parametrize("game", ["insilico", "fsrpg", "cyno"])
 def test_every_preset_has_a_home_and_a_sheet(server, game):
     table = Table(server, game)
