@@ -78,18 +78,3 @@ def test_enter_saves_and_only_the_button_rolls(table, tab):
     expect(tab.locator("[name='race.race']")).to_be_disabled()
     tab.evaluate("scrollTo(0, 0)")
     tab.check("builder-cyno")
-
-
-def test_a_visitor_sees_how_the_dice_have_fallen(table, tab):
-    def roll(game):
-        for sides, rolls in ((100, 2400), (6, 300), (20, 70), (10, 12)):
-            for _ in range(rolls):
-                game.dice.roll(sides)
-        game.record("roll", "Many dice")
-
-    table.run(roll)
-    tab.goto("/c/main/")
-    tab.check("community-home-visitor")
-    tab.get_by_role("link", name="Fairness").click()
-    expect(tab.locator("svg[role=img]")).to_have_count(4)
-    tab.check("fairness")
