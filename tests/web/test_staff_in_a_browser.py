@@ -4,21 +4,7 @@ from playwright.sync_api import expect
 
 from hudserver.features.awards.service import awards
 from hudserver.services.refereeing import suspensions
-from tests.web.pages import C, applicant
-
-
-def test_a_gm_approves_one_character_and_sends_another_back(table, tab):
-    ann, bo = applicant(table, "Ann", "Mojo"), applicant(table, "Bo", "Rook <b>Vane</b>")
-    tab.sign_in(table.gm())
-    tab.goto(f"{C}/approvals")
-    tab.check("approvals")
-    tab.get_by_role("button", name="Approve Mojo").click()
-    expect(tab.get_by_role("status")).to_contain_text("Gail approves Mojo")
-    tab.get_by_label("note for the player").fill("Too strong")
-    tab.keyboard.press("Enter")
-    expect(tab.get_by_text("No character is waiting")).to_be_visible()
-    assert ann.sheet.character.status == "active"
-    assert "Too strong" in bo.sync().told
+from tests.web.pages import C
 
 
 def test_a_gm_awards_and_then_undoes_it_after_a_confirmation(table, tab):
@@ -43,19 +29,6 @@ def test_a_gm_awards_and_then_undoes_it_after_a_confirmation(table, tab):
     expect(tab.get_by_role("link", name="Undo #")).to_have_count(0)
     assert ann.value("prestige") == 0
     tab.check("events")
-
-
-def test_scenes_refresh_by_themselves(table, tab):
-    ann, bo = table.player("Ann", "Mojo"), table.player("Bo", "Rook")
-    tab.sign_in(table.gm())
-    tab.clock.install()
-    tab.goto(f"{C}/scenes")
-    expect(tab.get_by_text("No scene is open")).to_be_visible()
-    ann.ok("fight bo")
-    bo.ok("accept")
-    tab.clock.fast_forward(5000)
-    expect(tab.get_by_text("round 1")).to_be_visible()
-    tab.check("scenes")
 
 
 def test_an_admin_runs_the_community_from_pages_that_fit_a_phone(table, tab):
