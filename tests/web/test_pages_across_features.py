@@ -1,36 +1,8 @@
-"""Where the pages meet notecards, undo, tokens, suspensions and house rules."""
+"""Where the pages meet undo, suspensions and house rules."""
 
-import re
-
-from hudserver.services.access import api_tokens
-from tests.cards import NEW, VETERAN
-from tests.features.notecards.test_moving import imported
 from tests.visitor import Visitor
+from tests.web.links import link
 from tests.web.pages import C, hidden, words
-
-
-def link(response, label):
-    return re.search(f'href="([^"]+)">{label}', response.text)[1]
-
-
-def test_the_approvals_page_lists_a_cards_disagreements_and_leads_to_accepting_it(table):
-    gm, ann = Visitor(table, table.gm()), imported(table, VETERAN)
-    page = gm.get(f"{C}/approvals")
-    assert words(page).count("Prestige is 450") == words(page).count("Karma: 7") == 1
-    assert "/sheet/approve" not in page.text
-    waved = gm.post(f"{C}/approvals/{ann.sheet.id}/sheet/approve", seen=hidden(page, "seen"))
-    assert (waved.status_code, ann.sheet.character.status) == (422, "pending")
-    review = link(page, "Review to accept as written")
-    gm.post(review, action="accept", version=hidden(gm.get(review), "version"))
-    assert (ann.sheet.character.status, ann.value("prestige")) == ("active", 450)
-
-
-def test_a_card_that_agrees_with_the_rules_has_an_ordinary_approve(table):
-    gm = Visitor(table, table.gm())
-    imported(table, NEW)
-    page = gm.get(f"{C}/approvals")
-    assert "agrees with the rules" in words(page) and "/sheet/approve" in page.text
-    assert gm.get(link(page, "a notecard")).status_code == 200
 
 
 def test_the_rules_page_changes_game_only_when_that_is_ticked(table):
@@ -45,20 +17,6 @@ def test_the_rules_page_changes_game_only_when_that_is_ticked(table):
     assert 'name="change_game"' in trial.text
     admin.post(f"{C}/rules/apply", **form, change_game="on")
     assert table.run(lambda game: game.community.revision.ruleset) == "fsrpg"
-
-
-def test_the_chart_tells_each_token_from_the_operator(table):
-    ann = table.player("Ann")
-    token = table.run(lambda game: api_tokens.create(game, "Quest bot", "full")).secret
-    for secret, path, body in [
-        (token, "awards", {"characters": [ann.sheet.id], "amount": 30}),
-        (token, f"characters/{ann.sheet.id}/adjustments", {"value": "prestige", "amount": -5}),
-        (table.server.admin_token, "awards", {"characters": [ann.sheet.id], "amount": 7}),
-    ]:
-        headers = {"Authorization": f"Bearer {secret}"}
-        table.client.post(f"/api/v1/communities/main/{path}", json=body | {"reason": "x"}, headers=headers)
-    chart = Visitor(table, operator=True).get(f"{C}/charts").text
-    assert re.search("25 · [^<]*Quest bot", chart) and "7 · The operator<" in chart
 
 
 def test_an_undone_receipt_links_to_its_undo_and_the_titler_follows(table):
