@@ -15,6 +15,7 @@ from hudserver.errors import Refusal
 from hudserver.runtime.logs import LINES_PER_WINDOW, MOST_KINDS, JsonLines, SparingHandler
 from hudserver.runtime.redaction import redactor
 from tests.processes import Service, ThrowawayRedis, wait_until
+from tests.runtime.logs import logged
 from tests.table import Answer, lines_within_limits, signed
 
 ANN = "11111111-1111-4111-8111-111111111111"
@@ -36,10 +37,6 @@ if "hudserver.runtime.web_server" in sys.orig_argv:
 
     hud.respond, sessions.read_link = faulty(hud.respond), faulty(sessions.read_link)
 """
-
-
-def logged(service):
-    return [json.loads(line) for line in service.output.splitlines() if line.startswith("{")]
 
 
 def play_through_secrets(service):

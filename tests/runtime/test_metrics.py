@@ -9,7 +9,7 @@ from hudserver.web.application import create_app
 from hudserver.web.counters import Counters
 from tests.conftest import ADMIN_TOKEN
 from tests.processes import Service, wait_until
-from tests.runtime.test_logs import logged
+from tests.runtime.logs import logged
 
 
 def bearer(token):
