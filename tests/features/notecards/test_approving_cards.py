@@ -1,7 +1,7 @@
 """Imported cards on the Approvals page."""
 
 from tests.cards import NEW, VETERAN
-from tests.features.notecards.test_moving import imported
+from tests.features.notecards.importing import imported
 from tests.visitor import Visitor
 from tests.web.links import link
 from tests.web.pages import C, hidden, words

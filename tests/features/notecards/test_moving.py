@@ -3,11 +3,10 @@ import io
 
 import pytest
 
-from hudserver.features.notecards import service as imports
 from hudserver.features.notecards.rules import reader
-from hudserver.services.actor import Actor
 from hudserver.services.records import exports
 from tests.cards import NEW, VETERAN
+from tests.features.notecards.importing import imported
 from tests.table import Table
 from tests.visitor import Visitor
 
@@ -18,12 +17,6 @@ def api(table, path, body=None, **query):
     headers = {"Authorization": f"Bearer {table.server.admin_token}"}
     method = "GET" if body is None else "POST"
     return table.client.open(API + path, method=method, json=body, headers=headers, query_string=query)
-
-
-def imported(table, text, name="Ann"):
-    player = table.avatar(name)
-    table.run(lambda game: imports.submit(game, text), Actor(player.key))
-    return player
 
 
 def rows_of(response):
