@@ -2,15 +2,9 @@ import pytest
 
 from hudserver.cases.runner import failure
 from hudserver.cases.spec import read_cases
+from tests.features.creation.clicking import clicks
 
 DAY = 86_400
-
-
-def clicks(player, *labels):
-    for label in labels:
-        answer = player.pick(label)
-        assert not answer.refused, answer.refused
-    return answer
 
 
 def test_a_character_is_made_by_menus_alone_and_resumed_days_later(table):

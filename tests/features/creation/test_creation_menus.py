@@ -8,7 +8,7 @@ from hudserver.commands.menus import BACK, NEXT
 from hudserver.features.creation.service import drafts
 from hudserver.services.actor import Actor
 from hudserver.services.house_rules import revisions
-from tests.features.creation.test_creation import clicks
+from tests.features.creation.clicking import clicks
 from tests.visitor import Visitor
 
 
