@@ -2,8 +2,8 @@
 
 import pytest
 
-from hudserver.features.scenes.service import scenes
 from hudserver.services.sheets import characters
+from tests.features.wounds.clinics import clinic
 from tests.shared.together import click
 
 
@@ -15,19 +15,6 @@ def doc(table):
 @pytest.fixture
 def ann(table):
     return table.player("Ann", "Mojo", health=0, wounds=12)
-
-
-def clinic(table, *players, facility=True):
-    def arrange(game):
-        sheets = [game.sheet_of(player.key) for player in players]
-        members = {sheet.id: scenes.Member() for sheet in sheets}
-        game.tx.put(
-            scenes.SCENE, "ward", scenes.Scene("ward", "Ward", game.now, facility=facility, members=members)
-        )
-        for sheet in sheets:
-            sheet.character.scene = "ward"
-
-    table.run(arrange)
 
 
 def test_surgery_and_recovery_by_menus(table, doc, ann):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.features.wounds.test_injury import clinic
+from tests.features.wounds.clinics import clinic
 from tests.play.test_undo import undone_exactly
 
 
