@@ -1,27 +1,12 @@
 import pytest
 
 from hudserver.services import history
-from hudserver.services.differences import snapshot
 from hudserver.services.refereeing import undo
 from hudserver.services.sheets import characters
+from tests.shared.undoing import undone_exactly
 from tests.table import Table
 
 GAMES = {"insilico": ("prestige", "health"), "fsrpg": ("xp", "hp"), "cyno": ("xp", "damage_points")}
-
-
-def state(*players):
-    """A stored zero and a missing number are the same thing."""
-    found = [snapshot(each.sheet.character) for each in players]
-    return [each | {"values": {key: n for key, n in each["values"].items() if n}} for each in found]
-
-
-def undone_exactly(gm, players, act):
-    before = state(*players)
-    receipt = act().receipt
-    assert state(*players) != before
-    answer = gm.ok(f"undo {receipt}")
-    assert state(*players) == before
-    return answer
 
 
 @pytest.mark.parametrize("game", GAMES)

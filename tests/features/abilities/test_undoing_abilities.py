@@ -1,8 +1,8 @@
 import pytest
 
 from hudserver.features.abilities.rules.mechanic import Abilities
-from tests.play.test_undo import undone_exactly
 from tests.shared import battles
+from tests.shared.undoing import undone_exactly
 from tests.table import Table
 
 battle = battles.battle

@@ -1,4 +1,4 @@
-from tests.play.test_undo import undone_exactly
+from tests.shared.undoing import undone_exactly
 
 
 def test_an_attack_gives_back_health_and_armour_but_not_the_shot(table):

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.features.wounds.clinics import clinic
-from tests.play.test_undo import undone_exactly
+from tests.shared.undoing import undone_exactly
 
 
 def test_an_undone_recovery_gives_no_second_roll(table):
