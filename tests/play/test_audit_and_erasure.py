@@ -17,7 +17,7 @@ from hudserver.services.house_rules import revisions
 from hudserver.services.records import audit, avatar_export, erasure
 from hudserver.services.sheets import characters
 from hudserver.store.erasing import Eraser
-from tests.play.test_random_play import OPENINGS, Play
+from tests.play.random_play import OPENINGS, Play
 from tests.table import Table
 from tests.visitor import Visitor
 
