@@ -10,6 +10,8 @@ from msgspec.structs import replace
 from hudserver.commands.call import OTHER, Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.words import Words, literal, number_in
+from hudserver.dice import lookalikes
+from hudserver.dice.lookalikes import plain
 from hudserver.errors import Refusal
 from hudserver.rules.checks import Attempt, prepare, test_for
 from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
@@ -21,9 +23,13 @@ from hudserver.services import hooks
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 
-_SIGNED = re.compile(r"([+\-−–]) ?(\d+)%?,?(?: |$)")
-_TARGET = re.compile(r"(?:vs\.?|against|target) ?(\d{1,6}),?(?: |$)", re.IGNORECASE)
-_NEARLY_SIGNED = re.compile(r"[+\-−–] ?\d")
+# These are matched against `lookalikes.plain` text.
+_SIGNED = re.compile(r"([+-]) ?(\d+)(?: ?%)?(?:,? |,?$|,?(?=[+-]))")
+_TARGET = re.compile(r"(?:vs\.?|against|target) ?(\d{1,6}),?(?: |$)")
+_NEARLY_SIGNED = re.compile(r"[+-] ?\d")
+_BRACKETED = re.compile(r"[(\[{] ?([^()\[\]{}]+?) ?[)\]}],?(?: |$)")
+_JOINED_MODIFIER = re.compile(r"(?<=[^\W\d])(?=[+-]\d|[(\[])")
+_ONLY_NUMBERS = re.compile(r"[-+(]?\d")
 _LOOSE_DIFFICULTIES = ("easy", "hard", "very")
 _MOST_MODIFIERS = 8
 _MISSPELT = 0.84
@@ -61,12 +67,27 @@ def read_value(call: Call, prompt: str, sheet: Sheet) -> str:
 def named_value(call: Call, rules: Ruleset) -> str:
     """Only an exact name counts: a roll cannot be taken back, so a typo is never guessed at."""
     key = call.lookup(rules.value_key)
+    if key is None and (joint := _JOINED_MODIFIER.search(plain(call.words.text))):
+        unread = call.words.text
+        call.words.text = f"{unread[: joint.start()]} {unread[joint.start() :]}"
+        if (key := call.lookup(rules.value_key)) is None:
+            call.words.text = unread
     if key is None:
+        _refuse_stray_dice(call.words)
         typed = call.words.take()[:40]
         hint = did_you_mean(typed, [rule.label for rule in rollable(rules)])
         raise Refusal(f"There is nothing called “{typed}” to roll.{hint or ' “sheet” shows what there is.'}")
     test_for(rules, key)
     return key
+
+
+def _refuse_stray_dice(words: Words) -> None:
+    """For text that names no test, but was meant as dice."""
+    first = plain(words.peek())[:12]
+    if first.isdecimal() and not lookalikes.find(words.text):
+        raise Refusal(f"Write dice with a d: 1d{first} is one die of {first} sides, and 2d6 is two of 6.")
+    if _ONLY_NUMBERS.match(first) or lookalikes.find(words.text.partition(" ")[0]):
+        raise Refusal(f"Start with the dice, as in 1d20+5, 1d20 adv or 3x 2d6. “{first}” is not dice.")
 
 
 def ask_terms(call: Call, sheet: Sheet, key: str, first: Sequence[Option] = (), targets: bool = True) -> None:
@@ -101,13 +122,17 @@ def read_terms(call: Call, rules: Ruleset, *, named: bool = True) -> Terms:
     terms, words = Terms(), call.words
     fixed = None
     while words:
-        if signed := _SIGNED.match(words.text):
+        text = plain(words.text)
+        if (inside := _BRACKETED.match(text)) and starts_terms(inside[1], rules):
+            words.text = f"{words.text[inside.start(1) : inside.end(1)]} {words.text[inside.end() :]}".strip()
+        elif signed := _SIGNED.match(text):
             if len(terms.modifiers) == _MOST_MODIFIERS:
                 raise Refusal(f"A roll can have at most {_MOST_MODIFIERS} modifiers.")
             if amount := number_in(signed[1] + signed[2]):
                 terms.modifiers.append(("", amount))
             words.text = words.text[signed.end() :]
-        elif terms.target is None and has_targets(rules) and (target := _TARGET.match(words.text)):
+            words.refuse_split_number(signed[2])
+        elif terms.target is None and has_targets(rules) and (target := _TARGET.match(text)):
             terms.target = int(target[1])
             words.text = words.text[target.end() :]
         elif named and fixed is None and (fixed := _read_fixed(call, rules)):
@@ -123,9 +148,10 @@ def read_terms(call: Call, rules: Ruleset, *, named: bool = True) -> Terms:
 def _refuse_misread_terms(words: Words, rules: Ruleset) -> None:
     """A roll cannot be taken back, so what was meant as a modifier must not slip through as a comment."""
     first = words.peek()[:12]
-    if _NEARLY_SIGNED.match(words.text):
+    if _NEARLY_SIGNED.match(plain(words.text)):
         raise Refusal(f"A modifier is a whole number such as +10 or -20, and “{first}” is not one.")
-    if number_in(words.text.removesuffix("%")) is not None:
+    if number_in(plain(words.text).strip("()[]%")) is not None:
+        first = first.strip("()[]")
         raise Refusal(f"Give the modifier a sign: +{first} is easier and -{first} is harder.")
     opening = (
         [] if words.text[0] in "\"“'" else [key_of(each.strip(",.!")) for each in words.text.split()[:2]]
@@ -140,7 +166,7 @@ def _refuse_misread_terms(words: Words, rules: Ruleset) -> None:
 
 def starts_terms(text: str, rules: Ruleset) -> bool:
     """Whether the text begins with a modifier, a target or a difficulty word."""
-    if _SIGNED.match(text) or _TARGET.match(text):
+    if _SIGNED.match(plain(text)) or _TARGET.match(plain(text)):
         return True
     return any(key_of(phrase) in difficulty_words(rules) for phrase, _ in Words(text).phrases(3))
 

@@ -116,9 +116,14 @@ class Call:
         return key
 
     def number(
-        self, prompt: str | Sequence[str], suggestions: Iterable[int] = (), what: str = "amount"
+        self,
+        prompt: str | Sequence[str],
+        suggestions: Iterable[int] = (),
+        what: str = "amount",
+        *,
+        in_a_row: bool = False,
     ) -> int:
-        """A whole number, which the service checks against its limits."""
+        """A whole number, which the service checks against its limits. `in_a_row` is for one of several."""
         if not self.words:
             options = [self.option(f"{each:,}", str(each)) for each in dict.fromkeys(suggestions)]
             self._missing(prompt, options, typing=f"Type the {what}.")
@@ -126,6 +131,8 @@ class Call:
         number = number_in(word)
         if number is None:
             raise Refusal(f"The {what} must be a whole number, and “{word[:40]}” is not one.")
+        if not in_a_row:
+            self.words.refuse_split_number(word)
         return number
 
     def text(self, prompt: str | Sequence[str], suggestions: Iterable[str] = ()) -> str:

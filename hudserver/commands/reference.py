@@ -9,7 +9,9 @@ _INTRODUCTION = """\
 Type a command after `/11`, or reach it from the HUD's menu. Leave its details out and it asks for them.
 Case and spacing do not matter.
 
-- WHO is an avatar key, a username, a character's name or the start of one, tried in that order.
+- WHO is an avatar key, a viewer's profile or mention link, a username, or a character's name or its start. A name can
+  be typed without its ornaments. One that fits two players is refused, and `@name` always means the username.
+- DICE is any of the [dice that you can type](dice.md).
 - A disguised link can make whoever clicks it type on `/11`. So a typed command that uses staff powers,
   spends, gives or cannot be undone waits for one click in a dialog.
 - In chat, links, `@`, a leading `/me` and made-up receipts in players' text are shown with look-alike

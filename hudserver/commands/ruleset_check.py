@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from hudserver.commands.dice_arguments import typed_dice
 from hudserver.commands.registry import every_command, take_command
 from hudserver.commands.words import Words
-from hudserver.dice.notation import leading_dice
 from hudserver.errors import Refusal
 from hudserver.rules.loading import Examined, InvalidRuleset, examine
 from hudserver.rules.names import did_you_mean, fold
@@ -74,8 +74,8 @@ def _dead_buttons(found: Examined) -> Iterator[Mistake]:
 
 def _try_command(words: Words, rules: Ruleset) -> None:
     if words.text.lower().lstrip("/").startswith("roll-dice"):
-        leading_dice(words.text)
-    elif take_command(words, rules).name in _ROLLING_COMMANDS and words and not leading_dice(words.text):
+        typed_dice(words.text, rules)
+    elif take_command(words, rules).name in _ROLLING_COMMANDS and words and not typed_dice(words.text, rules):
         rolled = [key for key, rule in rules.values.items() if rule.test]
         if not any(rules.value_key(name) in rolled for name, _ in words.phrases(_LONGEST_NAME_WORDS)):
             raise Refusal(

@@ -4,10 +4,13 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
+from hudserver.errors import Refusal
+
 # Marks a text-box answer as one piece. It is a control character, so players' text never contains it.
 _LITERAL = "\x02"
 _QUOTED = re.compile(r"""(?:\x02([^\x02]*)\x02|"(.*?)"|[“„](.*?)[”“]|'(.*?)'|‘(.*?)’)[,:]?(?: |$)""")
 _NUMBER = re.compile(r"([+-]?)\$?([0-9]{1,3}(?:,[0-9]{3})+|[0-9]+)[,:]?")
+_REST_OF_NUMBER = re.compile(r"(?:(\d{3})|[.,]\d+|k|hundred|thousand|million)[,:]?", re.IGNORECASE)
 _MOST_DIGITS = 12
 
 
@@ -54,6 +57,15 @@ class Words:
         if piece is None:
             piece, _, self.text = self.text.partition(" ")
         return piece
+
+    def refuse_split_number(self, taken: str) -> None:
+        """Call it after taking a number: "1 000" must not be read as 1, with "000" starting the reason."""
+        rest = _REST_OF_NUMBER.fullmatch(self.peek())
+        if rest and not (rest[1] and re.search(r"\d{4}|:$", taken)):
+            raise Refusal(
+                f"Is “{taken[:20]} {rest[0][:20]}” one number? Write it in digits with no spaces, such as 1000. "
+                "If not, put what follows the number in quotes."
+            )
 
     def rest(self) -> str:
         """Takes everything, less any quotation marks around the whole."""

@@ -32,6 +32,7 @@ from hudserver.dice.tree import (
     Product,
     Sum,
     Throw,
+    ends_in_dice,
     throws,
     walk,
     with_children,
@@ -47,6 +48,7 @@ _LIKE_DICE = re.compile(
     r"(?:[0-9][0-9.,]*+(?:d|\s++d(?![^\W\d])|\s++df\b)|d\s*+[0-9%]|d\(|df\b)"
     r"|(?:[\s0-9+*-]*+|min|max|floor|ceil|round|abs|clamp)\(.*?(?:\)\s*+d|\b[0-9]*+d)(?:[0-9%(]|f\b)"
 )
+_BARE_NUMBER = re.compile(r"[(\[]?(\d++)%?[)\]]?")
 _LONE_DIE = re.compile(r"\[([0-9]+)✓?\]")
 _COMMENT_MARK = re.compile(r"\A\s*+(?:[-–—]++(?=\s|\Z)|[,;#]|:(?=\s))")
 # A sign before one last word, as in "1d20 * agilty", is a misspelt value sooner than a comment.
@@ -93,7 +95,7 @@ class Notation:
     def __str__(self) -> str:
         whole = self._whole()
         # Without brackets, the comparison would be read as counting the last dice.
-        if self.goal and re.search(r"d[0-9F(][^-+*/]*$", str(whole)) and not isinstance(whole, Brackets):
+        if self.goal and ends_in_dice(whole):
             whole = Brackets(whole)
         repeats = f"{self.repeats}x " if self.repeats > 1 else ""
         return f"{repeats}{whole}{self.goal or ''}{('', ' adv', ' dis')[self.edge]}"
@@ -137,6 +139,11 @@ class Notation:
         """Refuses what `roll` would, and also comparisons that make no sense with these values."""
         for throw in throws(self._ready(lookup)):
             bounds.check_faces(throw)
+
+    def unsafe_divisor(self) -> str | None:
+        """Something that it divides by, and that would be 0 for some values of its names."""
+        products = (each for each in walk(self._whole()) if isinstance(each, Product) and each.sign != "*")
+        return next((str(each.right)[:40] for each in products if bounds.may_be_zero(each.right)), None)
 
     def most_dice(self, lookup: Lookup | None = None) -> int:
         """Before rerolls, explosions and advantage."""
@@ -277,6 +284,11 @@ class _Replay:
         return next(self._faces)
 
 
+def is_like_dice(text: str) -> bool:
+    """Whether a typed line starts with dice, well written or not."""
+    return bool(_LIKE_DICE.match(lookalikes.plain(text[: 2 * MAX_TEXT_CHARACTERS])))
+
+
 def leading_dice(text: str, known: Known | None = None) -> tuple[Notation, str] | None:
     """The dice that a typed line starts with and the comment after them, or None if it starts otherwise.
 
@@ -288,6 +300,8 @@ def leading_dice(text: str, known: Known | None = None) -> tuple[Notation, str] 
             raise BadDice(
                 f"There is no value called “{loose[1][:40]}”. If it is a comment, put it in quotes."
             )
+        if bare := _BARE_NUMBER.fullmatch(lookalikes.plain(found[1])):
+            raise BadDice(f"Give {bare[1][:12]} a sign, as in 1d20+5. If it is a comment, put it in quotes.")
         lookalikes.refuse_in_comment(found[1])
     return found
 
@@ -297,7 +311,7 @@ def split_dice(text: str, known: Known | None = None) -> tuple[Notation, str] | 
     text = text.strip()
     # Reading past the limit shows whether the dice themselves run over it.
     opening = text[: 2 * MAX_TEXT_CHARACTERS]
-    if not _LIKE_DICE.match(lookalikes.plain(opening)):
+    if not is_like_dice(opening):
         return None
     parser = Parser(opening, typed=True, known=known)
     parsed = parser.read()

@@ -77,7 +77,9 @@ class Parser:
         if sign := self._take(rf"({_SIGN})(?=\s*+[-+(\w])"):
             goal = Comparison(_SIGNS.get(sign[1], sign[1]), self._without_dice(self._sum(is_target=True)))
             self._read_edge()
-        if re.match(r"[a-z0-9_%!()\[\]^<>=≥≤*/]|[.,][0-9]|\s*+[x^]\s*+[0-9]", self._plain[self.at :]):
+        if re.match(
+            r"[a-z0-9_%!)\[\]^<>=≥≤*/]|\((?![^\W\d])|[.,][0-9]|\s*+[x^]\s*+[0-9]", self._plain[self.at :]
+        ):
             raise self.unreadable()
         if self._edge and throws(tree)[:1] == [Throw(Number(2), Number(20))]:
             raise BadDice("Advantage adds the second d20 itself. Write 1d20 adv, or 2d20kh1.")
@@ -150,11 +152,21 @@ class Parser:
                 self._refuse_loose_d(node, start)
                 self._take("d")
                 node = self._throw(node, self._sides())
-        if (label := self._peek(_LABEL)) and not (label[1].isdigit() or lookalikes.find(label[1])):
-            self.at = label.end()
-            node = Labelled(node, " ".join(self._text[label.start(1) : label.end(1)].split()))
+        label = self._label()
         self._read_edge()
-        return node
+        if isinstance(node, Throw):
+            # Options may also come after these, as in "6d10[fire]>=8".
+            node = self._options(node)
+            label = label or self._label()
+            self._read_edge()
+        return Labelled(node, label) if label else node
+
+    def _label(self) -> str:
+        found = self._peek(_LABEL)
+        if not found or found[1].isdigit() or lookalikes.find(found[1]):
+            return ""
+        self.at = found.end()
+        return " ".join(self._text[found.start(1) : found.end(1)].split())
 
     def _read_edge(self) -> None:
         while found := self._take(
@@ -227,7 +239,10 @@ class Parser:
                 raise BadDice("Roll at least 1 die.")
         if isinstance(sides, Number) and not 1 <= sides.value <= limits.MAX_SIDES:
             raise limits.too_many_sides() if sides.value else BadDice("A die needs at least 1 side.")
-        throw = Throw(count, sides)
+        return self._options(Throw(count, sides))
+
+    def _options(self, throw: Throw) -> Throw:
+        count = throw.count
         while option := self._option(throw):
             field, value = option
             if getattr(throw, field):
@@ -263,7 +278,7 @@ class Parser:
         found = self._take(f"({_SIGN})?")
         assert found
         sign = _SIGNS.get(found[1], found[1])
-        if self._peek(r"[0-9]*+d[0-9%]") and self._peek(r"[0-9]*+d[0-9%]++(?:$|\W)"):
+        if self._peek(r"[0-9]*+d[0-9%]"):
             self._without_dice(self._part())
         if number := self._take(r"([+-]?[0-9]++)%?"):
             return Comparison(sign, Number(limits.checked_constant(int(number[1]))))
@@ -291,17 +306,16 @@ class Parser:
 
     def _refuse_mixed_counting(self, parts: list[tuple[int, Node]]) -> None:
         """In "5+1d20>=15", the comparison belongs to the die alone, which is seldom what was meant."""
-        bare = [part.inner if isinstance(part, Labelled) else part for _, part in parts]
-        counted = [each for each in bare if isinstance(each, Throw) and each.success]
-        others = [each for each in bare if not any(throw.success for throw in throws(each))]
+        operands = [operand for _, part in parts for operand in _operands(part)]
+        counted = [each for each in operands if isinstance(each, Throw) and each.success]
+        others = [each for each in operands if not any(throw.success for throw in throws(each))]
         if counted and others and (counted[0].count == Number(1) or any(map(throws, others))):
             throw = counted[0]
-            summed = replace(throw, success=None, failure=None)
-            total = Sum(
-                tuple((s, summed if p is throw else p) for (s, _), p in zip(parts, bare, strict=True))
+            total = str(Sum(tuple(parts))).replace(
+                str(throw), str(replace(throw, success=None, failure=None))
             )
             raise BadDice(
-                f"To compare the total, write ({str(total)[:40]}){throw.success}. "
+                f"To compare the total, write ({total[:40]}){throw.success}. "
                 f"To count successes, put brackets round {str(throw)[:20]}."
             )
 
@@ -332,3 +346,9 @@ class Parser:
         else:
             cause = "cannot be read as dice"
         return BadDice(f'"{shown[:40]}" {cause}. {advice}')
+
+
+def _operands(node: Node) -> list[Node]:
+    if isinstance(node, Product):
+        return [*_operands(node.left), *_operands(node.right)]
+    return [node.inner if isinstance(node, Labelled) else node]

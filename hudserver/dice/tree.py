@@ -192,6 +192,12 @@ def throws(node: Node) -> list[Throw]:
     return [each for each in walk(node) if isinstance(each, Throw)]
 
 
+def ends_in_dice(node: Node) -> bool:
+    if isinstance(node, Sum | Product | Labelled):
+        return ends_in_dice(children(node)[-1])
+    return isinstance(node, Throw)
+
+
 def with_edge(node: Node, edge: int) -> Node:
     """Gives the first dice advantage or disadvantage. One cancels the other."""
     waiting = bool(edge)

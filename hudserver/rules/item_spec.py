@@ -2,8 +2,7 @@
 
 from typing import Annotated
 
-from hudserver.dice.notation import Notation
-from hudserver.rules.fields import Amount, Label, Modifiers, PoolKey, Price, Spec, ValueKey
+from hudserver.rules.fields import Amount, Label, Modifiers, OwnDice, PoolKey, Price, Spec, ValueKey
 from hudserver.rules.schema import Bounds, Key, Ref
 
 DamageType = Annotated[str, Ref("damage_types")]
@@ -12,7 +11,7 @@ DamageType = Annotated[str, Ref("damage_types")]
 class Weapon(Spec):
     """A capacity of 0 means that rounds are not counted. `ammo_price` buys one reload."""
 
-    damage: Notation
+    damage: OwnDice
     type: DamageType | None = None
     skill: ValueKey | None = None
     accuracy: int = 0
@@ -55,7 +54,7 @@ class ItemSpec(Spec):
     implant: bool = False
     install_price: Price | None = None
     place: Key | None = None
-    restores: dict[PoolKey, Notation] = {}
+    restores: dict[PoolKey, OwnDice] = {}
     boost: Boost | None = None
     weight: Amount = 0
     tags: list[Key] = []

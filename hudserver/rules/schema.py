@@ -12,6 +12,7 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.rules.dice_keys import OneAmount
 from hudserver.rules.names import MAX_CANDIDATES, did_you_mean, key_of, listed, nearest
 from hudserver.text import one_line
 
@@ -160,7 +161,7 @@ class Reader:
             return base(item for item in items if item is not _FAULTY)
         try:
             if base is Notation:
-                return Notation.parse(data)
+                return self._dice(data, markers)
             if base is Formula:
                 return self._formula(data, key, markers)
             return self._struct(base, data, key)
@@ -207,6 +208,12 @@ class Reader:
         if text and not one_line(text):
             return self._fault(key, "This has nothing in it but blanks.")
         return text
+
+    def _dice(self, source: str | int, markers: _Markers) -> Notation:
+        dice = Notation.parse(source, spelling=key_of)
+        if amount := _marker(markers, OneAmount):
+            amount.check(dice, self.known.get("values", ()))
+        return dice
 
     def _formula(self, source: str | int, key: str, markers: _Markers) -> Any:
         formula = Formula.parse(source, spelling=key_of)

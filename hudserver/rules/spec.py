@@ -6,7 +6,16 @@ import msgspec
 
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
-from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, OfValue, PoolKey, Spec, ValueKey
+from hudserver.rules.fields import (
+    LARGEST_VALUE,
+    FixedDice,
+    Label,
+    Modifiers,
+    OfValue,
+    PoolKey,
+    Spec,
+    ValueKey,
+)
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.schema import Bounds, Key, Ref
 
@@ -74,7 +83,7 @@ class Race(Spec):
     text: str = ""
     modifiers: Modifiers = {}
     # For the creation steps that roll by race.
-    dice: Annotated[dict[ValueKey, Notation], Bounds(maximum=50)] = {}
+    dice: Annotated[dict[ValueKey, FixedDice], Bounds(maximum=50)] = {}
     genders: Annotated[list[Label], Bounds(maximum=10)] = []
 
 

@@ -13,6 +13,18 @@ _SEEN_GRAIN_SECONDS = 3600
 _UNKNOWN_NAME = re.compile(
     r"[(?\s]*(loading\.*|waiting|hippos|nobody|unknown user\w*)?[)?(\s]*", re.IGNORECASE
 )
+# A viewer's profile or mention link, on any grid, alone or in brackets with a label.
+_KEY_LINK = re.compile(
+    r"(\[)?<?[a-z-]+://[^\s/]*/(?:app/agent|resident)/([0-9a-f-]{36})(?:[/?]\S*?)?>?(?(1)(?: [^\[\]]*)?\])",
+    re.IGNORECASE,
+)
+_USERNAME_LINK = re.compile(r"(?:https?://my\.secondlife\.com/|@)([\w.]+)/?", re.IGNORECASE)
+
+
+def key_in(typed: str) -> str | None:
+    """An avatar key, alone or in a link."""
+    link = _KEY_LINK.fullmatch(typed.strip())
+    return avatar_key(link[2] if link else typed)
 
 
 def username_of(name: str) -> str:
@@ -36,14 +48,15 @@ def note_visit(game: Game, name: str, hud_version: int) -> None:
 
 
 def find_avatar(game: Game, typed: str) -> Avatar | None:
-    """By key or username, among those that the community knows."""
-    key = avatar_key(typed) or game.tx.get(USERNAME, username_of(one_line(typed)[:NAME_LENGTH]))
+    """By key, link or username, among those that the community knows."""
+    name = link[1] if (link := _USERNAME_LINK.fullmatch(typed.strip())) else one_line(typed)
+    key = key_in(typed) or game.tx.get(USERNAME, username_of(name[:NAME_LENGTH]))
     return game.tx.get(AVATAR, key) if key else None
 
 
 def need_avatar(game: Game, typed: str) -> Avatar:
     """A key works before its avatar has ever connected."""
-    if key := avatar_key(typed):
+    if key := key_in(typed):
         return game.avatar(key)
     avatar = find_avatar(game, typed)
     if avatar is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hudserver.dice.notation import Notation
+from hudserver.dice.notation import Lookup, Notation, Roll
 from hudserver.rules import wording
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import Attempt, TestResult
@@ -11,7 +11,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.services import hooks
 from hudserver.services.access.roles import notify_staff
-from hudserver.services.game import Game
+from hudserver.services.game import Game, NoCharacter
 from hudserver.store.events import Event, Visibility
 from hudserver.text import aside, checked
 
@@ -29,26 +29,50 @@ def with_helpers(leader: Sheet, helpers: Sequence[Sheet]) -> str:
     return leader.rules.say(HELPED, name=leader.name, helpers=listed(names)) if names else leader.name
 
 
-def roll_dice(game: Game, notation: Notation, comment: str = "", visibility: Visibility = "public") -> Event:
+def lookup_for(sheet: Sheet | None) -> Lookup:
+    """Gives a character's own values to dice that name them."""
+
+    def value(name: str) -> int:
+        if sheet is None:
+            raise NoCharacter
+        return sheet.value(sheet.rules.need_value(name))
+
+    return value
+
+
+def roll_dice(
+    game: Game,
+    notation: Notation,
+    comment: str = "",
+    visibility: Visibility = "public",
+    *,
+    sheet: Sheet | None = None,
+) -> Event:
+    """`sheet` is who rolls, where that may not be the character being played."""
     comment = checked(comment, "comment", required=False)
-    sheet = game.playing()
-    roll = notation.roll(game.dice)
-    result = (
-        str(roll.total)
-        if roll.working in (str(roll.total), f"[{roll.total}]")
-        else f"{roll.working} = {roll.total}"
-    )
+    sheet = sheet or game.playing()
+    notation.check(lookup_for(sheet))
+    roll = notation.roll(game.dice, lookup_for(sheet))
     name = sheet.name if sheet else game.actor_name
-    text = game.rules.say(wording.DICE, name=name, dice=notation, comment=aside(comment), result=result)
+    text = game.rules.say(wording.DICE, name=name, dice=notation, comment=aside(comment), result=roll.result)
     event = game.record(
         "roll",
         text,
         about=[sheet] if sheet else [],
         visibility=visibility,
         reason=comment,
-        facts={"total": roll.total},
+        facts=_facts(roll),
     )
     return _shared(game, event)
+
+
+def _facts(roll: Roll) -> dict[str, object]:
+    facts: dict[str, object] = {"total": roll.total}
+    if roll.repeats:
+        facts["repeats"] = [_facts(each) for each in roll.repeats]
+    if roll.success is not None:
+        facts["success"] = roll.success
+    return facts
 
 
 def roll_test(

@@ -14,14 +14,16 @@ from hudserver.commands.arguments import (
     read_value,
 )
 from hudserver.commands.call import OTHER, Call
+from hudserver.commands.dice_arguments import read_comment, typed_dice
 from hudserver.commands.display import read_colour, show_buttons
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
 from hudserver.commands.words import Words, as_shown, literal
-from hudserver.dice.notation import leading_dice
+from hudserver.dice.notation import is_like_dice
 from hudserver.errors import Refusal
 from hudserver.rules.colours import colour_name
 from hudserver.rules.names import did_you_mean
+from hudserver.services.rolls import lookup_for
 from hudserver.services.sheets import appearance, buttons
 from hudserver.text import quoted
 
@@ -98,7 +100,7 @@ def add_dice(call: Call) -> None:
     if not call.words:
         other = Option(OTHER, call.step.text, asks="Type dice, such as 2d10+5.", raw=True)
         call.ask("A button for which dice?", [*(call.option(each, each) for each in _USUAL_DICE), other])
-    if not leading_dice(call.words.text):
+    if not typed_dice(call.words.text, call.game.rules):
         raise Refusal(f"“{call.words.text[:40]}” is not dice, such as 2d10+5.")
     _add(call, f"roll {call.words.text}")
 
@@ -189,11 +191,14 @@ def _add(call: Call, text: str, label: str | None = None, made_up: str = "") -> 
     call.game.require(found.role)
     if found.name == "roll" and words:
         made_up = made_up or words.text
-        if not leading_dice(words.text):
+        if dice := typed_dice(words.text, rules):
+            dice[0].check(lookup_for(appearance.worn_sheet(call.game)))
+        else:
             key = named_value(call, rules)
             read_terms(call, rules).attempt(appearance.worn_sheet(call.game), key)
+            read_comment(call)
     made_up = made_up or text
-    if not leading_dice(made_up):
+    if not is_like_dice(made_up):
         made_up = made_up[:1].upper() + made_up[1:]
     button = buttons.add(call.game, text, label or made_up, made_up=not label)
     _changed(call, f"Your first button is now {quoted(button.label)}, which sends {quoted(text)}.")

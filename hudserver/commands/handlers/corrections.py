@@ -87,6 +87,7 @@ def adjust(call: Call) -> None:
     if change is None or number is None:
         raise Refusal(f"“{call.words.peek()[:40]}” does not say how to change {label}: {_HOW}.")
     call.words.text = call.words.text[change.end() :]
+    call.words.refuse_split_number(change[2])
     reason = call.text(f"{label} {change[0].strip()[:20]} for {sheet.name}: why?", _REASONS)
     apply = adjustments.set_to if change[1].startswith("=") else adjustments.adjust
     call.reply.announce(apply(call.game, sheet, key, number, reason))

@@ -2,9 +2,10 @@
 
 from hudserver.commands.arguments import ask_terms, has_character, named_value, read_terms, read_value
 from hudserver.commands.call import Call, announce
+from hudserver.commands.dice_arguments import read_comment, read_dice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.dice.notation import Notation, leading_dice
+from hudserver.dice.notation import Notation
 from hudserver.services import rolls
 from hudserver.store.events import Visibility
 
@@ -13,7 +14,7 @@ D100 = Notation.parse("1d100")
 
 @command(
     "roll [DICE | NAME [DIFFICULTY | +N | -N]] [COMMENT]",
-    "Rolls a d100, any dice (roll 2d10+5) or a test (roll perception difficult).",
+    "Rolls a d100, any dice (roll 2d10+5, roll 4d6kh3, roll 6d10>=8) or a test (roll perception difficult).",
     aliases=["rolldice", "r", "roll dice"],
     order=10,
 )
@@ -23,14 +24,13 @@ def roll(call: Call) -> None:
 
 def _roll(call: Call, visibility: Visibility) -> None:
     game = call.game
-    if dice := leading_dice(call.words.text) if call.words else (D100, ""):
-        call.words.text = dice[1]
-        call.reply.announce(rolls.roll_dice(game, dice[0], call.words.rest(), visibility))
+    if dice := read_dice(call) if call.words else D100:
+        call.reply.announce(rolls.roll_dice(game, dice, call.words.rest(), visibility))
     else:
         key = named_value(call, game.rules)
         sheet = game.own_sheet()
         attempt = read_terms(call, game.rules).attempt(sheet, key)
-        announce(call, rolls.take_test(game, sheet, attempt, call.words.rest(), visibility))
+        announce(call, rolls.take_test(game, sheet, attempt, read_comment(call), visibility))
 
 
 @command(
@@ -49,7 +49,7 @@ def _test(call: Call, visibility: Visibility) -> None:
     key = read_value(call, "Roll what?", sheet)
     ask_terms(call, sheet, key)
     attempt = read_terms(call, sheet.rules).attempt(sheet, key)
-    announce(call, rolls.take_test(call.game, sheet, attempt, call.words.rest(), visibility))
+    announce(call, rolls.take_test(call.game, sheet, attempt, read_comment(call), visibility))
 
 
 @command("dice [DICE]", "Rolls plain dice, asking which.", menu="Dice", order=11)

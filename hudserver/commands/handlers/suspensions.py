@@ -7,8 +7,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import NotFound, Refusal
 from hudserver.services.actor import Role
-from hudserver.services.avatars import find_avatar
-from hudserver.services.codes import avatar_key
+from hudserver.services.avatars import find_avatar, key_in
 from hudserver.services.documents import Avatar
 from hudserver.services.game import DAY_SECONDS, PASSIVE_KINDS
 from hudserver.services.refereeing import suspensions
@@ -88,7 +87,7 @@ def _read_avatar(call: Call, prompt: str, among: list[Avatar]) -> Avatar:
         other = Option(OTHER, call.step.text, asks=f"{prompt} Type a username or a character's name.")
         call.ask(prompt, [*(call.option(each.label, each.key) for each in among), other])
     for phrase, left in call.words.phrases(2):
-        if avatar_key(phrase) or find_avatar(call.game, phrase):
+        if key_in(phrase) or find_avatar(call.game, phrase):
             call.words.text = left
             return suspensions.find(call.game, phrase)
     sheet = call.who(prompt)

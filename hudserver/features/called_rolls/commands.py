@@ -2,10 +2,11 @@
 
 from hudserver.commands.arguments import ask_terms, clicking, named_value, read_terms, rollable
 from hudserver.commands.call import Call
+from hudserver.commands.dice_arguments import read_comment, read_dice
 from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.dice.notation import Notation, leading_dice
+from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.features.called_rolls import service as called_rolls
 from hudserver.rules.actions import Action
@@ -31,7 +32,7 @@ def call_for(call: Call) -> None:
         sheets = [call.who("Who rolls?", extra=call.everyone_near())]
     if not sheets:
         raise Refusal("There is nobody near with a character that can roll.")
-    called_rolls.call_for(game, sheets, _read_roll(call, sheets), call.words.rest())
+    called_rolls.call_for(game, sheets, _read_roll(call, sheets), read_comment(call))
     call.reply.tell(f"Called on {names_of(sheets)} to roll.")
 
 
@@ -49,9 +50,8 @@ def _read_roll(call: Call, sheets: list[Sheet]) -> Plan | Notation:
         dice = Option("Dice…", call.step.text, asks="Type dice, such as 2d10+5.", raw=True)
         options = [call.option(rule.label, rule.key) for rule in rollable(rules)]
         call.ask(f"{names_of(sheets)}: roll what?", [dice, *options])
-    if found := leading_dice(call.words.text):
-        call.words.text = found[1]
-        return found[0]
+    if dice_typed := read_dice(call):
+        return dice_typed
     key = named_value(call, rules)
     if clicking(call):
         ask_terms(call, sheets[0], key, targets=len(sheets) == 1)

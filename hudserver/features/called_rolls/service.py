@@ -32,6 +32,7 @@ def call_for(game: Game, sheets: Sequence[Sheet], wanted: Plan | Notation, comme
             unusual = attempt.bonus is not None and attempt.target != attempt.test.target
             title = f"{attempt.title}, against {attempt.target}" if unusual else attempt.title
         else:
+            wanted.check(rolls.lookup_for(sheet))
             title, terms = str(wanted), {"dice": str(wanted)}
         _make_room(game, game.player_of(sheet))
         text = f"{game.actor_name} calls on {sheet.name} to roll {title}{aside(comment)}."
@@ -44,7 +45,7 @@ def answer(game: Game, offer: Offer) -> Event:
         attempt = msgspec.convert(offer.terms["plan"], Plan).attempt(sheet)
         event = rolls.roll_test(game, sheet, attempt, comment, called=True)
     else:
-        event = rolls.roll_dice(game, Notation.parse(offer.terms["dice"]), comment)
+        event = rolls.roll_dice(game, Notation.parse(offer.terms["dice"]), comment, sheet=sheet)
     rolls.tell_absent(game, offer.sender, event)
     return event
 

@@ -67,7 +67,7 @@ class AttackUnderWay(ABC):
         clash = self.clash(dice)
         if not clash.times or self.damage is None:
             return Blow(clash)
-        rolled = self.damage.roll(dice).total
+        rolled = self.damage.filled(self.attacker.value).roll(dice).total
         return Blow(clash, rolled, max(0, rolled * clash.times + self.bonus))
 
     def resolve(self, moment: Moment) -> tuple[Blow, Landed | None]:

@@ -1,6 +1,7 @@
 """What a fighter can attack with and whom, in whichever way the game settles attacks."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -55,6 +56,11 @@ def attack(game: Game, sheet: Sheet, target: Sheet, means: Means) -> list[Event]
 
 
 def usual(damage: Notation) -> float:
+    """The average, or the middle of the range where the average would take too long to work out."""
+    if damage.tree or damage.edge:
+        with suppress(Refusal):
+            ways = damage.outcomes()
+            return sum(total * count for total, count in ways.items()) / sum(ways.values())
     return (damage.minimum + damage.maximum) / 2
 
 

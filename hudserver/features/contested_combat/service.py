@@ -63,7 +63,10 @@ def escape(game: Game, sheet: Sheet) -> list[Event]:
 
 
 def _weapons_at_hand(sheet: Sheet) -> list[Means]:
-    return [Means(e.slot, e.label, usual(e.weapon.damage), e.rounds_left == 0) for e in attacks.arms(sheet)]
+    return [
+        Means(e.slot, e.label, usual(e.weapon.damage.filled(sheet.value)), e.rounds_left == 0)
+        for e in attacks.arms(sheet)
+    ]
 
 
 @ways_of_attacking

@@ -2,18 +2,18 @@
 
 from hudserver.commands.arguments import has_character, has_tests, read_test
 from hudserver.commands.call import OTHER, Call
+from hudserver.commands.dice_arguments import read_comment, read_dice
 from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.handlers.rolls import D100
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.dice.notation import leading_dice
 from hudserver.errors import Refusal
 from hudserver.features.contests import service as contests
 from hudserver.rules.terms import Plan
 from hudserver.services import offers
-from hudserver.services.avatars import find_avatar
 from hudserver.services.documents import AVATAR
 from hudserver.services.offers import Offer
+from hudserver.services.sheets import roster
 
 
 @command(
@@ -29,7 +29,7 @@ def contest(call: Call) -> None:
     sheet = call.game.own_sheet()
     opponent = call.who("Contest against whom?")
     key, terms = read_test(call, f"What do you roll against {opponent.name}?", sheet)
-    offer = contests.challenge(call.game, sheet, opponent, Plan(key, terms, call.words.rest()))
+    offer = contests.challenge(call.game, sheet, opponent, Plan(key, terms, read_comment(call)))
     call.reply.tell(f"{offer.text} Both dice are rolled when it is accepted.")
 
 
@@ -54,8 +54,10 @@ def answer(call: Call, offer: Offer) -> None:
 )
 def roll_off(call: Call) -> None:
     avatar = _read_player(call)
-    dice, call.words.text = leading_dice(call.words.text) or (D100, call.words.text)
-    offer = contests.propose_roll_off(call.game, avatar, dice, call.words.rest())
+    dice = read_dice(call) or D100
+    offer = contests.propose_roll_off(
+        call.game, avatar, dice, read_comment(call, "Give dice first, as in 1d20+5")
+    )
     call.reply.tell(f"{offer.text} Both are rolled when it is accepted.")
 
 
@@ -78,7 +80,7 @@ def _read_player(call: Call) -> str:
         options = [call.option(each.label, each.key) for each in near]
         call.ask(prompt, [*options, Option(OTHER, call.step.text, asks=f"{prompt} {typing}")])
     for phrase, left in call.words.phrases(2):
-        if avatar := find_avatar(game, phrase):
+        if avatar := roster.find_player(game, phrase):
             call.words.text = left
             return avatar.key
     player = game.player_of(call.who("Roll off against whom?"))

@@ -85,6 +85,12 @@ def propose_roll_off(game: Game, avatar: str, dice: Notation, comment: str = "")
     """Needs no character on either side, and no rule of the game applies."""
     if avatar == game.me.key:
         raise Refusal("A roll-off needs another player.")
+    if dice.names:
+        raise Refusal("A roll-off is the same dice for both, so it cannot use a character's values.")
+    if dice.goal or dice.repeats > 1:
+        raise Refusal(
+            "A roll-off compares one total from each player, so it cannot have a target or repeats."
+        )
     if dice.minimum == dice.maximum:
         raise Refusal(f"{dice} always ties. Choose dice that can differ.")
     comment = checked(comment, "comment", required=False)

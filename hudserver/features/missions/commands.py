@@ -134,7 +134,7 @@ def _read_reward(call: Call, title: str) -> tuple[str, int]:
     choices += [Choice(_ITEM + kind, item_label(rules, kind), aliases=[kind]) for kind in rules.spec.items]
     amount = number_in(call.words.peek())
     if amount is not None:
-        call.words.take()
+        call.words.refuse_split_number(call.words.take())
     try:
         key = call.choose(f"What does {quoted(title)} pay?", choices, "reward")
     except Refusal as refusal:

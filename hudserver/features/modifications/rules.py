@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar
 
-from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.features.gear.rules import fittings
 from hudserver.features.gear.rules.item_text import several
@@ -12,7 +11,7 @@ from hudserver.rules.actions import Action
 from hudserver.rules.busy import busy
 from hudserver.rules.character import Condition, Item
 from hudserver.rules.conditions import Kept, condition_kind
-from hudserver.rules.fields import AbilityKey, Accuracy, Label, Spec, ValueKey
+from hudserver.rules.fields import AbilityKey, Accuracy, Label, OwnDice, Spec, ValueKey
 from hudserver.rules.inventory import Owned, count_of, item_label, owned, take_item
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.names import did_you_mean, label_of, listed
@@ -44,7 +43,7 @@ class Modification(Spec):
     house: bool = False
     place: Key | None = None
     accuracy: Accuracy = 0
-    damage: Notation | None = None
+    damage: OwnDice | None = None
     extra_damage: Annotated[int, Bounds(-1000, 1000)] = 0
     abilities: list[AbilityKey] = []
     requires: dict[ValueKey, int] = {}

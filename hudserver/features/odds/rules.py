@@ -1,13 +1,16 @@
 """Exact chances, counted over every way that the dice can fall."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
-from hudserver.dice.notation import Notation
+from hudserver.dice.notation import Lookup, Notation
 from hudserver.rules.checks import Attempt
 
 _LARGEST_DENOMINATOR_SHOWN = 10**9
+_MOST_COUNTS_SHOWN = 8
+_REMOTE = Fraction(1, 10_000)
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +35,37 @@ def of_test(attempt: Attempt) -> Odds:
     )
 
 
-def of_reaching(dice: Notation, least: int) -> Fraction:
-    ways = dice.outcomes()
-    return Fraction(sum(count for total, count in ways.items() if total >= least), sum(ways.values()))
+def of_reaching(dice: Notation, least: int, lookup: Lookup | None = None) -> Fraction:
+    return _share(dice.outcomes(lookup), lambda total: total >= least)
+
+
+def of_success(dice: Notation, lookup: Lookup | None = None) -> Fraction:
+    """For dice that end in a comparison."""
+    return _share(dice.outcomes(lookup), lambda total: dice.meets_goal(total, lookup))
+
+
+def of_each_count(dice: Notation, lookup: Lookup | None = None) -> dict[int, Fraction]:
+    """The chance of at least so many successes, for the first few counts that are neither sure nor remote."""
+    ways = dice.outcomes(lookup)
+    every = left = sum(ways.values())
+    chances = {}
+    for total, count in ways.items():
+        if total > 0:
+            chances[total] = Fraction(left, every)
+        left -= count
+    telling = [total for total, chance in chances.items() if _REMOTE <= chance <= 1 - _REMOTE]
+    shown = telling[:: -(-len(telling) // _MOST_COUNTS_SHOWN)] if telling else list(chances)[:1]
+    return {total: chances[total] for total in shown} or {1: Fraction(0)}
+
+
+def ladder_text(chances: dict[int, Fraction]) -> str:
+    first, *others = chances
+    steps = [f"{first} or more successes: {as_text(chances[first])}"]
+    return "; ".join(steps + [f"{count} or more: {as_text(chances[count])}" for count in others])
+
+
+def _share(ways: dict[int, int], counts: Callable[[int], bool | None]) -> Fraction:
+    return Fraction(sum(count for total, count in ways.items() if counts(total)), sum(ways.values()))
 
 
 def as_text(chance: Fraction) -> str:

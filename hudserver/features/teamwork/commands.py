@@ -2,6 +2,7 @@
 
 from hudserver.commands.arguments import clicking, has_character, read_test
 from hudserver.commands.call import Call, Stale
+from hudserver.commands.dice_arguments import read_comment
 from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
@@ -36,7 +37,7 @@ def gather(call: Call) -> None:
     if call.flag("with"):
         asked = read_helpers(call)
     else:
-        asked, comment = teams.able(game, roster.nearby(game)), comment or call.words.rest()
+        asked, comment = teams.able(game, roster.nearby(game)), comment or read_comment(call)
     call.done()
     team = teams.gather(game, leader, Plan(key, terms, comment), asked)
     call.reply.tell(f"Asked {names_of(asked)} to help. “team roll” rolls with those who say yes.")

@@ -13,7 +13,7 @@ from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.checks import LARGEST_MODIFIER, TestResult
 from hudserver.rules.conditions import Kept, condition_kind
-from hudserver.rules.fields import Amount, PoolKey, Spec, ValueKey
+from hudserver.rules.fields import Amount, OwnDice, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
@@ -48,13 +48,13 @@ class Track(Spec):
 
 
 class RaceRecovery(Spec):
-    dice: Notation | None = None
+    dice: OwnDice | None = None
     interval_seconds: IntervalSeconds | None = None
     per_day: PerDay | None = None
 
 
 class Recovery(Spec):
-    dice: Notation
+    dice: OwnDice
     interval_seconds: IntervalSeconds
     per_day: PerDay
     races: dict[Annotated[str, Ref("races")], RaceRecovery] = {}
@@ -165,7 +165,7 @@ class Wounds(Mechanic, kw_only=True):
             raise Refusal(reason or "")
         claims = [time for time in _claims(sheet, pool) if time > now - _DAY_SECONDS]
         sheet.character.conditions[RECOVERY + pool] = Condition(now, details={"claims": [*claims, now]})
-        return self.recovery.of(sheet).dice
+        return self.recovery.of(sheet).dice.filled(sheet.value)
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         for position, key in enumerate(self.surgery.skills if self.surgery else ()):

@@ -9,7 +9,7 @@ from hudserver.services.actor import Role
 from hudserver.services.avatars import find_avatar
 from hudserver.services.documents import AVATAR, ROSTER, member_id, roster_member
 from hudserver.services.game import Game
-from hudserver.services.sheets import roster
+from hudserver.services.sheets import loose_names, roster
 from hudserver.text import one_line
 
 MOST_NAMES_SCANNED = 4000
@@ -31,6 +31,8 @@ def search(game: Game, text: str, after: str, limit: int) -> tuple[list[Sheet], 
         roster_member(each.character) for each in roster.browse(game, owner.characters if owner else [])
     }
     named = game.tx.members(ROSTER, prefix=start, after=after, limit=limit + 1)
+    if bare := loose_names.bare(start):
+        named += loose_names.starting(game, bare)
     members = sorted(each for each in theirs.union(named) if each > after)
     sheets = roster.browse(game, [member_id(each) for each in members[:limit]])
     return sheets, members[limit - 1] if len(members) > limit else None

@@ -3,12 +3,11 @@
 from hudserver.errors import Forbidden, Refusal
 from hudserver.services import hooks
 from hudserver.services.actor import GRANTABLE, Role
-from hudserver.services.avatars import find_avatar, need_avatar
-from hudserver.services.codes import avatar_key
+from hudserver.services.avatars import key_in, need_avatar
 from hudserver.services.documents import AVATAR, SUSPENDED, Avatar, Suspension
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import DAY_SECONDS, Game
-from hudserver.services.sheets.roster import find_who
+from hudserver.services.sheets.roster import find_player, find_who
 from hudserver.store.events import Event
 from hudserver.text import aside, checked, duration
 
@@ -59,7 +58,7 @@ def listed(game: Game) -> list[Avatar]:
 
 def find(game: Game, who: str) -> Avatar:
     """By key, username or the name of one of its characters."""
-    if not avatar_key(who) and not find_avatar(game, who) and (sheet := find_who(game, who)):
+    if not key_in(who) and not find_player(game, who) and (sheet := find_who(game, who)):
         if sheet.avatar is None:
             raise Refusal(f"{sheet.name} is an NPC, and has no avatar.", field="avatar")
         return game.avatar(sheet.avatar)

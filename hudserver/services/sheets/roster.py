@@ -1,8 +1,8 @@
 """Finding characters: the one that a player means, and lists for staff."""
 
 import re
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice, tee
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.character import Character
@@ -10,10 +10,10 @@ from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
 from hudserver.services.actor import Role
-from hudserver.services.avatars import find_avatar
-from hudserver.services.codes import avatar_key
-from hudserver.services.documents import AVATAR, CHARACTER, NPCS, ROSTER, member_id, roster_member
+from hudserver.services.avatars import find_avatar, key_in, username_of
+from hudserver.services.documents import AVATAR, CHARACTER, NPCS, ROSTER, Avatar, member_id, roster_member
 from hudserver.services.game import Game
+from hudserver.services.sheets import loose_names
 from hudserver.text import NAME_LENGTH, one_line, shortened
 
 MOST_CANDIDATES = 8
@@ -40,29 +40,68 @@ def reference(sheet: Sheet) -> str:
 
 
 def find_who(game: Game, typed: str, preferring: Callable[[Sheet], bool] | None = None) -> Sheet | None:
-    """An avatar key, a username, a character's name or its start, in that order.
+    """An avatar key or a link to one, a username, a character's name or its start.
 
     It usually finds only a living character, or the one that an avatar is playing. Characters that pass
     `preferring` come before those, and are found even if they are dead or not being played.
     """
     if by_id := _BY_ID.fullmatch(typed):
         return game.sheet(by_id[1])
-    if avatar := find_avatar(game, typed):
+    if avatar := find_player(game, typed, preferring):
         theirs = list(filter(preferring, browse(game, avatar.characters))) if preferring else []
         if theirs and all(each.id != avatar.active for each in theirs):
             return _only_one(game, typed, theirs)
         if sheet := game.sheet_of(avatar.key):
             return sheet
         raise NotFound(f"{avatar.label} has no character yet.")
-    if avatar_key(typed):
+    if key_in(typed):
         raise NotFound("That avatar has no character yet.")
-    name = fold(one_line(typed))
-    for prefix in (f"{name}\t", name) if name else ():
-        preferred = filter(preferring, map(game.listed, _named(game, prefix))) if preferring else ()
-        for candidates in (preferred, map(game.listed, _living(game, prefix))):
-            if found := list(islice(candidates, MOST_CANDIDATES + 1)):
+    for named in _closest_first(game, one_line(typed)):
+        sheets: Iterator[Sheet] = map(game.listed, named)
+        if preferring:
+            sheets, again = tee(sheets)
+            if found := list(islice(filter(preferring, again), MOST_CANDIDATES + 1)):
                 return _only_one(game, typed, found)
+        if found := list(
+            islice((each for each in sheets if _is_living(each.character)), MOST_CANDIDATES + 1)
+        ):
+            return _only_one(game, typed, found)
     return None
+
+
+def find_player(game: Game, typed: str, preferring: Callable[[Sheet], bool] | None = None) -> Avatar | None:
+    """By key, link or username. A username that is also the name of someone else's character is refused."""
+    avatar = find_avatar(game, typed)
+    if avatar is None or key_in(typed):
+        return avatar
+    named = (
+        game.listed(each) for each in _named(game, f"{fold(one_line(typed))}\t") if each.avatar != avatar.key
+    )
+    rivals = [each for each in named if _is_living(each.character) or (preferring and preferring(each))]
+    if not rivals:
+        return avatar
+    theirs = browse(game, [avatar.active] if avatar.active else [])
+    playing = f", who plays {theirs[0].name}" if theirs else ""
+    choices = [f"the avatar {avatar.label}{playing} (type @{username_of(avatar.name)})"]
+    for each in rivals[:MOST_CANDIDATES]:
+        owner = game.tx.get(AVATAR, each.avatar) if each.avatar else None
+        whose = f"{owner.label}'s character" if owner else "the character"
+        choices.append(f"{whose} {each.name} (type {reference(each)})")
+    raise Ambiguous(f"“{typed}” could be {listed(choices, 'or')}.")
+
+
+def _closest_first(game: Game, typed: str) -> Iterator[Iterable[Character]]:
+    """Those with exactly this name, then with this name but for its ornaments, then whose name it starts."""
+    name, bare = fold(typed), loose_names.as_typed(typed)
+    if not name:
+        return
+    yield _named(game, f"{name}\t")
+    loose = loose_names.starting(game, bare) if bare else []
+    yield _characters(game, [each for each in loose if bare in loose_names.forms_of(each)])
+    # Ornaments that were typed tell names apart: "★Lu" is not the start of "Lucy" while there is a "★Luna".
+    if name != bare:
+        yield _named(game, name)
+    yield _characters(game, loose)
 
 
 def _only_one(game: Game, typed: str, found: list[Sheet]) -> Sheet:
@@ -131,7 +170,8 @@ def search(
     game.require(Role.GM)
     wanted = fold(one_line(text))
     if avatar:
-        members = [m for m in _members_of(game, avatar) if m > after and wanted in m.partition("\t")[0]]
+        bare = loose_names.bare(wanted)
+        members = [m for m in _members_of(game, avatar) if m > after and _has_in_name(m, wanted, bare)]
     elif wanted:
         owner = find_avatar(game, text)
         members = _scan(game, index, wanted, set(owner.characters if owner else ()), after, limit + 1)
@@ -141,14 +181,30 @@ def search(
     return browse(game, [member_id(member) for member in page]), page[-1] if len(members) > limit else None
 
 
+def _is_living(character: Character) -> bool:
+    return character.status in ("active", "pending")
+
+
 def _living(game: Game, prefix: str) -> Iterator[Character]:
-    """The living whose names start with `prefix`. Apply any limit afterwards, as the index holds the dead too."""
-    return (each for each in _named(game, prefix) if each.status in ("active", "pending"))
+    """The roster keeps the dead and the retired too, so a limit must be applied to what this gives."""
+    return filter(_is_living, _named(game, prefix))
 
 
 def _named(game: Game, prefix: str) -> Iterator[Character]:
     for members in game.tx.member_pages(ROSTER, prefix=prefix):
-        yield from game.tx.browse(CHARACTER, [member_id(member) for member in members])
+        yield from _characters(game, members)
+
+
+def _characters(game: Game, members: list[str]) -> Iterator[Character]:
+    for start in range(0, len(members), _MOST_COMPARED):
+        yield from game.tx.browse(
+            CHARACTER, [member_id(each) for each in members[start : start + _MOST_COMPARED]]
+        )
+
+
+def _has_in_name(member: str, wanted: str, bare: str) -> bool:
+    name = member.partition("\t")[0]
+    return wanted in name or bool(bare and any(bare in form for form in loose_names.forms(name)))
 
 
 def _members_of(game: Game, avatar: str) -> list[str]:
@@ -160,8 +216,9 @@ def _members_of(game: Game, avatar: str) -> list[str]:
 
 def _scan(game: Game, index: str, wanted: str, also: set[str], after: str, limit: int) -> list[str]:
     found: list[str] = []
+    bare = loose_names.bare(wanted)
     while len(found) < limit and (batch := game.tx.members(index, after=after, limit=_SEARCH_BATCH)):
-        found += [m for m in batch if wanted in m.partition("\t")[0] or member_id(m) in also]
+        found += [m for m in batch if _has_in_name(m, wanted, bare) or member_id(m) in also]
         after = batch[-1]
     return found
 

@@ -2,6 +2,7 @@
 
 from hudserver.commands.arguments import clicking, has_character
 from hudserver.commands.call import Call, Choice
+from hudserver.commands.dice_arguments import NO_MODIFIERS, read_comment
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.custom_ability import APPROVED, design_of
@@ -59,7 +60,7 @@ def use(call: Call) -> None:
     move = moves[call.choose("Use which?", choices, "ability of yours")]
     if move.on_others and (call.words or clicking(call)) and not call.flag("me", "self"):
         target = call.who(f"Use {move.label} on whom?", extra=[call.option("Myself", "me")])
-    call.reply.announce(abilities.use(call.game, sheet, move, target, call.words.rest()))
+    call.reply.announce(abilities.use(call.game, sheet, move, target, read_comment(call, NO_MODIFIERS)))
 
 
 def _is_learning(game: Game) -> bool:

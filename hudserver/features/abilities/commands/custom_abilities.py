@@ -3,11 +3,12 @@
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
-from hudserver.dice.notation import leading_dice
+from hudserver.dice.notation import split_dice
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.custom_ability import NO_DAMAGE
 from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.abilities.service import custom_abilities
+from hudserver.rules.dice_keys import OneAmount
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
@@ -86,7 +87,8 @@ def approve(call: Call) -> None:
             tag = call.phrase("Which tag?")
         elif call.flag(NO_DAMAGE):
             damage = NO_DAMAGE
-        elif dice := leading_dice(call.words.text):
+        elif dice := split_dice(call.words.text, call.game.rules.value_key):
+            OneAmount(own_values=True).check(dice[0], call.game.rules.values)
             damage, call.words.text = str(dice[0]), dice[1]
         else:
             call.done()

@@ -8,7 +8,6 @@ from typing import Annotated, ClassVar
 
 import msgspec
 
-from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.custom_ability import (
     APPROVED,
@@ -29,7 +28,7 @@ from hudserver.rules import harm
 from hudserver.rules.actions import Action
 from hudserver.rules.boosts import boost_kind
 from hudserver.rules.character import Trait
-from hudserver.rules.fields import AbilityKey, Spec, ValueKey
+from hudserver.rules.fields import AbilityKey, FixedDice, Spec, ValueKey
 from hudserver.rules.inventory import equipped
 from hudserver.rules.mechanic import CardSection, Mechanic, Moment
 from hudserver.rules.names import fold, key_of, label_of
@@ -55,7 +54,7 @@ BOOST = "ability_boost:"
 class Custom(Spec):
     """What a player can choose from when designing an ability."""
 
-    dice: Annotated[list[Notation], Bounds(1, 10)]
+    dice: Annotated[list[FixedDice], Bounds(1, 10)]
     attributes: Annotated[list[ValueKey], Bounds(1, 10)]
 
 
@@ -150,7 +149,7 @@ class Abilities(Mechanic, kw_only=True):
         target.require_able(Action.FIGHT)
         notes, restored = [], {}
         for pool, dice in move.restores.items():
-            effect = harm.heal(target, pool, max(0, dice.roll(moment.dice).total))
+            effect = harm.heal(target, pool, max(0, dice.filled(user.value).roll(moment.dice).total))
             restored[pool] = effect.amount
             notes.append(rules.say(RESTORED, amount=effect.amount, pool=effect.text))
         if boost := move.boost:

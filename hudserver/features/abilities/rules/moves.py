@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from hudserver.dice.notation import Notation
-from hudserver.rules.fields import AbilityKey, Accuracy, Amount, Label, PoolKey, Spec, ValueKey
+from hudserver.rules.fields import AbilityKey, Accuracy, Amount, Label, OwnDice, PoolKey, Spec, ValueKey
 from hudserver.rules.item_spec import Boost
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Ref
@@ -32,10 +32,10 @@ class Ability(Spec):
     text: Annotated[str, Bounds(maximum=300)] = ""
     house: bool = False
     cost: Amount = 0
-    damage: Notation | None = None
+    damage: OwnDice | None = None
     attribute: ValueKey | None = None
     accuracy: Accuracy = 0
-    restores: dict[PoolKey, Notation] = {}
+    restores: dict[PoolKey, OwnDice] = {}
     boost: Boost | None = None
     on_others: bool = False
     tags: list[Key] = []

@@ -34,7 +34,7 @@ def use(game: Game, sheet: Sheet, move: Move, target: Sheet, comment: str = "") 
     paid = abilities.pay(sheet, move)
     facts: dict[str, object] = {"ability": move.key}
     if move.damage:
-        rolled, added = move.damage.roll(game.dice).total, sheet.value(move.attribute)
+        rolled, added = move.damage.filled(sheet.value).roll(game.dice).total, sheet.value(move.attribute)
         facts["total"] = rolled + added
         effects = [rules.say(FORCE, dice=rolled, added=added, total=rolled + added)]
     else:

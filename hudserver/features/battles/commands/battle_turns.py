@@ -1,6 +1,7 @@
 """The actions of a battle or spar, and transforming."""
 
 from hudserver.commands.call import Call, Choice, announce
+from hudserver.commands.dice_arguments import NO_MODIFIERS, read_comment
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities
@@ -95,7 +96,7 @@ def invoke(call: Call) -> None:
     move = moves[call.choose("Use which?", choices, "harmless ability")]
     if move.on_others and (call.words or call.step.clicked) and not call.flag("me", "self"):
         target = call.who(f"Use {move.label} on whom?", turns.require_turn(game, sheet).standing())
-    announce(call, battle_actions.invoke(game, sheet, target, move, call.words.rest()))
+    announce(call, battle_actions.invoke(game, sheet, target, move, read_comment(call, NO_MODIFIERS)))
 
 
 @command(
@@ -108,7 +109,7 @@ def invoke(call: Call) -> None:
 def flee(call: Call) -> None:
     sheet = call.game.own_sheet()
     if may_act(call, sheet):
-        announce(call, battle_actions.flee(call.game, sheet, call.words.rest()))
+        announce(call, battle_actions.flee(call.game, sheet, read_comment(call, NO_MODIFIERS)))
 
 
 @command(
@@ -123,7 +124,7 @@ def flee(call: Call) -> None:
 def transform(call: Call) -> None:
     sheet = call.game.own_sheet()
     if not in_fight(call.game, sheet) or may_act(call, sheet):
-        announce(call, battle_actions.transform(call.game, sheet, call.words.rest()))
+        announce(call, battle_actions.transform(call.game, sheet, read_comment(call, NO_MODIFIERS)))
 
 
 @command(

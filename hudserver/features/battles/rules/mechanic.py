@@ -9,6 +9,7 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.dice.source import any_of
+from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities, pools_left
 from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.battles.rules import stakes
@@ -22,7 +23,7 @@ from hudserver.rules.actions import Action
 from hudserver.rules.busy import FIGHTING
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, WithMechanic, condition_kind
-from hudserver.rules.fields import Amount, Label, PoolKey, Spec, ValueKey
+from hudserver.rules.fields import Amount, FixedDice, Label, OwnDice, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
@@ -53,11 +54,11 @@ EARNS = Phrase("battle_reward", "{name} earns {amount}")
 
 class Turns(Spec):
     value: ValueKey
-    tie_dice: Notation
+    tie_dice: FixedDice
 
 
 class Fleeing(Spec):
-    dice: Notation
+    dice: OwnDice
     under: Formula
 
 
@@ -104,8 +105,15 @@ class Battles(FightRules, kw_only=True):
             yield Mistake("attack.backfire_up_to", "This must be lower than critical_from.")
         if self.attack.dice.maximum - self.attack.dice.minimum >= _MOST_TOTALS:
             yield Mistake("attack.dice", f"These dice can have at most {_MOST_TOTALS} different totals.")
+        else:
+            try:
+                self.attack.dice.outcomes()
+            except Refusal as refusal:
+                yield Mistake("attack.dice", f"Players are shown their chance to hit, but {refusal}")
         if self.initiative.tie_dice.minimum == self.initiative.tie_dice.maximum:
             yield Mistake("initiative.tie_dice", "Dice that always show the same cannot break a tie.")
+        elif _nearly_always_ties(self.initiative.tie_dice):
+            yield Mistake("initiative.tie_dice", "These dice tie too often to break a tie. Use plainer ones.")
 
     def terms(self, fight: Fight) -> Contest:
         return self.spar if fight.kind == SPAR else self.battle
@@ -321,3 +329,10 @@ def fight_of(sheet: Sheet) -> str | None:
     """The id of the fight that the character is marked as standing in."""
     mark = sheet.character.conditions.get(FIGHTING)
     return str(mark.details.get("fight", "")) if mark else None
+
+
+def _nearly_always_ties(dice: Notation) -> bool:
+    if dice.terms and not dice.edge:
+        return False
+    ways = dice.outcomes().values()
+    return max(ways) * 10 > sum(ways) * 9

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Annotated
 
-from hudserver.dice.notation import Notation
 from hudserver.dice.source import Dice
 from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.combat.rules import BACKFIRE, AttackUnderWay, Blow, Clash
-from hudserver.rules.fields import Spec, ValueKey
+from hudserver.rules.fields import FixedDice, Spec, ValueKey
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
@@ -41,7 +40,7 @@ class Strike:
 class StrikeRule(Spec):
     """`critical_from` and `backfire_up_to` go by the attacker's dice alone."""
 
-    dice: Notation
+    dice: FixedDice
     accuracy: ValueKey
     evasion: ValueKey
     critical_from: int

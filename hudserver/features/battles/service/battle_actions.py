@@ -80,7 +80,7 @@ def flee(game: Game, sheet: Sheet, comment: str = "") -> list[Event]:
     comment = checked(comment, "comment", required=False)
     rules, rule = arena.rules, arena.rules.need(Battles).flee
     target = rule.under.evaluate(sheet.value)
-    die = rule.dice.roll(game.dice).total
+    die = rule.dice.filled(sheet.value).roll(game.dice).total
     if escaped := die < target:
         arena.fight.fighters[sheet.id].out = ESCAPED
     result = rules.say(GETS_AWAY if escaped else STAYS)
@@ -146,7 +146,12 @@ hooks.on_sync(calm_down, order=60)
 def _moves_at_hand(sheet: Sheet) -> list[Means]:
     abilities, empty = sheet.rules.need(Abilities), {each.slot for each in equipment.emptied(sheet)}
     return [
-        Means(move.key, move.label, usual(move.damage) + sheet.value(move.attribute), move.slot in empty)
+        Means(
+            move.key,
+            move.label,
+            usual(move.damage.filled(sheet.value)) + sheet.value(move.attribute),
+            move.slot in empty,
+        )
         for move in abilities.moves(sheet)
         if move.damage and (move.slot in empty or not abilities.why_not(sheet, move))
     ]

@@ -2,6 +2,7 @@
 
 from hudserver.commands.arguments import read_terms
 from hudserver.commands.call import Call, Choice, announce
+from hudserver.commands.dice_arguments import read_comment
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.careers.rules.powers import Powers
@@ -42,7 +43,7 @@ def cast(call: Call) -> None:
     if terms.difficulty or terms.target is not None:
         raise Refusal("A power is rolled against your score in it. Use +N or -N to make it easier or harder.")
     modifier = sum(amount for _, amount in terms.modifiers)
-    announce(call, powers.cast(call.game, sheet, key, modifier, call.words.rest()))
+    announce(call, powers.cast(call.game, sheet, key, modifier, read_comment(call)))
 
 
 @command(

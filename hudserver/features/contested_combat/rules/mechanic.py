@@ -4,10 +4,9 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import ClassVar
 
-from hudserver.dice.notation import Notation
 from hudserver.features.scenes.rules.fights import Arena, FightRules, Order
 from hudserver.rules import wording
-from hudserver.rules.fields import Amount, Label, Spec, ValueKey
+from hudserver.rules.fields import Amount, Label, OwnDice, Spec, ValueKey
 from hudserver.rules.item_spec import DamageType, Weapon
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset
@@ -21,7 +20,7 @@ TOGETHER = Phrase("initiative_together", "{names} together")
 class Initiative(Spec):
     """A die of `first_from` or more goes before every other, and one of `last_up_to` or less after."""
 
-    dice: Notation
+    dice: OwnDice
     bonus: ValueKey
     first_from: int
     last_up_to: int
@@ -55,7 +54,7 @@ class ContestedCombat(FightRules, kw_only=True):
         rules, rule = arena.rules, self.initiative
         ranks = {}
         for sheet in arena.standing():
-            die = rule.dice.roll(arena.moment.dice).total
+            die = rule.dice.filled(sheet.value).roll(arena.moment.dice).total
             tier = (die >= rule.first_from) - (die <= rule.last_up_to)
             ranks[sheet.id] = tier, die + sheet.value(rule.bonus)
         turns, parts = [], []

@@ -224,7 +224,7 @@ def reroll(call: Call) -> None:
         other = Option("Other…", call.step.text, asks="Type a username.")
         call.ask(prompt, [*(call.option(each.label, each.key) for each in near), other])
     typed = call.text(f"{prompt} Type a username.")
-    avatar = find_avatar(game, typed)
+    avatar = roster.find_player(game, typed)
     if avatar is None:
         sheet = roster.need_who(game, typed)
         if sheet.avatar is None:

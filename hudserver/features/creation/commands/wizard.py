@@ -172,7 +172,7 @@ def read_answer(call: Call, step: Progress, field: Field) -> Answer:
         return "" if text == CLEAR and not field.required else text
     found = _AMOUNT.match(call.words.text)
     if found is None or (amount := number_in(found[1])) is None:
-        return call.number("", what=f"number for {field.label}")
+        return call.number("", what=f"number for {field.label}", in_a_row=True)
     call.words.text = call.words.text[found.end() :]
     is_change = not found[1][0].isdigit() and field.minimum >= 0
     return amount + step.numbers().get(field.key, 0) if is_change else amount

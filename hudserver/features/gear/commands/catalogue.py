@@ -211,7 +211,7 @@ def _modifier(call: Call, rules: Ruleset) -> Fields:
         call.choose("What does it change, while equipped?", choices, "number")
     amount = number_in(call.words.peek()) if call.words.text[0] in "+-−" else None
     if amount is not None:
-        call.words.take()
+        call.words.refuse_split_number(call.words.take())
     key = call.lookup(rules.value_key)
     if key is None:
         typed = quoted(call.words.take()[:40])

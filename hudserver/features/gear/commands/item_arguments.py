@@ -31,7 +31,7 @@ def leading_count(call: Call) -> int | None:
     """Takes a number, if one comes next."""
     count = number_in(call.words.peek().lower().removeprefix("x").removesuffix("x"))
     if count is not None:
-        call.words.take()
+        call.words.refuse_split_number(call.words.take())
     return count
 
 

@@ -90,7 +90,7 @@ def use(game: Game, sheet: Sheet, slot: str, target: Sheet) -> list[Event]:
         _require_within_reach(game, sheet, target, thing)
     pools = _restorable(target, thing.spec)
     take_item(sheet, slot)
-    effects = ". ".join(_apply(game, target, thing, pools))
+    effects = ". ".join(_apply(game, sheet, target, thing, pools))
     phrase = wording.USED if target.id == sheet.id else wording.USED_ON
     text = sheet.rules.say(phrase, name=sheet.name, item=thing.label, target=target.name, effects=effects)
     event = game.record("use", text, about=[sheet, target], facts={"item": thing.item.kind})
@@ -182,9 +182,10 @@ def _restorable(target: Sheet, spec: ItemSpec) -> list[str]:
     return pools
 
 
-def _apply(game: Game, target: Sheet, thing: Owned, pools: list[str]) -> Iterator[str]:
+def _apply(game: Game, user: Sheet, target: Sheet, thing: Owned, pools: list[str]) -> Iterator[str]:
     for pool in pools:
-        effect = harm.heal(target, pool, max(0, thing.spec.restores[pool].roll(game.dice).total))
+        rolled = thing.spec.restores[pool].filled(user.value).roll(game.dice).total
+        effect = harm.heal(target, pool, max(0, rolled))
         yield target.rules.say(wording.RESTORED, amount=effect.amount, pool=effect.text)
     if boost := thing.spec.boost:
         equipment.start_boost(target, thing.item.kind, boost, game.now)

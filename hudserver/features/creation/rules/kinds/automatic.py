@@ -2,11 +2,10 @@
 
 from typing import Annotated, ClassVar
 
-from hudserver.dice.notation import Notation
 from hudserver.dice.source import Dice
 from hudserver.features.creation.rules.draft import Progress
 from hudserver.features.creation.rules.step import CreationStep
-from hudserver.rules.fields import Amount, ValueKey
+from hudserver.rules.fields import Amount, FixedDice, ValueKey
 from hudserver.rules.schema import Bounds, Ref
 from hudserver.rules.sheet import Sheet
 
@@ -15,7 +14,7 @@ class Rolled(CreationStep, kw_only=True):
     key: ClassVar[str] = "rolled"
     rolls: ClassVar[bool] = True
 
-    dice: Annotated[dict[ValueKey, Notation], Bounds(1, 30)]
+    dice: Annotated[dict[ValueKey, FixedDice], Bounds(1, 30)]
 
     def rule(self, sheet: Sheet) -> str:
         return "These are rolled once, and starting over keeps them."

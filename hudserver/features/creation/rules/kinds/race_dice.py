@@ -10,7 +10,7 @@ from hudserver.errors import Refusal
 from hudserver.features.creation.rules.draft import NEEDS_APPROVAL, Answers, Field, Progress
 from hudserver.features.creation.rules.kinds.identity import Profile, Race
 from hudserver.features.creation.rules.step import CreationStep
-from hudserver.rules.fields import Amount, Spec, ValueKey
+from hudserver.rules.fields import Amount, FixedDice, Spec, ValueKey
 from hudserver.rules.names import key_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake, Ref
@@ -194,7 +194,7 @@ class BandedRoll(CreationStep, kw_only=True):
     value: ValueKey
     by: ValueKey
     band: Span
-    dice: Notation
+    dice: FixedDice
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         return _missing_dice(rules, "value", [self.value])
