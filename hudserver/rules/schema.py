@@ -12,6 +12,7 @@ import msgspec
 from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
+from hudserver.rules.dice_keys import OneAmount
 from hudserver.rules.names import MAX_CANDIDATES, did_you_mean, key_of, listed, nearest
 from hudserver.text import one_line
 
@@ -73,7 +74,7 @@ class PresetMistake(Mistake):
     """One that a mechanic finds in a preset. `key` is the preset's."""
 
 
-# Stands for what could not be built, where None would be a fair value.
+# Marks a value that could not be built. None cannot do that, because it can be a valid value.
 _FAULTY: Any = object()
 _Markers = tuple[object, ...]
 _Marker = TypeVar("_Marker")
@@ -174,7 +175,7 @@ class Reader:
             return base(item for item in items if item is not _FAULTY)
         try:
             if base is Notation:
-                return Notation.parse(data)
+                return self._dice(data, markers)
             if base is Formula:
                 return self._formula(data, key, markers)
             # A table may choose which subclass it is, as a test does by its kind.
@@ -225,6 +226,13 @@ class Reader:
         if text and not one_line(text):
             return self._fault(key, "This has nothing in it but blanks.")
         return text
+
+    def _dice(self, source: str | int, markers: _Markers) -> Notation:
+        dice = Notation.parse(source, spelling=key_of)
+        if amount := _marker(markers, OneAmount):
+            extras = (_marker(markers, Variables) or Variables()).names
+            amount.check(dice, {*self.known.get("values", ()), *extras})
+        return dice
 
     def _formula(self, source: str | int, key: str, markers: _Markers) -> Any:
         formula = Formula.parse(source, spelling=key_of)

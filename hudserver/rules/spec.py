@@ -10,7 +10,7 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.loader import by_key
-from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, OfValue, PoolKey, Spec, ValueKey
+from hudserver.rules.fields import LARGEST_VALUE, FixedDice, Label, Modifiers, OfValue, OwnDice, PoolKey, Spec, ValueKey
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import key_of, listed
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref, Variables
@@ -83,7 +83,7 @@ class Test(Spec):
     # Whether reaching the target is enough whatever `ties` says, which then only settles opposed rolls.
     passes_on_equal: ClassVar[bool] = False
 
-    dice: Annotated[Notation, Variables("value")]
+    dice: Annotated[OwnDice, Variables("value")]
     compare: Literal["under", "at_least"] = "under"
     score: OfValue | None = None
     target: int = 0
@@ -148,7 +148,7 @@ class Race(Spec):
     text: str = ""
     modifiers: Modifiers = {}
     # For the creation steps that roll by race.
-    dice: Annotated[dict[ValueKey, Notation], Bounds(maximum=50)] = {}
+    dice: Annotated[dict[ValueKey, FixedDice], Bounds(maximum=50)] = {}
     genders: Annotated[list[Label], Bounds(maximum=10)] = []
 
 

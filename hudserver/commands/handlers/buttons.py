@@ -14,14 +14,16 @@ from hudserver.commands.arguments import (
     read_value,
 )
 from hudserver.commands.call import OTHER, Call
+from hudserver.commands.dice_arguments import read_comment, typed_dice
 from hudserver.commands.display import read_colour, show_buttons
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, take_command
 from hudserver.commands.words import Words, as_shown, literal
-from hudserver.dice.notation import leading_dice
+from hudserver.dice.notation import is_like_dice
 from hudserver.errors import Refusal
 from hudserver.rules.colours import colour_name
 from hudserver.rules.names import did_you_mean
+from hudserver.services.rolls import lookup_for
 from hudserver.services.sheets import appearance, buttons
 from hudserver.text import quoted
 
@@ -35,6 +37,7 @@ _EDITS = ("Label", "Colour", "Move", "Remove", "Clear")
     menu="More/Buttons",
     when=has_character,
     order=91,
+    personal=True,
 )
 def list_buttons(call: Call) -> None:
     appearance.worn_sheet(call.game)
@@ -56,6 +59,7 @@ def list_buttons(call: Call) -> None:
     'button add ["LABEL"] [COMMAND]',
     'Puts any command on a new button: button add "Hack" roll hacking difficult.',
     confirm=True,
+    personal=True,
 )
 def add(call: Call) -> None:
     _require_room(call)
@@ -69,7 +73,13 @@ def add(call: Call) -> None:
     _add(call, call.words.text, label)
 
 
-@command("button test [NAME] [DIFFICULTY]", "Puts a test on a new button.", needs=has_tests, confirm=True)
+@command(
+    "button test [NAME] [DIFFICULTY]",
+    "Puts a test on a new button.",
+    needs=has_tests,
+    confirm=True,
+    personal=True,
+)
 def add_test(call: Call) -> None:
     _require_room(call)
     sheet = appearance.worn_sheet(call.game)
@@ -84,32 +94,46 @@ def add_test(call: Call) -> None:
     return _add(call, f"roll {key} {terms}".rstrip(), made_up=f"{sheet.rules.label(key)} {words}".rstrip())
 
 
-@command("button dice [DICE]", "Puts plain dice on a new button.", confirm=True)
+@command("button dice [DICE]", "Puts plain dice on a new button.", confirm=True, personal=True)
 def add_dice(call: Call) -> None:
     _require_room(call)
     if not call.words:
         other = Option(OTHER, call.step.text, asks="Type dice, such as 2d10+5.", raw=True)
         call.ask("A button for which dice?", [*(call.option(each, each) for each in _USUAL_DICE), other])
-    if not leading_dice(call.words.text):
+    if not typed_dice(call.words.text, call.game.rules):
         raise Refusal(f"“{call.words.text[:40]}” is not dice, such as 2d10+5.")
     _add(call, f"roll {call.words.text}")
 
 
-@command("button label [BUTTON] [LABEL]", "Renames a button.", aliases=["button rename"], confirm=True)
+@command(
+    "button label [BUTTON] [LABEL]",
+    "Renames a button.",
+    aliases=["button rename"],
+    confirm=True,
+    personal=True,
+)
 def relabel(call: Call) -> None:
     position = _read_button(call, "Rename which button?")
     button = buttons.relabel(call.game, position, call.text("Type its label. About ten letters show."))
     _changed(call, f"The button for {quoted(button.command)} is now {quoted(button.label)}.")
 
 
-@command("button colour [BUTTON] [NAME | HEX]", "Colours a button.", aliases=["button color"], confirm=True)
+@command(
+    "button colour [BUTTON] [NAME | HEX]",
+    "Colours a button.",
+    aliases=["button color"],
+    confirm=True,
+    personal=True,
+)
 def recolour(call: Call) -> None:
     position = _read_button(call, "Colour which button?")
     button = buttons.recolour(call.game, position, read_colour(call, "Which colour?"))
     _changed(call, f"{quoted(button.label)} is now {colour_name(button.colour)}.")
 
 
-@command("button move [BUTTON] [PLACE]", "Moves a button. Place 1 is on the left.", confirm=True)
+@command(
+    "button move [BUTTON] [PLACE]", "Moves a button. Place 1 is on the left.", confirm=True, personal=True
+)
 def move(call: Call) -> None:
     position = _read_button(call, "Move which button?")
     call.flag("to")
@@ -118,14 +142,16 @@ def move(call: Call) -> None:
     _changed(call, f"{quoted(buttons.move(call.game, position, place).label)} is now in place {place}.")
 
 
-@command("button remove [BUTTON]", "Removes a button.", aliases=["button delete"], confirm=True)
+@command(
+    "button remove [BUTTON]", "Removes a button.", aliases=["button delete"], confirm=True, personal=True
+)
 def remove(call: Call) -> None:
     position = _read_button(call, "Remove which button?")
     call.done()
     _changed(call, f"{quoted(buttons.remove(call.game, position).label)} is removed.")
 
 
-@command("button clear", "Removes all your buttons, to start from nothing.", confirm=True)
+@command("button clear", "Removes all your buttons, to start from nothing.", confirm=True, personal=True)
 def clear(call: Call) -> None:
     call.done()
     buttons.clear(call.game)
@@ -134,7 +160,13 @@ def clear(call: Call) -> None:
     _changed(call, "You have no buttons. A touch still opens the menu.")
 
 
-@command("button reset", "Brings back the game's own buttons.", aliases=["buttons reset"], confirm=True)
+@command(
+    "button reset",
+    "Brings back the game's own buttons.",
+    aliases=["buttons reset"],
+    confirm=True,
+    personal=True,
+)
 def reset(call: Call) -> None:
     call.done()
     buttons.reset(call.game)
@@ -159,18 +191,21 @@ def _add(call: Call, text: str, label: str | None = None, made_up: str = "") -> 
     call.game.require(found.role)
     if found.name == "roll" and words:
         made_up = made_up or words.text
-        if not leading_dice(words.text):
+        if dice := typed_dice(words.text, rules):
+            dice[0].check(lookup_for(appearance.worn_sheet(call.game)))
+        else:
             key = named_value(call, rules)
             read_terms(call, rules).attempt(appearance.worn_sheet(call.game), key)
+            read_comment(call)
     made_up = made_up or text
-    if not leading_dice(made_up):
+    if not is_like_dice(made_up):
         made_up = made_up[:1].upper() + made_up[1:]
     button = buttons.add(call.game, text, label or made_up, made_up=not label)
     _changed(call, f"Your first button is now {quoted(button.label)}, which sends {quoted(text)}.")
 
 
 def _read_button(call: Call, prompt: str) -> int:
-    """A button's position, from its label or else its place. Menus go by label, which a move leaves true."""
+    """A button's position, from its label or else its place. Menus use the label, which a move does not change."""
     appearance.worn_sheet(call.game)
     row = buttons.row(call.game)
     if not row:

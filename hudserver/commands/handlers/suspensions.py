@@ -7,10 +7,9 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import NotFound, Refusal
 from hudserver.services.actor import Role
-from hudserver.services.avatars import find_avatar
-from hudserver.services.codes import avatar_key
+from hudserver.services.avatars import find_avatar, key_in
 from hudserver.services.documents import Avatar
-from hudserver.services.game import DAY_SECONDS
+from hudserver.services.game import DAY_SECONDS, PASSIVE_KINDS
 from hudserver.services.refereeing import suspensions
 from hudserver.text import duration, quoted
 
@@ -46,9 +45,9 @@ def suspend(call: Call) -> None:
     seconds = _read_length(call)
     reason = call.text(f"Why is {avatar.label} suspended? They will be shown this.")
     earlier = len(game.tx.events)
-    event = suspensions.suspend(game, avatar.key, reason, seconds)
+    suspensions.suspend(game, avatar.key, reason, seconds)
     for each in game.tx.events[earlier:]:
-        if each is event or each.kind == "fight":
+        if each.kind not in PASSIVE_KINDS:
             call.reply.announce(each)
     if call.step.clicked:
         length = f"for {duration(seconds)}" if seconds else "until further notice"
@@ -88,7 +87,7 @@ def _read_avatar(call: Call, prompt: str, among: list[Avatar]) -> Avatar:
         other = Option(OTHER, call.step.text, asks=f"{prompt} Type a username or a character's name.")
         call.ask(prompt, [*(call.option(each.label, each.key) for each in among), other])
     for phrase, left in call.words.phrases(2):
-        if avatar_key(phrase) or find_avatar(call.game, phrase):
+        if key_in(phrase) or find_avatar(call.game, phrase):
             call.words.text = left
             return suspensions.find(call.game, phrase)
     sheet = call.who(prompt)

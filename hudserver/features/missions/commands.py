@@ -33,6 +33,7 @@ def _any_open(game: Game) -> bool:
     needs=Missions,
     menu="Advance/Missions",
     order=53,
+    personal=True,
 )
 def list_(call: Call) -> None:
     game, found = call.game, missions.page(call.game)[0]
@@ -54,6 +55,7 @@ def list_(call: Call) -> None:
     menu="Advance/Claim",
     when=lambda game: game.me.active is not None and _any_open(game),
     order=54,
+    personal=True,
 )
 def claim(call: Call) -> None:
     game, sheet = call.game, call.game.own_sheet()
@@ -132,7 +134,7 @@ def _read_reward(call: Call, title: str) -> tuple[str, int]:
     choices += [Choice(_ITEM + kind, item_label(rules, kind), aliases=[kind]) for kind in rules.spec.items]
     amount = number_in(call.words.peek())
     if amount is not None:
-        call.words.take()
+        call.words.refuse_split_number(call.words.take())
     try:
         key = call.choose(f"What does {quoted(title)} pay?", choices, "reward")
     except Refusal as refusal:
