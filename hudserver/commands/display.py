@@ -11,6 +11,7 @@ from hudserver.commands.menus import Option
 from hudserver.commands.reply import Reply
 from hudserver.commands.titler import HOVER_BYTES, titler_lines, visitor_lines
 from hudserver.commands.voice import show_voice
+from hudserver.rules.boosts import lasting_on
 from hudserver.rules.character import Character
 from hudserver.rules.colours import COLOURS, colour_of, colour_vector
 from hudserver.rules.ruleset import Ruleset
@@ -54,26 +55,34 @@ def show_titler(game: Game, reply: Reply) -> None:
 
 def worn_titler_lines(game: Game) -> list[str]:
     if sheet := game.sheet_of(game.me.key):
-        return titler_lines(sheet, appearance_of(game, sheet.id))
+        return titler_lines(sheet, appearance_of(game, sheet.id), game.now)
     look = visitor_appearance(game)
     return visitor_lines(game.me.label, look) if look else []
 
 
 def _show_hover_text(game: Game, reply: Reply) -> None:
     sheet = game.sheet_of(game.me.key)
-    reply.line("status", *(hover_text(sheet) if sheet else [game.rules.name, "Touch to make a character"]))
+    reply.line(
+        "status", *(hover_text(sheet, game.now) if sheet else [game.rules.name, "Touch to make a character"])
+    )
 
 
-def hover_text(sheet: Sheet) -> list[str]:
+def hover_text(sheet: Sheet, now: int | None = None) -> list[str]:
+    """Given the time, it says how long each effect has left."""
+    if lasting_on(sheet):
+        return _hover_lines(sheet, now)
     return list(_hover_text(msgspec.json.encode(sheet.character), sheet.rules))
 
 
 # Every roll repeats the hover text, and between changes it comes out the same.
 @lru_cache(maxsize=512)
 def _hover_text(character: bytes, rules: Ruleset) -> list[str]:
-    sheet = Sheet(msgspec.json.decode(character, type=Character), rules)
+    return _hover_lines(Sheet(msgspec.json.decode(character, type=Character), rules), None)
+
+
+def _hover_lines(sheet: Sheet, now: int | None) -> list[str]:
     lines = [sheet.reading(key) for key in sheet.rules.spec.hud.status]
-    if states := sheet.states():
+    if states := sheet.states(now):
         lines.append(", ".join(states).capitalize())
     return under_name(sheet.character.name, lines)
 

@@ -11,12 +11,12 @@ _STATE_BYTES = 70
 _QUOTES_BYTES = len(quoted("").encode())
 
 
-def titler_lines(sheet: Sheet, look: Appearance) -> list[str]:
+def titler_lines(sheet: Sheet, look: Appearance, now: int | None = None) -> list[str]:
     """The name, the title in quotation marks, the bars, and last the state.
 
     Short of room, the bars narrow and the last of them go; then the title and name are cut.
     """
-    return _lines(sheet.character.name, look, sheet)
+    return _lines(sheet.character.name, look, sheet, now)
 
 
 def visitor_lines(name: str, look: Appearance) -> list[str]:
@@ -24,11 +24,11 @@ def visitor_lines(name: str, look: Appearance) -> list[str]:
     return _lines(name, look, None)
 
 
-def _lines(name: str, look: Appearance, sheet: Sheet | None) -> list[str]:
+def _lines(name: str, look: Appearance, sheet: Sheet | None, now: int | None = None) -> list[str]:
     if not look.shown:
         return []
     name = one_line(BAR_LIKE.sub("·", name))
-    states = ", ".join(sheet.states()).capitalize() if sheet else "Visitor"
+    states = ", ".join(sheet.states(now)).capitalize() if sheet else "Visitor"
     state = shortened(f"[{look.presence.upper()}] {states}".rstrip(), _STATE_BYTES)
     title_bytes = _size([quoted(look.title)]) if look.title else 0
     least_title_bytes = min(title_bytes, _LEAST_TITLE_BYTES)

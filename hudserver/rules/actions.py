@@ -16,6 +16,7 @@ class Action(StrEnum):
     BE_TREATED = "be treated"
     RECOVER = "recover"
     USE = "use"
+    BE_AIDED = "be aided"
     TRADE = "trade"
     ADVANCE = "advance"
     TRANSFORM = "transform"

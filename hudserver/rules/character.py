@@ -51,5 +51,7 @@ class Character(msgspec.Struct, omit_defaults=True):
     items: dict[str, Item] = {}
     traits: dict[str, Trait] = {}
     conditions: dict[str, Condition] = {}
-    # Where the character is, rather than what it is: the one field whose changes are not events.
+    # Where the character is, rather than what it is: the only fields whose changes are not events.
     scene: str | None = None
+    # The id of the fight that it is standing in.
+    fight: str | None = None

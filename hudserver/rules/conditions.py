@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from hudserver.loader import load
-from hudserver.rules.character import SENT_BACK, Condition
+from hudserver.rules.character import SENT_BACK, Character, Condition
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.sheet import Sheet
 
@@ -15,6 +15,7 @@ class OnTime:
     """It ends at its `until`, whatever the rules have become. `told` gets the rest of its key, and words it."""
 
     told: Callable[[Sheet, str], str]
+    is_due: Callable[[Character, Condition, int], bool] = lambda _, condition, now: condition.until <= now
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,8 @@ def drop_orphans(sheet: Sheet) -> None:
 
 def _end_those_due(sheet: Sheet, now: int) -> Iterator[str]:
     for key, kind in _kinds_on(sheet):
-        if isinstance(kind.ends, OnTime) and sheet.character.conditions[key].until <= now:
+        condition = sheet.character.conditions[key]
+        if isinstance(kind.ends, OnTime) and kind.ends.is_due(sheet.character, condition, now):
             del sheet.character.conditions[key]
             yield kind.ends.told(sheet, key.removeprefix(kind.name))
 

@@ -11,6 +11,7 @@ LARGEST_VALUE = 1_000_000_000
 
 ValueKey = Annotated[str, Ref("values")]
 PoolKey = Annotated[str, Ref("pools")]
+EffectKey = Annotated[str, Ref("effects")]
 Label = Annotated[str, Bounds(maximum=64)]
 Amount = Annotated[int, Bounds(0, LARGEST_VALUE)]
 Modifiers = dict[ValueKey, Annotated[int, Bounds(-1_000_000, 1_000_000)]]

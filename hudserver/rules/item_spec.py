@@ -3,7 +3,9 @@
 from typing import Annotated
 
 from hudserver.dice.notation import Notation
-from hudserver.rules.fields import Amount, Label, Modifiers, PoolKey, Price, Spec, ValueKey
+from hudserver.errors import Refusal
+from hudserver.rules.fields import Amount, EffectKey, Label, Modifiers, PoolKey, Price, Spec, ValueKey
+from hudserver.rules.lengths import LONGEST_SECONDS, Length
 from hudserver.rules.schema import Bounds, Key, Ref
 
 DamageType = Annotated[str, Ref("damage_types")]
@@ -19,6 +21,8 @@ class Weapon(Spec):
     piercing: bool = False
     capacity: Amount = 0
     ammo_price: Price = {}
+    # Given to whoever it hits.
+    effect: EffectKey | None = None
 
 
 class Armour(Spec):
@@ -31,10 +35,19 @@ class Armour(Spec):
 
 
 class Boost(Spec):
-    """What using an item adds for a while."""
+    """What using an item adds for a while. `lasts` takes the place of `seconds`."""
 
     modifiers: Modifiers
-    seconds: Annotated[int, Bounds(1, 30 * 86_400)]
+    seconds: Annotated[int, Bounds(1, LONGEST_SECONDS)] = 0
+    lasts: Label = ""
+
+    def __post_init__(self) -> None:
+        if not self.length:
+            raise Refusal('This is required, unless there is a length such as lasts = "1h".', field="seconds")
+
+    @property
+    def length(self) -> Length:
+        return Length.parse(self.lasts, "lasts") if self.lasts else Length(self.seconds)
 
 
 class ItemSpec(Spec):
@@ -59,6 +72,8 @@ class ItemSpec(Spec):
     boost: Boost | None = None
     weight: Amount = 0
     tags: list[Key] = []
+    effect: EffectKey | None = None
+    cures: Annotated[list[EffectKey], Bounds(maximum=20)] = []
 
     @property
     def equippable(self) -> bool:
@@ -67,7 +82,7 @@ class ItemSpec(Spec):
 
     @property
     def usable(self) -> bool:
-        return bool(self.restores or self.boost)
+        return bool(self.restores or self.boost or self.effect or self.cures)
 
     @property
     def augments(self) -> bool:

@@ -67,7 +67,8 @@ def examine(data: dict[str, Any]) -> Examined:
         rest = {key: value for key, value in data.items() if key_of(key) != "name"}
         spec = Reader(names).read(file_spec, rest | {"name": _UNNAMED}) or RulesetSpec(name=_UNNAMED)
     owners = [owner for table, owner in owned_tables().items() if table in map(key_of, data)]
-    switched_on = spec.mechanics | {key: spec.mechanics.get(key, {}) for key in owners}
+    standard = [key for key, kind in registry().items() if kind.always_on]
+    switched_on = {key: spec.mechanics.get(key, {}) for key in (*standard, *spec.mechanics, *owners)}
     read = (_mechanic(key, table, data, reader) for key, table in switched_on.items())
     mechanics = [each for each in read if each is not None]
     rules = Ruleset(spec, mechanics, data)
@@ -76,7 +77,7 @@ def examine(data: dict[str, Any]) -> Examined:
     kept |= {table: getattr(each, table) for each in mechanics for table in each.tables}
     intact = (
         not reader.overflowed
-        and len(mechanics) == len({*names["mechanics"], *owners})
+        and len(mechanics) == len({*standard, *names["mechanics"], *owners})
         and all(len(entries) == len(names[table]) for table, entries in kept.items())
     )
     mistakes = reader.mistakes + inconsistencies(rules, reader, intact=intact)

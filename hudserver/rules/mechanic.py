@@ -68,6 +68,8 @@ class Mechanic(Spec):
     key: ClassVar[str]
     # Fields that an owner writes at the top level, as in `[effects.poisoned]`. Any of them switches it on.
     tables: ClassVar[tuple[str, ...]] = ()
+    # Whether every game has it, with no table needed. These come first in a ruleset's mechanics.
+    always_on: ClassVar[bool] = False
     # Mechanics that give the same word here are rival ways to do one thing, so a ruleset can have only one.
     one_of: ClassVar[str] = ""
     # Whether it makes characters from presets, and so checks them. Otherwise they are taken as written.
@@ -106,6 +108,10 @@ class Mechanic(Spec):
     def states(self, sheet: Sheet) -> Iterable[str]:
         """Words for the hover text, such as “defeated”."""
         return ()
+
+    def timed_states(self, sheet: Sheet, now: int) -> Iterable[str]:
+        """`states`, each with the time that it has left, where it has a set end."""
+        return self.states(sheet)
 
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
         """Extra (heading, text) rows for the sheet."""

@@ -62,14 +62,19 @@ class Sheet:
         text = f"{self.rules.label(key)} {self.value(key)}"
         return f"{text}/{self.maximum(key)}" if key in self.rules.pools else text
 
-    def states(self) -> list[str]:
+    def states(self, now: int | None = None) -> list[str]:
+        """Given the time, it also says how long each has left."""
         if self.character.status == "pending":
             return [
                 "sent back for changes" if SENT_BACK in self.character.conditions else "awaiting approval"
             ]
         if self.character.status != "active":
             return [self.character.status]
-        return [state for mechanic in self.rules.mechanics for state in mechanic.states(self)]
+        if now is None:
+            return [state for mechanic in self.rules.mechanics for state in mechanic.states(self)]
+        # Where hover text runs out of room, it is passing states that are cut, and not “defeated”.
+        mechanics = sorted(self.rules.mechanics, key=lambda each: each.always_on)
+        return [state for mechanic in mechanics for state in mechanic.timed_states(self, now)]
 
     def barred(self, action: Action) -> str | None:
         if self.character.status != "active":

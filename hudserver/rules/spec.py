@@ -55,6 +55,10 @@ class Pool(Spec):
     min: Annotated[int, Bounds(-LARGEST_VALUE, 0)] = 0
     takes_damage: bool = True
     steady: bool = False
+    # What comes back by itself, and how often.
+    regain: Literal["all"] | Formula | None = None
+    every: Literal["hour", "day", "week"] = "day"
+    regain_from_zero: bool = True
 
 
 class Test(Spec):

@@ -38,6 +38,7 @@ class WeaponSchema(Schema):
     piercing = fields.Boolean(required=True)
     capacity = fields.Integer(required=True, metadata=described("0 where rounds are not counted."))
     ammo_price = _numbers("The price of one reload.")
+    effect = fields.String(required=True, allow_none=True, metadata=described("What a hit gives."))
 
 
 class ArmourSchema(Schema):
@@ -50,6 +51,9 @@ class ArmourSchema(Schema):
 class BoostSchema(Schema):
     modifiers = _numbers("What using the item adds.")
     seconds = fields.Integer(required=True)
+    lasts = fields.String(
+        required=True, metadata=described("Such as “3 rounds”. If set, it replaces seconds.")
+    )
 
 
 class CatalogueItemSchema(Schema):
@@ -72,6 +76,8 @@ class CatalogueItemSchema(Schema):
         fields.String(), fields.String(), required=True, metadata=described("Dice by pool.")
     )
     boost = fields.Nested(BoostSchema, required=True, allow_none=True)
+    effect = fields.String(required=True, allow_none=True, metadata=described("What using it gives."))
+    cures = fields.List(fields.String(), required=True, metadata=described("The effects that using it ends."))
     weight = fields.Integer(required=True)
     tags = fields.List(fields.String(), required=True)
 

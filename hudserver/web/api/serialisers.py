@@ -5,10 +5,13 @@ from typing import Any, get_args
 import msgspec
 from marshmallow import Schema, fields, pre_dump, validate
 
+from hudserver.rules import lengths
+from hudserver.rules.boosts import Lasting, lasting_on
 from hudserver.rules.character import Status
 from hudserver.rules.sheet import Sheet
 from hudserver.store.events import Event, Visibility
 from hudserver.web.api.schemas import described
+from hudserver.web.context import current_server
 
 
 def _numbers(description: str) -> fields.Dict:
@@ -44,6 +47,33 @@ class ConditionSchema(Schema):
     details = fields.Dict(required=True)
 
 
+class EffectSchema(Schema):
+    key = fields.String(required=True, metadata=described("Its key in `conditions`."))
+    label = fields.String(required=True)
+    modifiers = _numbers("What it adds to the sheet's values.")
+    left = fields.String(required=True, metadata=described("Such as “for 2 rounds” or “for the scene”."))
+    seconds_left = fields.Integer(
+        required=True, allow_none=True, metadata=described("Null unless its length is a time.")
+    )
+    rounds_left = fields.Integer(
+        required=True, allow_none=True, metadata=described("Null unless it is counted in rounds.")
+    )
+
+    @pre_dump
+    def _spread(self, lasting: Lasting, **_: Any) -> dict[str, Any]:
+        condition, now = lasting.condition, int(current_server().clock())
+        rounds = lengths.rounds_left(condition)
+        timed = condition.until and rounds is None and not lengths.span_of(condition)
+        return {
+            "key": lasting.key,
+            "label": lasting.label,
+            "modifiers": condition.modifiers,
+            "left": lengths.time_left(lasting.sheet.character, condition, now),
+            "seconds_left": max(0, condition.until - now) if timed else None,
+            "rounds_left": rounds,
+        }
+
+
 class SheetSchema(Schema):
     id = fields.String(required=True)
     avatar = fields.String(required=True, allow_none=True, metadata=described("The key of its player."))
@@ -57,10 +87,16 @@ class SheetSchema(Schema):
     items = _table(ItemSchema, "What it owns.")
     traits = _table(TraitSchema, "What it is or knows.")
     conditions = _table(ConditionSchema, "Passing states and timers.")
+    effects = fields.List(
+        fields.Nested(EffectSchema),
+        required=True,
+        metadata=described("Effects and boosts, with the time left."),
+    )
 
     @pre_dump
     def _spread(self, sheet: Sheet, **_: Any) -> dict[str, Any]:
-        return msgspec.structs.asdict(sheet.character) | {"values": sheet.values(), "states": sheet.states()}
+        worked_out = {"values": sheet.values(), "states": sheet.states(), "effects": lasting_on(sheet)}
+        return msgspec.structs.asdict(sheet.character) | worked_out
 
 
 class ChangeSchema(Schema):

@@ -20,14 +20,15 @@ from hudserver.features.abilities.rules.custom_ability import (
     Design,
     design_of,
 )
-from hudserver.features.abilities.rules.moves import ABILITY, Ability, AbilityKind, Move, boost_text
+from hudserver.features.abilities.rules.moves import ABILITY, Ability, AbilityKind, Move
+from hudserver.features.effects.rules import bearing
 from hudserver.features.gear.rules import fittings
 from hudserver.features.gear.rules.wording import RESTORED
 from hudserver.features.modifications.rules import Modifications
 from hudserver.features.qualities.rules import BARS, WAIVES, effect_subjects, other_skills, trait_that
 from hudserver.rules import harm
 from hudserver.rules.actions import Action
-from hudserver.rules.boosts import boost_kind
+from hudserver.rules.boosts import boost_kind, boost_text
 from hudserver.rules.character import Trait
 from hudserver.rules.fields import AbilityKey, Spec, ValueKey
 from hudserver.rules.inventory import equipped
@@ -156,6 +157,8 @@ class Abilities(Mechanic, kw_only=True):
         if boost := move.boost:
             _BOOSTS.start(target, move.key, boost, moment.now)
             notes.append(boost_text(rules, boost))
+        if move.effect:
+            notes.append(bearing.give(target, move.effect, moment, giver=user))
         return notes or [rules.say(NO_EFFECT)], {"recipient": target.id, "restored": restored}
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
@@ -177,8 +180,6 @@ class Abilities(Mechanic, kw_only=True):
             names.append(as_a_name(design.name) + state)
         if names:
             yield "Abilities", ", ".join(names)
-        if boosts := _BOOSTS.on(sheet):
-            yield "Boosted by", ", ".join(map(self.label, boosts))
 
     def card_sections(self) -> Iterable[CardSection]:
         choices = {key: self.label(key) for key in self.catalogue}
@@ -198,6 +199,7 @@ class Abilities(Mechanic, kw_only=True):
             restores=ability.restores,
             boost=ability.boost,
             on_others=ability.on_others,
+            effect=ability.effect,
         )
 
     def _armed(self, sheet: Sheet) -> Iterator[Move]:
@@ -220,12 +222,14 @@ class Abilities(Mechanic, kw_only=True):
                 tags=tuple(each.spec.tags),
                 requires=requires,
                 slot=each.slot,
+                effect=weapon.effect,
             )
             yield from (replace(self.move(key), requires=requires) for mod in mods for key in mod.abilities)
 
 
 def require_needed(move: Move, target: Sheet) -> None:
-    if move.restores and not move.boost and all(target.value(p) >= target.maximum(p) for p in move.restores):
+    only_restores = move.restores and not move.boost and not move.effect
+    if only_restores and all(target.value(p) >= target.maximum(p) for p in move.restores):
         raise Refusal(f"{target.name} is already at {', '.join(map(target.reading, move.restores))}.")
 
 
@@ -246,14 +250,16 @@ def told(move: Move, user: Sheet, target: Sheet, comment: str, effects: Iterable
     )
 
 
-def _fades(sheet: Sheet, key: str) -> str:
+def _source(sheet: Sheet, key: str) -> str:
     abilities = sheet.rules.find(Abilities)
-    return sheet.rules.say(
-        FADES, ability=abilities.label(key) if abilities else label_of(key), name=sheet.name
-    )
+    return abilities.label(key) if abilities else label_of(key)
 
 
-_BOOSTS = boost_kind(BOOST, _fades)
+def _fades(sheet: Sheet, key: str) -> str:
+    return sheet.rules.say(FADES, ability=_source(sheet, key), name=sheet.name)
+
+
+_BOOSTS = boost_kind(BOOST, _fades, _source)
 
 
 def _capacity(sheet: Sheet, slot: str) -> int:

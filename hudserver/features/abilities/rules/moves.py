@@ -4,12 +4,12 @@ from dataclasses import dataclass, field
 from typing import Annotated
 
 from hudserver.dice.notation import Notation
-from hudserver.rules.fields import AbilityKey, Accuracy, Amount, Label, PoolKey, Spec, ValueKey
+from hudserver.features.effects.rules.effect import summary
+from hudserver.rules.boosts import boost_text
+from hudserver.rules.fields import AbilityKey, Accuracy, Amount, EffectKey, Label, PoolKey, Spec, ValueKey
 from hudserver.rules.item_spec import Boost
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Ref
-from hudserver.rules.traits import signed
-from hudserver.text import duration
 
 ABILITY = "ability"
 
@@ -44,6 +44,8 @@ class Ability(Spec):
     races: list[Annotated[str, Ref("races")]] = []
     learnable: bool = True
     starter: bool = False
+    # An attack gives it to whoever it hits.
+    effect: EffectKey | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,6 +65,7 @@ class Move:
     boost: Boost | None = None
     on_others: bool = False
     slot: str | None = None
+    effect: str | None = None
 
     def text(self, rules: Ruleset) -> str:
         """For example “1d6 + INT, +1 to hit, 1 EP”."""
@@ -72,12 +75,10 @@ class Move:
         parts += [f"restores {dice} {rules.label(pool)}" for pool, dice in self.restores.items()]
         if self.boost:
             parts.append(boost_text(rules, self.boost))
+        if self.effect:
+            parts.append(summary(rules, self.effect))
         if self.cost:
             parts.append(f"costs {rules.amounts(self.cost)}")
         if self.needs_form:
             parts.append("only when transformed")
         return ", ".join(parts) or "no effect on numbers"
-
-
-def boost_text(rules: Ruleset, boost: Boost) -> str:
-    return f"{', '.join(signed(rules, boost.modifiers))} for {duration(boost.seconds)}"

@@ -4,10 +4,12 @@ from msgspec.structs import replace
 
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.learning import Learning
-from hudserver.features.abilities.rules.mechanic import BOOST, FORCE, Abilities, require_needed, told
+from hudserver.features.abilities.rules.mechanic import FORCE, Abilities, require_needed, told
 from hudserver.features.abilities.rules.moves import ABILITY, Move
+from hudserver.features.effects.rules.effect import effects_in
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.rules.actions import Action
+from hudserver.rules.boosts import kind_of_boost
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.event_kinds import Undo, effect_on, event_kind
@@ -91,7 +93,10 @@ def remove(game: Game, sheet: Sheet, key: str) -> Event:
 def _require_within_reach(game: Game, sheet: Sheet, move: Move, target: Sheet) -> None:
     if not move.on_others:
         raise Refusal(f"{move.label} cannot be used on someone else outside a fight.")
-    if move.boost and any(amount < 0 for amount in move.boost.modifiers.values()):
+    boost, effect = move.boost, effects_in(target.rules).get(move.effect or "")
+    if (boost and any(amount < 0 for amount in boost.modifiers.values())) or (
+        effect and effect.has_drawbacks
+    ):
         raise Refusal(f"{move.label} has drawbacks, so it can be used on others only in a fight.")
     target.require_able(Action.FIGHT)
     roster.require_helpable(game, sheet, target)
@@ -105,7 +110,7 @@ def _what_it_gave(event: Event, rules: Ruleset) -> Event:
     return replace(
         event,
         changes=[Change(recipient, pool, amount) for pool, amount in restored.items() if amount],
-        edits=[each for each in effect_on(event, recipient).edits if each.key.startswith(BOOST)],
+        edits=[each for each in effect_on(event, recipient).edits if kind_of_boost(each.key)],
     )
 
 

@@ -9,6 +9,8 @@ from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import literal, number_in
 from hudserver.errors import Refusal
+from hudserver.features.effects.commands import read_length
+from hudserver.features.effects.rules.effect import effect_label, effects_in
 from hudserver.features.gear.commands.item_arguments import (
     balance_choices,
     catalogue_choice,
@@ -42,7 +44,8 @@ def cataloguing(call: Call) -> None:
 @command(
     "item add NAME PRICE [DETAILS]",
     "Adds an item to the catalogue: item add Bone Saw 120 damage 1d8 melee. Details are damage DICE, "
-    "armour N, heals DICE, a modifier such as strength +2, category NAME and text WORDS.",
+    "armour N, heals DICE, a modifier such as strength +2, category NAME and text WORDS. "
+    "Modifiers and then for LENGTH make a drug: item add Stim 50 strength +2 for 30m.",
     role=Role.GM,
     needs=Gear,
 )
@@ -127,20 +130,33 @@ def _read_details(call: Call, rules: Ruleset, name: str, item: Fields, changes: 
     cleared: Fields = {}
     while call.words and not call.flag("save"):
         if call.flag("plain"):
-            cleared = dict.fromkeys(("weapon", "armour", "restores", "modifiers", "boost"))
+            cleared = dict.fromkeys(("weapon", "armour", "restores", "modifiers", "boost", "effect", "cures"))
             changes = {key: value for key, value in changes.items() if key not in cleared}
+        elif call.flag("for"):
+            changes |= _timed(call, {} if cleared else item, changes)
+        elif call.flag("effect"):
+            changes |= _effect(call, rules, {} if cleared else item, changes)
         elif not call.flag("and", "with"):
             for key, value in _DETAILS[call.flag(*_DETAILS) or "modifier"](call, rules).items():
                 merges = isinstance(value, dict) and isinstance(changes.get(key), dict)
                 changes[key] = changes[key] | value if merges else value
     call.done()
+    if changes.get("boost") and changes.get("modifiers"):
+        # Modifiers that were typed after the length belong to the drug too.
+        changes["boost"]["modifiers"] |= changes["modifiers"]
+        changes["modifiers"] = None
+    if changes.get("effect") and changes.get("weapon"):
+        changes["weapon"]["effect"] = changes.pop("effect")
     for key in cleared:
-        emptied = dict.fromkeys(item.get(key, ()))
-        changes[key] = emptied | changes[key] if key in changes else None
+        if isinstance(changes.setdefault(key, None), dict):
+            changes[key] = dict.fromkeys(item.get(key, ())) | changes[key]
     if not changes or (clicking(call) and not call.step.text.endswith(" save")):
         summary = catalogue.preview(rules, "item", catalogue.patched(item, changes))
         words = ["damage", "armour", "healing", "modifier", "price", "name", "category", "text", "plain"]
+        words += ["effect", "cures"] if effects_in(rules) else []
         options = [call.option(label_of(word), word) for word in words]
+        if changes.get("modifiers") or item.get("modifiers") or item.get("boost"):
+            options.insert(4, call.option("Timed", "for", "used up, and its modifiers last for a while"))
         save = [call.option("Save", "save")] if changes else []
         call.ask(f"{changes.get('label', name)}: {summary}.", [*save, *options])
     return changes
@@ -223,6 +239,32 @@ def _modifier(call: Call, rules: Ruleset) -> Fields:
     return {"modifiers": {key: amount or None}}
 
 
+def _timed(call: Call, item: Fields, changes: Fields) -> Fields:
+    """Makes the item's modifiers a boost, which using it gives."""
+    length = read_length(call)
+    modifiers: Fields = {}
+    for fields in (item, changes):
+        modifiers |= (fields.get("boost") or {}).get("modifiers", {}) | (fields.get("modifiers") or {})
+    if not length or not any(modifiers.values()):
+        raise Refusal("A drug needs a modifier and then a length, as in “strength +2 for 30m”.")
+    lasting = {"seconds": length.seconds or None, "lasts": None if length.seconds else str(length)}
+    return {"modifiers": None, "boost": {"modifiers": modifiers} | lasting}
+
+
+def _named_effect(call: Call, rules: Ruleset) -> str:
+    if not effects_in(rules):
+        raise Refusal(f"{rules.name} names no effects. For a drug, give a modifier and “for LENGTH”.")
+    return call.choose(
+        "Which effect?", {key: effect_label(rules, key) for key in effects_in(rules)}, "effect"
+    )
+
+
+def _effect(call: Call, rules: Ruleset, item: Fields, changes: Fields) -> Fields:
+    """A weapon gives it with a hit, and anything else when it is used."""
+    effect = {"effect": _named_effect(call, rules)}
+    return {"weapon": changes.get("weapon", {}) | effect} if "weapon" in item | changes else effect
+
+
 def _category(call: Call, rules: Ruleset) -> Fields:
     shelves = {name.casefold(): name for name in categories(rules, rules.spec.items)}
     typed = call.phrase("Under which heading in the shop?", shelves.values())
@@ -240,6 +282,7 @@ _DETAILS: dict[str, Callable[[Call, Ruleset], Fields]] = {
     **dict.fromkeys(("armour", "armor"), _armour),
     **dict.fromkeys(("heals", "heal", "healing"), _healing),
     "modifier": _modifier,
+    "cures": lambda call, rules: {"cures": [_named_effect(call, rules)]},
     "category": _category,
     "name": _words("label", "What is it called?"),
     "text": _words("text", "Describe it in a sentence."),

@@ -47,6 +47,7 @@ SECTIONS = {
         Field("weapon.capacity", "Rounds", "number", "Empty if they are not counted."),
         Field("weapon.ammo_price", "Price of a reload", "price"),
         Field("weapon.piercing", "Pierces armour", "flag"),
+        Field("weapon.effect", "Effect of a hit", "text", "The name of one of the game's effects."),
     ],
     "Armour": [
         Field("armour.type", "Protects against", "damage_type"),
@@ -65,6 +66,9 @@ SECTIONS = {
         Field("restores", "Restores", "dice_by_pool", "A pool's name, with dice or a number."),
         Field("boost.modifiers", "Adds for a while", "amounts", "Names from the sheet with amounts."),
         Field("boost.seconds", "For how many seconds", "number"),
+        Field("boost.lasts", "Or for how long", "text", "Such as 2h, 3 rounds or the scene."),
+        Field("effect", "Gives the effect", "text", "The name of one of the game's effects."),
+        Field("cures", "Ends the effects", "words", "Separated by commas."),
     ],
     "Weight and tags": [
         Field("weight", "Weight", "number"),

@@ -13,7 +13,9 @@ WORN_OFF = Phrase("boost_ends", "{item} wears off for {name}")
 
 BOOST = "boost:"
 _BOOSTS = boost_kind(
-    BOOST, lambda sheet, kind: sheet.rules.say(WORN_OFF, name=sheet.name, item=item_label(sheet.rules, kind))
+    BOOST,
+    lambda sheet, kind: sheet.rules.say(WORN_OFF, name=sheet.name, item=item_label(sheet.rules, kind)),
+    lambda sheet, kind: item_label(sheet.rules, kind),
 )
 
 

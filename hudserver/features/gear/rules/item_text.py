@@ -2,14 +2,16 @@
 
 from collections.abc import Iterator
 
+from hudserver.features.effects.rules.effect import effect_label, summary
 from hudserver.features.gear.rules.fittings import fitted, under_way
+from hudserver.rules.boosts import boost_text
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.traits import signed
-from hudserver.text import counted, duration
+from hudserver.text import counted
 
 
 def effects(rules: Ruleset, spec: ItemSpec) -> str:
@@ -52,6 +54,8 @@ def _effects(rules: Ruleset, spec: ItemSpec) -> Iterator[str]:
             yield f"{weapon.accuracy:+} to hit"
         if weapon.piercing:
             yield "piercing"
+        if weapon.effect:
+            yield f"leaves its target {effect_label(rules, weapon.effect)}"
         if weapon.capacity:
             yield f"{counted(weapon.capacity, 'round')}, reload for {rules.amounts(weapon.ammo_price)}"
     if armour := spec.armour:
@@ -64,7 +68,10 @@ def _effects(rules: Ruleset, spec: ItemSpec) -> Iterator[str]:
     yield from signed(rules, spec.modifiers)
     yield from (f"restores {dice} {rules.label(pool)}" for pool, dice in spec.restores.items())
     if spec.boost:
-        yield f"{', '.join(signed(rules, spec.boost.modifiers))} for {duration(spec.boost.seconds)}"
+        yield boost_text(rules, spec.boost)
+    if spec.effect:
+        yield summary(rules, spec.effect)
+    yield from (f"cures {effect_label(rules, key)}" for key in spec.cures)
     yield from (f"needs {rules.label(key)} {least}" for key, least in spec.requires.items())
     if spec.weight:
         yield f"weight {spec.weight:,}"

@@ -7,7 +7,7 @@ from hudserver.dice.formula import Formula
 from hudserver.features.gear.rules import equipment, sellers
 from hudserver.features.gear.rules.item_text import holding
 from hudserver.rules.fields import Amount, PoolKey, Price, Spec, ValueKey
-from hudserver.rules.inventory import equipped, item_label, owned
+from hudserver.rules.inventory import equipped, owned
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.names import did_you_mean
@@ -15,7 +15,6 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.text import duration
 
 TOO_DEMANDING = Phrase("item_dropped", "{name} can no longer use {item}")
 
@@ -81,10 +80,6 @@ class Gear(Mechanic, kw_only=True):
         for each in owned(sheet):
             heading = "Carried" if not each.item.equipped else "Implants" if each.spec.implant else "Equipped"
             rows[heading].append(holding(sheet.rules, each.item, each.label))
-        rows["In effect"] = [
-            f"{item_label(sheet.rules, kind)} for {duration(boost.until - now)}"
-            for kind, boost in equipment.boosts(sheet).items()
-        ]
         yield from ((heading, "; ".join(texts)) for heading, texts in rows.items() if texts)
         if load := self.load(sheet):
             yield "Load", f"{load[0]:,} of {load[1]:,}"

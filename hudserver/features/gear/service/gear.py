@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.effects.rules import bearing
+from hudserver.features.effects.rules.effect import effect_label, effects_in
 from hudserver.features.gear.rules import equipment, wording
 from hudserver.features.gear.rules.goods import require_amount
 from hudserver.features.gear.rules.item_text import holding
@@ -12,16 +14,16 @@ from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.features.scenes.service.turns import require_turn, spend_action
 from hudserver.rules import harm
 from hudserver.rules.actions import Action
+from hudserver.rules.boosts import boost_text
 from hudserver.rules.checks import prepare
 from hudserver.rules.inventory import Owned, owned, take_item
 from hudserver.rules.item_spec import ItemSpec
+from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
-from hudserver.rules.traits import signed
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event, Visibility
-from hudserver.text import duration
 
 event_kind("discard", undo=None)
 event_kind("equip", undo=None)
@@ -90,7 +92,7 @@ def use(game: Game, sheet: Sheet, slot: str, target: Sheet) -> list[Event]:
         _require_within_reach(game, sheet, target, thing)
     pools = _restorable(target, thing.spec)
     take_item(sheet, slot)
-    effects = ". ".join(_apply(game, target, thing, pools))
+    effects = ". ".join(_apply(game, sheet, target, thing, pools))
     phrase = wording.USED if target.id == sheet.id else wording.USED_ON
     text = sheet.rules.say(phrase, name=sheet.name, item=thing.label, target=target.name, effects=effects)
     event = game.record("use", text, about=[sheet, target], facts={"item": thing.item.kind})
@@ -157,12 +159,15 @@ def _seen(game: Game, sheet: Sheet) -> Visibility:
 
 
 def _require_within_reach(game: Game, sheet: Sheet, target: Sheet, thing: Owned) -> None:
-    target.require_able(Action.USE)
+    target.require_able(Action.BE_AIDED)
     roster.require_helpable(game, sheet, target)
     fights = {each.character.scene if in_fight(game, each) else None for each in (sheet, target)}
     if len(fights) > 1:
         raise Refusal(f"{sheet.name} and {target.name} are not in the same fight.")
-    if thing.spec.boost and any(amount < 0 for amount in thing.spec.boost.modifiers.values()):
+    boost, effect = thing.spec.boost, effects_in(sheet.rules).get(thing.spec.effect or "")
+    if (boost and any(amount < 0 for amount in boost.modifiers.values())) or (
+        effect and effect.has_drawbacks
+    ):
         raise Refusal(f"{thing.label} has drawbacks, so {target.name} must choose it. Trade it to them.")
 
 
@@ -177,15 +182,19 @@ def _restorable(target: Sheet, spec: ItemSpec) -> list[str]:
             reason = f"{target.name} is already at {target.reading(pool)}."
         else:
             pools.append(pool)
-    if not pools and not spec.boost:
-        raise Refusal(reason)
+    if not (pools or spec.boost or spec.effect or any(bearing.has(target, key) for key in spec.cures)):
+        cured = listed((effect_label(target.rules, key) for key in spec.cures), "or")
+        raise Refusal(reason or f"{target.name} is not {cured}.")
     return pools
 
 
-def _apply(game: Game, target: Sheet, thing: Owned, pools: list[str]) -> Iterator[str]:
+def _apply(game: Game, user: Sheet, target: Sheet, thing: Owned, pools: list[str]) -> Iterator[str]:
     for pool in pools:
         effect = harm.heal(target, pool, max(0, thing.spec.restores[pool].roll(game.dice).total))
         yield target.rules.say(wording.RESTORED, amount=effect.amount, pool=effect.text)
     if boost := thing.spec.boost:
         equipment.start_boost(target, thing.item.kind, boost, game.now)
-        yield f"{', '.join(signed(target.rules, boost.modifiers))} for {duration(boost.seconds)}"
+        yield boost_text(target.rules, boost)
+    yield from filter(None, (bearing.end(target, key) for key in thing.spec.cures))
+    if thing.spec.effect:
+        yield bearing.give(target, thing.spec.effect, game.moment, giver=user)

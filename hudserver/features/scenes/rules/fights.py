@@ -184,6 +184,36 @@ class FightRules(Mechanic, kw_only=True):
         return None
 
 
+class TurnRules(Mechanic, kw_only=True):
+    """Subclass this to take part in the turns of every kind of fight. A hook that changes a sheet must say so."""
+
+    def turn_begins(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
+        return ()
+
+    def takes_turn_from(self, arena: Arena, sheet: Sheet) -> bool:
+        """Whether a fighter who is up has to lose the turn. Must roll and change nothing."""
+        return False
+
+    def take_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
+        """Called where `takes_turn_from` has come to hold during a turn. Sets `arena.fight.up[sheet.id]` to 0."""
+        return ()
+
+    def turn_ends(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
+        return ()
+
+    def leaves_fight(self, sheet: Sheet) -> Iterable[str]:
+        """The fighter is out, or the fight is over."""
+        return ()
+
+    def leaves_scene(self, sheet: Sheet) -> Iterable[str]:
+        """The member is leaving, or the scene is ending."""
+        return ()
+
+
+def turn_rules(rules: Ruleset) -> list[TurnRules]:
+    return [each for each in rules.mechanics if isinstance(each, TurnRules)]
+
+
 def drops_out(mechanic: FightRules, fight: Fight, sheet: Sheet) -> bool:
     """Whether a standing fighter has to go now. In a shared turn, everyone acts before falling."""
     if sheet.character.status != "active":

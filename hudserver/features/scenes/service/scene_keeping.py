@@ -1,7 +1,7 @@
 """Starting, joining, setting up, leaving and ending scenes."""
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.features.scenes.rules.fights import NO_CONSENT, FightRules
+from hudserver.features.scenes.rules.fights import NO_CONSENT, FightRules, turn_rules
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import (
     BY_LAST_USE,
@@ -89,7 +89,7 @@ def enter(game: Game, scene: Scene, sheet: Sheet) -> None:
         conclude_lapsed(game, sheet.character.scene)
     scene.members[sheet.id] = Member()
     scene.last_used = game.now
-    sheet.character.scene = scene.id
+    sheet.character.scene, sheet.character.fight = scene.id, None
 
 
 def require_free(game: Game, sheet: Sheet) -> None:
@@ -244,7 +244,8 @@ def _part(game: Game, scene: Scene, sheet: Sheet, text: str, seen: Visibility = 
     if len(scene.members) == 1:
         return [*events, _close(game, scene, text, seen)]
     del scene.members[sheet.id]
-    sheet.character.scene = None
+    sheet.character.scene = sheet.character.fight = None
+    text = ". ".join([text, *_farewells([sheet])])
     return [*events, _record(game, scene, text, [sheet, game.sheet(scene.host)], seen)]
 
 
@@ -263,12 +264,18 @@ def conclude_lapsed(game: Game, scene_id: str) -> list[Event]:
 
 
 def _close(game: Game, scene: Scene, text: str, seen: Visibility = "public") -> Event:
+    text = ". ".join([text, *_farewells(members(game, scene))])
     if scene.fight:
         event = turns.end(game, scene, [text], cancelled=True)
     else:
         event = _record(game, scene, text, members(game, scene), seen)
     _empty(game, scene)
     return event
+
+
+def _farewells(sheets: list[Sheet]) -> list[str]:
+    """Ends what lasts for the scene, and says so."""
+    return [note for sheet in sheets for rule in turn_rules(sheet.rules) for note in rule.leaves_scene(sheet)]
 
 
 @hooks.before_commit
@@ -299,12 +306,12 @@ def _clear_the_dead(game: Game, scene: Scene) -> None:
     for sheet in members(game, scene):
         if sheet.character.status != "active":
             del scene.members[sheet.id]
-            sheet.character.scene = None
+            sheet.character.scene = sheet.character.fight = None
 
 
 def _empty(game: Game, scene: Scene) -> None:
     for sheet in members(game, scene):
-        sheet.character.scene = None
+        sheet.character.scene = sheet.character.fight = None
     game.tx.delete(SCENE, scene.id)
 
 
