@@ -12,7 +12,10 @@ from hudserver.rules.sheet import Sheet
 
 @dataclass(frozen=True)
 class OnTime:
-    """It ends at its `until`, whatever the rules have become. `told` gets the rest of its key, and words it."""
+    """The condition ends at its `until` time, even if the rules have changed.
+
+    `told` gives the sentence that says so. It gets the sheet, and the key without the kind's prefix.
+    """
 
     told: Callable[[Sheet, str], str]
     is_due: Callable[[Character, Condition, int], bool] = lambda _, condition, now: condition.until <= now
@@ -20,14 +23,14 @@ class OnTime:
 
 @dataclass(frozen=True)
 class WithMechanic:
-    """Its mechanic ends it. Under rules that lack the mechanic nothing would, so it goes at once."""
+    """The mechanic `key` ends the condition. If the rules lose that mechanic, the condition is removed at once."""
 
     key: str
 
 
 @dataclass(frozen=True)
 class Kept:
-    """Its own feature removes it, if ever. Under rules without that feature it has no effect, and waits."""
+    """Only its own feature removes the condition. It can outlast that feature, so give it no modifiers."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ def condition_kind(
     ends: OnTime | WithMechanic | Kept,
     on_restore: Callable[[Condition, Moment], None] | None = None,
 ) -> str:
-    """Declares a kind, and gives its name back. One that ends in “:” or “.” is the start of several keys."""
+    """Declares a kind, and gives its name back. A name that ends in “:” or “.” is a prefix, as in “boost:stim”."""
     _declared[name] = ConditionKind(name, ends, on_restore)
     return name
 
@@ -76,10 +79,14 @@ def apply_consequences(sheet: Sheet, moment: Moment) -> list[str]:
 
 def drop_orphans(sheet: Sheet) -> None:
     """Removes the conditions whose mechanic the sheet's rules no longer have."""
-    present = {mechanic.key for mechanic in sheet.rules.mechanics}
     for key, kind in _kinds_on(sheet):
-        if isinstance(kind.ends, WithMechanic) and kind.ends.key not in present:
+        if _is_orphan(sheet, kind):
             del sheet.character.conditions[key]
+
+
+def _is_orphan(sheet: Sheet, kind: ConditionKind) -> bool:
+    ends = kind.ends
+    return isinstance(ends, WithMechanic) and all(each.key != ends.key for each in sheet.rules.mechanics)
 
 
 def _end_those_due(sheet: Sheet, now: int) -> Iterator[str]:
@@ -88,6 +95,10 @@ def _end_those_due(sheet: Sheet, now: int) -> Iterator[str]:
         if isinstance(kind.ends, OnTime) and kind.ends.is_due(sheet.character, condition, now):
             del sheet.character.conditions[key]
             yield kind.ends.told(sheet, key.removeprefix(kind.name))
+        elif _is_orphan(sheet, kind):
+            # An earlier release brought sheets under new rules without removing these.
+            del sheet.character.conditions[key]
+            yield f"The rules have changed for {sheet.name}: “{key}” ends"
 
 
 def _kinds_on(sheet: Sheet) -> list[tuple[str, ConditionKind]]:

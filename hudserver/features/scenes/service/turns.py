@@ -240,11 +240,16 @@ def blows_in(event: Event, rules: Ruleset) -> list[Change]:
 
 
 def _only_blows(event: Event, rules: Ruleset) -> Event:
-    """The blows of a frenzy are told together with whatever else the turn brought."""
+    """Keeps only the damage. A frenzy's blows share one event with the rest of the turn, which an undo leaves."""
     return replace(event, changes=blows_in(event, rules), edits=[])
 
 
-event_kind("fight", undo=Undo("the damage of", harm=True, effect=_only_blows), names_things=True)
+event_kind(
+    "fight",
+    undo=Undo("the damage of", harm=True, effect=_only_blows),
+    names_things=True,
+    lists_characters=True,
+)
 
 
 @hooks.undo_remarks
