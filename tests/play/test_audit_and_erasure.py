@@ -17,7 +17,7 @@ from hudserver.services.house_rules import revisions
 from hudserver.services.records import audit, avatar_export, erasure
 from hudserver.services.sheets import characters
 from hudserver.store.erasing import Eraser
-from tests.play.test_random_play import OPENINGS, Play
+from tests.play.random_play import OPENINGS, Play
 from tests.table import Table
 from tests.visitor import Visitor
 
@@ -64,9 +64,7 @@ def play_at_random(play, chance, steps):
 
 @pytest.mark.parametrize("game", shipped_ids())
 def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkeypatch):
-    monkeypatch.setattr(
-        "tests.play.test_random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"}
-    )
+    monkeypatch.setattr("tests.play.random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"})
     play, chance = Play(redis_client, game, set()), random.Random(7)
     table, (quillon, bob, _, gm) = play.table, play.players
     quillon.ok(f"pair {table.run(lambda game: roles.grant(game, quillon.key, 'admin')).pairing_code}")
