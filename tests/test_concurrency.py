@@ -1,16 +1,14 @@
 """Many clients at once, against gunicorn's workers and a real Redis."""
 
 import time
-from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.concurrency import MAIN, PLAYER, new_character, send_together, values_of
 from tests.processes import Service
 from tests.table import signed
 
-MAIN = "/api/v1/communities/main"
 GM = "11111111-1111-4111-8111-111111111111"
-PLAYER = "22222222-2222-4222-8222-222222222222"
 
 
 @pytest.fixture(scope="module")
@@ -25,25 +23,10 @@ def service(tmp_path_factory):
         yield running
 
 
-def new_character(service, **values):
-    return service.api("POST", f"{MAIN}/characters", {"avatar": PLAYER, "name": "Mojo", "values": values})[1][
-        "id"
-    ]
-
-
-def values_of(service, character):
-    return service.api("GET", f"{MAIN}/characters/{character}")[1]["values"]
-
-
 def award(service):
     return signed(
         service.secret, GM, f"award {PLAYER} 1 load", time.time(), personal_key=service.personal_key
     )
-
-
-def send_together(service, requests, clients=8):
-    with ThreadPoolExecutor(clients) as pool:
-        return list(pool.map(lambda request: service.request("POST", "/hud/v1/main", *request), requests))
 
 
 @pytest.mark.parametrize("clients", [8, 50])

@@ -4,9 +4,9 @@ import time
 
 import pytest
 
+from tests.concurrency import MAIN, PLAYER, new_character, send_together, values_of
 from tests.processes import Service
 from tests.table import signed
-from tests.test_concurrency import MAIN, PLAYER, new_character, send_together, values_of
 
 
 @pytest.fixture(scope="module")
