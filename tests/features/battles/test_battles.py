@@ -11,8 +11,8 @@ from hudserver.rules.character import Item, Trait
 from hudserver.rules.inventory import LARGEST_STACK, count_of, put_item
 from hudserver.rules.loading import build, shipped_data
 from hudserver.services.house_rules import revisions
+from tests.shared import fsrpg
 from tests.sim import Sim
-from tests.table import Table
 
 RULES = build(shipped_data("fsrpg"))
 ABILITIES = RULES.need(Abilities)
@@ -20,9 +20,7 @@ STURDY = {"str": 3, "con": 4, "wil": 4, "money": 100}
 PASSING = ("fighting", "form", "flipside", "stake.")
 
 
-@pytest.fixture
-def table(server):
-    return Table(server, "fsrpg")
+table = fsrpg.table
 
 
 @pytest.fixture

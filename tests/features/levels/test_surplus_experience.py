@@ -2,15 +2,14 @@
 
 import pytest
 
+from tests.shared import fsrpg
 from tests.table import Table
 from tests.visitor import Visitor
 
 WARNING = "Ann will gain a level and lose the 150 XP left over"
 
 
-@pytest.fixture
-def table(server):
-    return Table(server, "fsrpg")
+table = fsrpg.table
 
 
 def test_the_menu_warns_before_the_reason_is_chosen_and_the_result_says_what_was_lost(table):

@@ -6,9 +6,9 @@ from hudserver.dice.source import ScriptedDice
 from hudserver.errors import Refusal
 from hudserver.features.combat import service as repertoire
 from hudserver.features.npcs.service.automatic import MOST_TURNS_IN_A_ROW
-from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.services.house_rules import revisions
 from tests.shared import encounters
+from tests.shared.duels import fighting
 from tests.shared.encounters import change, npc
 from tests.table import Table
 
@@ -17,10 +17,6 @@ gm, ann, bo = encounters.gm, encounters.ann, encounters.bo
 
 ANN_FIRST, GUARD_FIRST = "d100:80 d100:20", "d100:20 d100:80"
 HIT, MISS = "d100:30 d100:90", "d100:90 d100:30"
-
-
-def fighting(player):
-    return player.table.run(lambda game: in_fight(game, game.sheet_of(player.key)))
 
 
 def empty_pistol(character):

@@ -1,18 +1,13 @@
 """Qualities and flaws that the game lists, when a new character chooses them."""
 
-import pytest
-
 from hudserver.features.notecards.rules.audit import disagreements
 from hudserver.features.notecards.rules.reader import read
 from hudserver.features.notecards.rules.writer import write
 from hudserver.features.qualities.rules import held
-from tests.table import Table
+from tests.shared import fsrpg
 from tests.visitor import Visitor
 
-
-@pytest.fixture
-def table(server):
-    return Table(server, "fsrpg")
+table = fsrpg.table
 
 
 def make(table, quality, flaw):
