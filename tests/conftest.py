@@ -31,6 +31,11 @@ def load_every_module():
             importlib.import_module(module.name)
 
 
+def pytest_itemcollected(item):
+    if "chromium" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)
+
+
 def pytest_collection_finish():
     if "hypothesis" in sys.modules:
         load_every_module()

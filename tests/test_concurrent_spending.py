@@ -8,6 +8,8 @@ from tests.concurrency import MAIN, PLAYER, new_character, send_together, values
 from tests.processes import Service
 from tests.table import signed
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):

@@ -8,6 +8,8 @@ import pytest
 from tests.processes import Service
 from tests.region import PLATFORMS, Region
 
+pytestmark = pytest.mark.slow
+
 MAIN = "/api/v1/communities/main"
 
 

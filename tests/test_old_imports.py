@@ -7,6 +7,8 @@ import sys
 from functools import reduce
 from pathlib import Path
 
+import pytest
+
 from hudserver import old_names
 from tests.fixtures.list_python_names import arguments_of
 
@@ -44,6 +46,7 @@ def test_the_comparison_notices_each_way_of_breaking_a_caller():
         assert not still_takes(["a", "b="], new)
 
 
+@pytest.mark.slow
 def test_an_old_name_is_the_same_object_in_a_fresh_program():
     program = """
 from hudserver.services.medicine import surgery

@@ -113,6 +113,7 @@ def test_a_whole_ruleset_plays_its_own_cases_and_those_beside_it(run, tmp_path):
     assert lines[0].startswith("Failed: “Six”: step 1 (roll 1d6): “seven” is not in")
 
 
+@pytest.mark.slow
 def test_shipped_cases_that_house_rules_change_are_only_a_note(run):
     code, lines = run(HOUSE + "tests.skill.difficulties.difficult = -5")
     assert (code, lines[-1]) == (0, "Insilico: no mistakes.")
@@ -240,6 +241,7 @@ def mutate(data, chance):
             holder[key] = deepcopy(chance.choice(ODD))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", shipped_ids())
 def test_a_mutated_ruleset_is_either_playable_or_refused(game):
     outcomes = set()

@@ -127,6 +127,7 @@ _JSON = st.recursive(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=60, derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 @given(_JSON, _TEXT)
 def test_no_input_is_a_server_error(api, value, text):

@@ -7,6 +7,8 @@ import pytest
 from hudserver.web.api.parsing import BODY_BYTES
 from tests.processes import ROOT, Service
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def service(tmp_path_factory):

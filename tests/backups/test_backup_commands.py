@@ -18,6 +18,7 @@ AVATARS = [f"{number:08}-1111-4111-8111-111111111111" for number in range(1, 13)
 POOL = 100_000
 
 
+@pytest.mark.slow
 def test_a_backup_among_concurrent_transfers_conserves_every_point(tmp_path, elsewhere):
     file, stop, answered = tmp_path / "live.backup", threading.Event(), []
     with Service(tmp_path, rate_limit=0, fsync="everysec") as service:

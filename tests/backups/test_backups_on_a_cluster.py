@@ -1,10 +1,14 @@
 from dataclasses import replace
 
+import pytest
+
 from hudserver.app import connect
 from hudserver.store.store import Store
 from tests.backups.stores import backed_up, held, restore
 from tests.scaling.stores import Cluster
 from tests.table import Table
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_backup_moves_from_one_redis_to_a_cluster_and_back(table, elsewhere, redis_client, tmp_path):

@@ -54,6 +54,7 @@ def test_a_lost_record_is_named_and_the_last_good_backup_brings_it_back(cli, tmp
     assert cli("backup last").exit_code == 0
 
 
+@pytest.mark.slow
 def test_the_daily_backup_keeps_the_good_files_and_still_copies_the_others(
     shared_redis, redis_client, tmp_path
 ):

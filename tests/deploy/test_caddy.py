@@ -17,6 +17,8 @@ from tests.deploy.programs import DEPLOY, caddy_environment, program
 from tests.processes import PATIENCE_SECONDS, Service, free_port, wait_until
 from tests.table import signed
 
+pytestmark = pytest.mark.slow
+
 HUD = "/hud/v1/main"
 ANN = "11111111-1111-4111-8111-111111111111"
 PLAIN = "text/plain; charset=utf-8"

@@ -2,6 +2,8 @@
 
 import pytest
 
+pytestmark = pytest.mark.slow
+
 DOCKER = """
 ! echo "$*" | grep -qsf "$INSTALL_ROOT/failing" || exit 1
 case "$*" in

@@ -7,6 +7,8 @@ import pytest
 
 from tests.deploy.programs import DEPLOY, program, run, write_script
 
+pytestmark = pytest.mark.slow
+
 OLD = [f"daily-2020-01-{day:02}-110000.backup" for day in range(1, 21)]
 
 

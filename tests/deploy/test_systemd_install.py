@@ -10,6 +10,8 @@ from tests.deploy.machine import PYTHON
 from tests.deploy.programs import DEPLOY, program, run, write_script
 from tests.processes import Service
 
+pytestmark = pytest.mark.slow
+
 OWN_SITE = "blog.example.org {\n\trespond hello\n}\n"
 
 

@@ -8,6 +8,8 @@ import pytest
 from tests.deploy.programs import DEPLOY, caddy_environment, program, run, write_script
 from tests.processes import ROOT
 
+pytestmark = pytest.mark.slow
+
 UNITS = sorted((DEPLOY / "systemd").glob("hudserver*.*"))
 
 

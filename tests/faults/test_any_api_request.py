@@ -12,6 +12,8 @@ from tests.cards import NEW
 from tests.processes import Service
 from tests.table import signed
 
+pytestmark = pytest.mark.slow
+
 MAIN = "/api/v1/communities/main"
 PLAYER, OTHER = (str(uuid.UUID(int=number, version=4)) for number in (1, 2))
 EXAMPLES = 8

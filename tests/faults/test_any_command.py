@@ -9,6 +9,8 @@ from hudserver.commands.terminal import COMMAND_LENGTH
 from hudserver.rules.loading import shipped_ids
 from tests.table import Table
 
+pytestmark = pytest.mark.slow
+
 NUMBERS = ["0", "1", "2", "-1", "+3", "1,000", "1.5", "1e9", "50%", "²", "٣", "１", "½", "9" * 19, "9" * 400]
 DICE = ["d6", "2d10+5", "0d0", "d%", "4d6kh3", "1d1!", "999d999", "d"]
 NAMES = ["ann", "bob", "Bob Resident", "gail", "near", "me", "all", "=", "=0123456789", "#", "#abcdef"]

@@ -13,6 +13,8 @@ import redis
 from tests.faults.traffic import CLIENTS, Traffic
 from tests.processes import Service, wait_until, wait_until_gone
 
+pytestmark = pytest.mark.slow
+
 # A fault can fall between two requests. It is then repeated, and the test fails if none ever hits.
 # Freezing Redis catches a commit in well under half of its strikes.
 MOST_STRIKES = 60

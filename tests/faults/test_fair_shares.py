@@ -14,6 +14,8 @@ from tests.processes import PATIENCE_SECONDS, Service, wait_until
 from tests.resending import ResendingClient
 from tests.table import Answer, lines_within_limits, signed
 
+pytestmark = pytest.mark.slow
+
 RATE_LIMIT = 60
 FLOOD_CONNECTIONS = 16
 

@@ -124,6 +124,7 @@ def echo(request):
     )
 
 
+@pytest.mark.slow
 def test_both_transports_carry_a_request_and_a_closed_port_is_a_499():
     server = make_server("127.0.0.1", 0, echo)
     code = f'llHTTPRequest("http://127.0.0.1:{server.port}/a", [HTTP_METHOD, "POST"], "é");'
@@ -141,6 +142,7 @@ def test_both_transports_carry_a_request_and_a_closed_port_is_a_499():
     assert run(code, events=events, transport=over_socket).heard == ["499"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("ci", "outcome"), [("", "Skipped: running LSL needs lummao"), ("1", "ModuleNotFoundError")]
 )

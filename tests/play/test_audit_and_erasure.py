@@ -62,6 +62,7 @@ def play_at_random(play, chance, steps):
         chance.choice(moves)(chance.getrandbits(32))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", shipped_ids())
 def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkeypatch):
     monkeypatch.setattr("tests.play.random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"})

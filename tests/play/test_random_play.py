@@ -7,6 +7,8 @@ from hypothesis.stateful import run_state_machine_as_test
 from hudserver.rules.loading import shipped_ids
 from tests.play.random_play import Play
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.mark.parametrize("game", shipped_ids())
 def test_random_play_keeps_every_promise(redis_client, game):

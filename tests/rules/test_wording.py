@@ -3,6 +3,8 @@ import subprocess
 import sys
 from collections import Counter
 
+import pytest
+
 from hudserver.rules.wording import every_phrase, rewording_faults
 from tests.processes import ROOT
 
@@ -20,6 +22,7 @@ def test_no_two_phrases_share_a_key():
     assert [key for key, count in Counter(declared_keys()).items() if count > 1] == []
 
 
+@pytest.mark.slow
 def test_every_phrase_can_be_reworded_in_a_process_that_has_imported_only_the_loader():
     program = (
         "import sys; from hudserver.rules.loading import examine\n"

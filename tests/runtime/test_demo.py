@@ -8,6 +8,8 @@ from hudserver.runtime.demo_script import offered_script
 from hudserver.services.hosting.samples import SAMPLES
 from tests.processes import Service, running_processes
 
+pytestmark = pytest.mark.slow
+
 
 def roll(service, secret):
     avatar = SAMPLES[0].key

@@ -120,6 +120,7 @@ def test_a_provider_that_hides_config_or_info_is_checked_as_far_as_it_allows(doc
         assert "does not say whether it evicts" in doctor(store.url, 0)
 
 
+@pytest.mark.slow
 def test_each_master_of_a_cluster_is_checked(doctor, tmp_path):
     with Cluster(tmp_path) as cluster:
         cluster.start()
@@ -160,6 +161,7 @@ def test_clock_skew_is_found(store, skew_seconds):
     assert ["clocks" in each.text for each in found if each.verdict == "problem"] == [True]
 
 
+@pytest.mark.slow
 def test_the_public_address_must_lead_to_this_very_store(store, doctor, server):
     with serving(create_app(store.server)) as ours, serving(create_app(server)) as another:
         output = doctor(store.url, 1, trying=ours)

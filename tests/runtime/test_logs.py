@@ -74,6 +74,7 @@ def play_through_secrets(service):
     return [*used, code, personal_key, link.rpartition("/")[2], cookie.partition("=")[2]]
 
 
+@pytest.mark.slow
 def test_the_most_verbose_log_explains_failures_and_holds_no_secret(tmp_path):
     (tmp_path / "sitecustomize.py").write_text(FAULTS)
     with ThrowawayRedis() as store:

@@ -2,6 +2,8 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from hudserver.app import connect
 from hudserver.store import keys
 from hudserver.store.store import Store
@@ -75,6 +77,7 @@ def test_a_duration_counts_in_every_bucket_from_its_own_up(server):
     assert found['requests_total{route="hud",status="other"}'] == 1
 
 
+@pytest.mark.slow
 def test_counts_cover_every_worker_and_outlive_them(tmp_path):
     with Service(tmp_path) as service:
 

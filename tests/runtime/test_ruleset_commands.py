@@ -1,7 +1,10 @@
+import pytest
 from click.testing import CliRunner
 
 from hudserver.cli import main
 from tests.processes import ThrowawayRedis
+
+pytestmark = pytest.mark.slow
 
 
 def test_a_file_is_applied_shown_and_rolled_back_and_founds_a_community(tmp_path):

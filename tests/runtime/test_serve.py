@@ -16,6 +16,8 @@ from hudserver.config import Config
 from hudserver.runtime.opening import open_server
 from tests.processes import Service, ThrowawayRedis, running_processes, wait_until, wait_until_gone
 
+pytestmark = pytest.mark.slow
+
 AVATAR = "11111111-1111-4111-8111-111111111111"
 CHARACTERS = "/api/v1/communities/main/characters"
 

@@ -11,6 +11,8 @@ import pytest
 
 from tests.processes import PATIENCE_SECONDS, ROOT, wait_until
 
+pytestmark = pytest.mark.slow
+
 PROGRAM = """
 import atexit, os, sys, time, types, flask
 from gunicorn.workers import gthread

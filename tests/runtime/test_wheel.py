@@ -1,7 +1,11 @@
 import subprocess
 import sys
 
+import pytest
+
 from tests.processes import ROOT, Service
+
+pytestmark = pytest.mark.slow
 
 
 def test_an_installed_wheel_serves_with_its_own_rulesets_and_scripts(tmp_path):

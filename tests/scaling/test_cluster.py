@@ -11,6 +11,8 @@ from tests.scaling.stores import Cluster
 from tests.table import Table
 from tests.visitor import Visitor
 
+pytestmark = pytest.mark.slow
+
 ONE_ON_EACH_NODE = ("b", "c", "a")
 LISTS_WITH_ANN = ("roster", "events", "events.csv", "scenes")
 OTHER_PAGES = ("", "charts", "fairness", "approvals", "catalogue")

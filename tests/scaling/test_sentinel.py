@@ -11,6 +11,8 @@ from tests.processes import Service, wait_until
 from tests.scaling.playing import TOKEN, Awards, answered, once_back, server_on
 from tests.scaling.stores import PASSWORD, Watched
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture
 def watched(tmp_path):

@@ -10,6 +10,8 @@ import requests
 from tests.processes import Service, ThrowawayRedis
 from tests.scaling.playing import GM, MAIN, TOKEN, Awards
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def servers(tmp_path_factory):

@@ -1,10 +1,14 @@
 """The operator's commands on a cluster."""
 
+import pytest
+
 from hudserver.app import connect
 from tests.processes import Service
 from tests.scaling.playing import server_on
 from tests.scaling.stores import Cluster
 from tests.table import Table
+
+pytestmark = pytest.mark.slow
 
 
 def test_backup_restore_and_audit_reach_the_communities_on_every_node(tmp_path):

@@ -221,6 +221,7 @@ def test_an_exported_card_reads_back_the_same(game):
             assert getattr(card.sheet.character, part) == getattr(sheet.character, part)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", shipped_ids())
 def test_any_text_is_refused_or_gives_a_sheet_that_can_be_audited_shown_and_written(game):
     rules, rng, returned = rules_of(game), random.Random(6), 0
