@@ -9,9 +9,11 @@ import pytest
 
 import hudserver
 from hudserver.services.game import Game
+from hudserver.services.hosting import communities
 from hudserver.services.server import Server
 from hudserver.store.store import Store
-from tests.applications import reused
+from tests.api.calls import TOKEN
+from tests.applications import application, reused
 from tests.declarations import undeclared
 from tests.processes import ThrowawayRedis
 from tests.table import Clock, Table, TableDice
@@ -27,6 +29,11 @@ def load_every_module():
     for module in pkgutil.walk_packages(hudserver.__path__, "hudserver."):
         if module.name != "hudserver.__main__":
             importlib.import_module(module.name)
+
+
+def pytest_itemcollected(item):
+    if "chromium" in item.fixturenames:
+        item.add_marker(pytest.mark.slow)
 
 
 def pytest_collection_finish():
@@ -77,6 +84,22 @@ def server(redis_client):
 def table(server):
     """The community `main`, on the Insilico rules."""
     return Table(server)
+
+
+@pytest.fixture
+def visitor(server):
+    """A client with no token, on a server that has the community `club`."""
+    server.admin_token = TOKEN
+    communities.create(server, "club", "insilico")
+    return application(server).test_client()
+
+
+@pytest.fixture
+def api(visitor):
+    """The same, with the operator's token."""
+    client = visitor.application.test_client()
+    client.environ_base["HTTP_AUTHORIZATION"] = f"Bearer {TOKEN}"
+    return client
 
 
 @pytest.fixture(scope="module")

@@ -2,6 +2,8 @@ import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from hudserver.app import connect
 from hudserver.store import keys
 from hudserver.store.store import Store
@@ -9,7 +11,7 @@ from hudserver.web.application import create_app
 from hudserver.web.counters import Counters
 from tests.conftest import ADMIN_TOKEN
 from tests.processes import Service, wait_until
-from tests.runtime.test_logs import logged
+from tests.runtime.logs import logged
 
 
 def bearer(token):
@@ -75,6 +77,7 @@ def test_a_duration_counts_in_every_bucket_from_its_own_up(server):
     assert found['requests_total{route="hud",status="other"}'] == 1
 
 
+@pytest.mark.slow
 def test_counts_cover_every_worker_and_outlive_them(tmp_path):
     with Service(tmp_path) as service:
 
