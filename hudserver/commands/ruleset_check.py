@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from difflib import get_close_matches
+from itertools import islice
 from typing import Any
 
 from hudserver.commands.registry import every_command, take_command
 from hudserver.commands.words import Words
 from hudserver.dice.notation import leading_dice
 from hudserver.errors import Refusal
+from hudserver.rules.inventory import item_label
 from hudserver.rules.loading import Examined, InvalidRuleset, examine
-from hudserver.rules.names import did_you_mean, fold
+from hudserver.rules.names import did_you_mean, fold, key_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.ruleset_file import RulesetFile, laid_over, sound_part
-from hudserver.rules.schema import Mistake, Reader
+from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader, joined
 from hudserver.text import one_line
 
 _ROLLING_COMMANDS = ("roll", "test")
 _LONGEST_NAME_WORDS = 6
+_MISSPELT = 0.8
 
 
 @dataclass(frozen=True)
@@ -38,9 +42,8 @@ def inspect_file(source: bytes | str) -> Inspection:
 
 def inspect_data(data: dict[str, Any]) -> Examined:
     found = examine(data)
-    return Examined(
-        found.rules, [*found.mistakes, *_clashes(found.rules), *_dead_buttons(found)], found.intact
-    )
+    mistakes = [*found.mistakes, *_clashes(found.rules), *_misspelt_items(found.rules), *_dead_buttons(found)]
+    return Examined(found.rules, mistakes, found.intact)
 
 
 def checked_file(source: bytes | str) -> RulesetFile:
@@ -58,6 +61,32 @@ def _clashes(rules: Ruleset) -> Iterator[Mistake]:
         if each.one_of and (rival := first.setdefault(each.one_of, each.key)) != each.key:
             problem = f"This clashes with mechanics.{rival}: both are rules for {each.one_of}. Keep only one."
             yield Mistake(f"mechanics.{each.key}", problem)
+
+
+def _misspelt_items(rules: Ruleset) -> Iterator[Mistake]:
+    """A new price under a misspelt key would put a useless item on sale. Only a new file is refused for it."""
+    tables = rules.data.get("items")
+    if not isinstance(tables, dict):
+        return
+    bare = {
+        key_of(written): written
+        for written, item in tables.items()
+        if isinstance(item, dict) and [*map(key_of, item)] == ["price"]
+    }
+    others = [key for key in rules.spec.items if key not in bare]
+    names = {name: key for key in others for name in (key, item_label(rules, key))}
+    by_letters = {_letters(name): key for name, key in names.items()}
+    for key, written in islice(bare.items(), MAX_MISTAKES):
+        if alike := get_close_matches(_letters(key), by_letters, 1, _MISSPELT):
+            yield Mistake(
+                joined("items", written),
+                f"This is a new item with a price and nothing else. Did you mean {by_letters[alike[0]]}? "
+                "If it is meant to be new, give it a label or a text.",
+            )
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, fold(name)))
 
 
 def _dead_buttons(found: Examined) -> Iterator[Mistake]:

@@ -8,6 +8,8 @@ from msgspec.structs import replace
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.features.combat.rules import BACKFIRE
+from hudserver.features.effects.rules.bearing import require_unbarred
+from hudserver.features.effects.rules.effect import ATTACK
 from hudserver.features.scenes.service import turns
 from hudserver.loader import Hook
 from hudserver.rules.ruleset import Ruleset
@@ -64,6 +66,7 @@ def _way_in(rules: Ruleset) -> WayOfAttacking | None:
 
 def require_opponent(game: Game, sheet: Sheet, target: Sheet) -> None:
     fighters = turns.require_turn(game, sheet).fight.fighters
+    require_unbarred(sheet, ATTACK)
     if target.id not in fighters:
         raise Refusal(f"{target.name} has not joined this fight.")
     if fighters[target.id].out:

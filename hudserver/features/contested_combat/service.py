@@ -12,6 +12,9 @@ from hudserver.features.combat.service import (
 )
 from hudserver.features.contested_combat.rules import attacks
 from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
+from hudserver.features.effects.rules.attacks import taker
+from hudserver.features.effects.rules.bearing import require_unbarred
+from hudserver.features.effects.rules.effect import FLEE
 from hudserver.features.scenes.rules.fights import Attack
 from hudserver.features.scenes.service import turns
 from hudserver.rules.actions import Action
@@ -35,18 +38,19 @@ def attack(
     comment: str = "",
 ) -> list[Event]:
     require_opponent(game, sheet, target)
-    fighter = turns.require_turn(game, sheet).fight.fighters[sheet.id]
+    arena = turns.require_turn(game, sheet)
+    fighter = arena.fight.fighters[sheet.id]
     comment = checked(comment, "comment", required=False)
     if sum(amount for _, amount in modifiers) > (most := sheet.rules.need(ContestedCombat).most_bonus):
         raise Refusal(f"An attacker can claim a bonus of at most +{most}.")
     arm = next((each for each in attacks.arms(sheet) if each.slot == slot), None)
     if arm is None:
         raise Refusal(f"{sheet.name} does not have that weapon equipped. Equipping it takes this turn.")
-    outcome = attacks.attack(sheet, target, arm, game.moment, difficulty, modifiers, aside(comment))
+    defender, guarding = taker(arena, sheet, target)
+    outcome = attacks.attack(sheet, defender, arm, game.moment, difficulty, modifiers, aside(comment))
     fighter.last_attack = Attack(target.id, slot, difficulty or "", sum(amount for _, amount in modifiers))
-    event = game.record(
-        "attack", outcome.text, about=[sheet, target], reason=comment, test=outcome.test, facts=outcome.facts
-    )
+    text, about = ". ".join([*guarding, outcome.text]), [sheet, defender, target]
+    event = game.record("attack", text, about=about, reason=comment, test=outcome.test, facts=outcome.facts)
     return [event, *turns.spend_action(game, sheet)]
 
 
@@ -54,6 +58,7 @@ def escape(game: Game, sheet: Sheet) -> list[Event]:
     arena = turns.require_turn(game, sheet)
     # One who has fallen in a shared turn may still strike back, but cannot run.
     sheet.require_able(Action.FIGHT)
+    require_unbarred(sheet, FLEE)
     if not arena.opponents(sheet):
         raise Refusal("Nobody is left to escape from. Choose Turn to end the fight.")
     outcome = attacks.escape(arena, sheet)

@@ -14,6 +14,9 @@ from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.battles.rules import stakes
 from hudserver.features.battles.rules.strikes import Strike, StrikeRule, StrikeUnderWay
 from hudserver.features.battles.rules.transformation import Transformation, in_frenzy
+from hudserver.features.effects.rules.attacks import aftermath, taker
+from hudserver.features.effects.rules.bearing import bar
+from hudserver.features.effects.rules.effect import ATTACK, FLEE
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.health.rules.knockout import Knockout
 from hudserver.features.scenes.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
@@ -134,10 +137,11 @@ class Battles(FightRules, kw_only=True):
         costs = list(abilities.price(sheet, move))
         paid = abilities.pay(sheet, move)
         spare = self.too_hurt_to_spar if arena.fight.kind == SPAR else None
+        target, guarding = taker(arena, sheet, target)
         attack = StrikeUnderWay(self.attack, sheet, target, move, self.health, spare)
         blow, landed = attack.resolve(arena.moment)
         strike = attack.told(blow, comment)
-        said = [strike.text]
+        said = [*guarding, strike.text, *attack.protection_notes]
         if landed:
             victim = landed.victim
             phrase = STRUCK if victim is target and landed.taken == blow.damage else wording.DAMAGE
@@ -145,6 +149,8 @@ class Battles(FightRules, kw_only=True):
             if attack.spent:
                 arena.fight.fighters[victim.id].out = DEFEATED
                 said.append(rules.say(SPENT, name=victim.name))
+        hit = landed is not None and landed.victim is target
+        said += aftermath(sheet, target, move.effect if hit else None, arena.moment)
         return strike, [*said, *(self._drain(arena, sheet, costs, brief=True) if ends_turn else paid)]
 
     def start(self, arena: Arena) -> Iterable[str]:
@@ -218,6 +224,8 @@ class Battles(FightRules, kw_only=True):
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
         if in_frenzy(sheet):
             return sheet.barred(Action.CHOOSE_MOVE)
+        if move == "flee" and (reason := bar(sheet, FLEE)):
+            return reason
         if move == "flee" and arena.fight.state.get("no_fleeing"):
             return "Nobody can flee from this fight."
         if move == "yield" and not self.terms(arena.fight).may_yield:
@@ -307,7 +315,8 @@ class Battles(FightRules, kw_only=True):
         abilities, dice = arena.rules.need(Abilities), arena.moment.dice
         # Also the turn in which a frenzy ends is free of the drain.
         arena.fight.state["drained_turn"] = arena.fight.turn
-        if moves := [move for move in abilities.attacks(sheet) if not abilities.why_not(sheet, move)]:
+        moves = [move for move in abilities.attacks(sheet) if not abilities.why_not(sheet, move)]
+        if moves and not bar(sheet, ATTACK):
             move = any_of(moves, dice)
             target = any_of([each for each in self._able(arena) if each.id != sheet.id], dice)
             yield from self.strike(arena, sheet, target, move)[1]

@@ -9,6 +9,7 @@ from hudserver.dice.notation import Notation
 from hudserver.dice.source import Dice
 from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.combat.rules import BACKFIRE, AttackUnderWay, Blow, Clash
+from hudserver.features.effects.rules.attacks import softened
 from hudserver.rules.fields import Spec, ValueKey
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet
@@ -36,6 +37,7 @@ class Strike:
     evasion_die: int
     damage: int
     text: str
+    defender: str = ""
 
 
 class StrikeRule(Spec):
@@ -89,6 +91,7 @@ class StrikeUnderWay(AttackUnderWay):
         super().__init__(sheet, target, move.damage, sheet.value(move.attribute), pool)
         self.rule, self.move, self.spare, self.spent = rule, move, spare, False
         self.accuracy, self.evasion = sheet.value(rule.accuracy) + move.accuracy, target.value(rule.evasion)
+        self.protection_notes: list[str] = []
 
     def clash(self, dice: Dice) -> Clash:
         rule = self.rule
@@ -97,6 +100,7 @@ class StrikeUnderWay(AttackUnderWay):
         return Clash(outcome, die, evasion_die, {MISS: 0, CRITICAL: rule.critical_multiplier}.get(outcome, 1))
 
     def protect(self, victim: Sheet, damage: int) -> int:
+        damage, self.protection_notes = softened(victim, damage)
         self.spent = self.spare is not None and self.spare(victim, damage)
         return min(damage, victim.value(self.pool) - 1) if self.spent else damage
 
@@ -118,7 +122,7 @@ class StrikeUnderWay(AttackUnderWay):
             evasion_dice=f"{evasion_die}{evasion:+}",
             result=rules.say(OUTCOMES[clash.outcome], damage=working, total=blow.damage),
         )
-        return Strike(clash.outcome, die, evasion_die, blow.damage, text)
+        return Strike(clash.outcome, die, evasion_die, blow.damage, text, self.defender.id)
 
 
 def _plus(amount: int) -> str:

@@ -51,12 +51,12 @@ def attack(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "
     facts = {
         "outcome": strike.outcome,
         "move": move.key,
-        "defender": target.id,
+        "defender": strike.defender,
         "attack_die": strike.die,
         "defence_die": strike.evasion_die,
         "damage": strike.damage,
     }
-    return _act(game, "attack", said, [sheet, target], comment, facts)
+    return _act(game, "attack", said, [sheet, arena.sheets[strike.defender], target], comment, facts)
 
 
 def invoke(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "") -> list[Event]:

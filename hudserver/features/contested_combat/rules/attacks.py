@@ -8,6 +8,7 @@ from hudserver.errors import Refusal
 from hudserver.features.combat.rules import AttackUnderWay, Clash
 from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
 from hudserver.features.contests.rules.contests import winner
+from hudserver.features.effects.rules.attacks import aftermath, softened
 from hudserver.features.gear.rules import armour
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena
 from hudserver.rules.character import Item
@@ -108,7 +109,9 @@ class _ContestedAttack(AttackUnderWay):
             self.armour_notes.append(say(SOAKED, armour=soaked.piece.label, amount=soaked.amount))
             if soaked.broke:
                 self.armour_notes.append(say(BROKEN, armour=soaked.piece.label))
-            return damage - soaked.amount
+            damage -= soaked.amount
+        damage, notes = softened(victim, damage)
+        self.armour_notes += notes
         return damage
 
 
@@ -153,6 +156,7 @@ def attack(
     else:
         phrase = {"misfire": MISFIRE, "miss": MISS, "deadlock": DEADLOCK}[outcome]
         notes.append(rules.say(phrase, weapon=arm.label))
+    notes += aftermath(attacker, defender, weapon.effect if landed else None, moment)
     if arm.item and weapon.capacity and outcome != "misfire":
         arm.item.shots_fired += 1
         if arm.item.shots_fired == weapon.capacity:

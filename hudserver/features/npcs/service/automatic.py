@@ -6,6 +6,8 @@ from contextlib import contextmanager
 from hudserver.dice.source import any_of
 from hudserver.errors import Refusal
 from hudserver.features.combat import service as combat
+from hudserver.features.effects.rules.bearing import bar
+from hudserver.features.effects.rules.effect import ATTACK
 from hudserver.features.gear.rules import goods
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.gear.service import gear
@@ -76,7 +78,7 @@ def _take_turn(game: Game, scene: Scene, sheet: Sheet) -> list[Event]:
 def _act(game: Game, arena: Arena, sheet: Sheet) -> list[Event]:
     usable = [each for each in combat.at_hand(sheet) if not each.empty or _can_reload(sheet, each.key)]
     targets = [each for each in arena.opponents(sheet) if not arena.mechanic.is_out(arena.fight, each)]
-    if not usable or not targets:
+    if not usable or not targets or bar(sheet, ATTACK):
         return fights.pass_turn(game, sheet)
     means = max(usable, key=lambda each: (each.usual_damage, not each.empty))
     if means.empty:
