@@ -30,6 +30,7 @@ _NEARLY_SIGNED = re.compile(r"[+-] ?\d")
 _BRACKETED = re.compile(r"[(\[{] ?([^()\[\]{}]+?) ?[)\]}],?(?: |$)")
 _JOINED_MODIFIER = re.compile(r"(?<=[^\W\d])(?=[+-]\d|[(\[])")
 _ONLY_NUMBERS = re.compile(r"[-+(]?\d")
+_ADVANTAGE = re.compile(r"(?:with )?(?:(dis)(?:adv|advantage)?|adv|advantage)[,.]?(?: (?!of\b)|$)")
 _LOOSE_DIFFICULTIES = ("easy", "hard", "very")
 _MOST_MODIFIERS = 8
 _MISSPELT = 0.84
@@ -98,6 +99,8 @@ def ask_terms(call: Call, sheet: Sheet, key: str, first: Sequence[Option] = (), 
     options = [
         call.option(label_of(name), name, _odds_line(prepare(sheet, key, name))) for name in test.difficulties
     ] or [call.option("Roll", "+0", _odds_line(prepare(sheet, key)))]
+    if test.advantage:
+        options += advantage_options(call)
     options.append(Option(OTHER, call.step.text, asks="Type a modifier, such as +10 or -15.", raw=True))
     for fixed in _named_difficulties(call.game):
         # One that is for another skill, or from another ladder, is left off the menu.
@@ -107,6 +110,13 @@ def ask_terms(call: Call, sheet: Sheet, key: str, first: Sequence[Option] = (), 
     if not targets:
         options = [replace(each, detail="") for each in options]
     call.ask(f"{sheet.rules.label(key)}: how hard is it?", [*first, *options])
+
+
+def advantage_options(call: Call) -> list[Option]:
+    return [
+        call.option("Advantage", "adv", "the better of two rolls"),
+        call.option("Disadvantage", "dis", "the worse of two rolls"),
+    ]
 
 
 def read_test(call: Call, prompt: str, sheet: Sheet) -> tuple[str, Terms]:
@@ -139,6 +149,9 @@ def read_terms(call: Call, rules: Ruleset, *, named: bool = True) -> Terms:
             continue
         elif terms.difficulty is None and (name := _read_difficulty(call, rules)):
             terms.difficulty = name
+        elif advantage := _ADVANTAGE.match(text):
+            terms.advantage = max(-1, min(1, terms.advantage + (-1 if advantage[1] else 1)))
+            words.text = words.text[advantage.end() :]
         else:
             _refuse_misread_terms(words, rules)
             break
@@ -165,8 +178,8 @@ def _refuse_misread_terms(words: Words, rules: Ruleset) -> None:
 
 
 def starts_terms(text: str, rules: Ruleset) -> bool:
-    """Whether the text begins with a modifier, a target or a difficulty word."""
-    if _SIGNED.match(plain(text)) or _TARGET.match(plain(text)):
+    """Whether the text begins with a modifier, a target, advantage or a difficulty word."""
+    if any(pattern.match(plain(text)) for pattern in (_SIGNED, _TARGET, _ADVANTAGE)):
         return True
     return any(key_of(phrase) in difficulty_words(rules) for phrase, _ in Words(text).phrases(3))
 
@@ -225,7 +238,10 @@ def _rating(sheet: Sheet, rule: ValueRule) -> str:
 def _odds_line(attempt: Attempt) -> str:
     if attempt.bonus is None:
         return f"target {attempt.target}"
-    return f"{attempt.test.dice} {attempt.bonus:+} against {attempt.target}"
+    dice = (
+        f"{attempt.dice} {attempt.bonus:+}" if attempt.bonus or not attempt.test.kind else str(attempt.dice)
+    )
+    return f"{dice} against {attempt.target}" if attempt.has_target else dice
 
 
 def read_recipients(call: Call, prompt: str) -> list[Sheet]:

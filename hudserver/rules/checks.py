@@ -254,7 +254,10 @@ class Subject:
         advantage: int = 0,
     ) -> Attempt:
         test, parts = self.test, [self.title]
-        score = self._worked_out(scoring) if (scoring := test.scoring()) else self.value
+        # Dice such as (value)d6 have used the value already.
+        score = 0 if "value" in test.dice.names else self.value
+        if scoring := test.scoring():
+            score = self._worked_out(scoring)
         if difficulty := test.aliases.get(difficulty or "", difficulty) or test.default:
             if difficulty not in test.difficulties:
                 known = listed([label_of(name).lower() for name in test.difficulties], "or") or "+N or -N"

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from hudserver.loader import load
-from hudserver.rules.character import SENT_BACK, Condition
+from hudserver.rules.character import SENT_BACK, Character, Condition
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.sheet import Sheet
 
@@ -18,6 +18,7 @@ class OnTime:
     """
 
     told: Callable[[Sheet, str], str]
+    is_due: Callable[[Character, Condition, int], bool] = lambda _, condition, now: condition.until <= now
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,8 @@ def _is_orphan(sheet: Sheet, kind: ConditionKind) -> bool:
 
 def _end_those_due(sheet: Sheet, now: int) -> Iterator[str]:
     for key, kind in _kinds_on(sheet):
-        if isinstance(kind.ends, OnTime) and sheet.character.conditions[key].until <= now:
+        condition = sheet.character.conditions[key]
+        if isinstance(kind.ends, OnTime) and kind.ends.is_due(sheet.character, condition, now):
             del sheet.character.conditions[key]
             yield kind.ends.told(sheet, key.removeprefix(kind.name))
         elif _is_orphan(sheet, kind):

@@ -2,7 +2,19 @@
 
 from typing import Annotated
 
-from hudserver.rules.fields import Amount, Label, Modifiers, OwnDice, PoolKey, Price, Spec, ValueKey
+from hudserver.errors import Refusal
+from hudserver.rules.fields import (
+    Amount,
+    EffectKey,
+    Label,
+    Modifiers,
+    OwnDice,
+    PoolKey,
+    Price,
+    Spec,
+    ValueKey,
+)
+from hudserver.rules.lengths import LONGEST_SECONDS, Length
 from hudserver.rules.schema import Bounds, Key, Ref
 
 DamageType = Annotated[str, Ref("damage_types")]
@@ -18,6 +30,8 @@ class Weapon(Spec):
     piercing: bool = False
     capacity: Amount = 0
     ammo_price: Price = {}
+    # Given to whoever it hits.
+    effect: EffectKey | None = None
 
 
 class Armour(Spec):
@@ -37,10 +51,19 @@ class Armour(Spec):
 
 
 class Boost(Spec):
-    """What using an item adds for a while."""
+    """What using an item adds for a while. `lasts` takes the place of `seconds`."""
 
     modifiers: Modifiers
-    seconds: Annotated[int, Bounds(1, 30 * 86_400)]
+    seconds: Annotated[int, Bounds(1, LONGEST_SECONDS)] = 0
+    lasts: Label = ""
+
+    def __post_init__(self) -> None:
+        if not self.length:
+            raise Refusal('This is required, unless there is a length such as lasts = "1h".', field="seconds")
+
+    @property
+    def length(self) -> Length:
+        return Length.parse(self.lasts, "lasts") if self.lasts else Length(self.seconds)
 
 
 class ItemSpec(Spec):
@@ -65,6 +88,8 @@ class ItemSpec(Spec):
     boost: Boost | None = None
     weight: Amount = 0
     tags: list[Key] = []
+    effect: EffectKey | None = None
+    cures: Annotated[list[EffectKey], Bounds(maximum=20)] = []
 
     @property
     def equippable(self) -> bool:
@@ -73,7 +98,7 @@ class ItemSpec(Spec):
 
     @property
     def usable(self) -> bool:
-        return bool(self.restores or self.boost)
+        return bool(self.restores or self.boost or self.effect or self.cures)
 
     @property
     def augments(self) -> bool:

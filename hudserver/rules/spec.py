@@ -10,7 +10,17 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.loader import by_key
-from hudserver.rules.fields import LARGEST_VALUE, FixedDice, Label, Modifiers, OfValue, OwnDice, PoolKey, Spec, ValueKey
+from hudserver.rules.fields import (
+    LARGEST_VALUE,
+    FixedDice,
+    Label,
+    Modifiers,
+    OfValue,
+    OwnDice,
+    PoolKey,
+    Spec,
+    ValueKey,
+)
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import key_of, listed
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref, Variables
@@ -65,6 +75,10 @@ class Pool(Spec):
     min: Annotated[int, Bounds(-LARGEST_VALUE, 0)] = 0
     takes_damage: bool = True
     steady: bool = False
+    # What comes back by itself, and how often.
+    regain: Literal["all"] | Formula | None = None
+    every: Literal["hour", "day", "week"] = "day"
+    regain_from_zero: bool = True
 
 
 class Throw(NamedTuple):

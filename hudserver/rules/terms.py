@@ -77,7 +77,9 @@ class Terms:
         if self.only_for not in (None, key, rules.values[key].parent):
             needed = rules.label(self.only_for or "")
             raise Refusal(f"{quoted(self.obstacle)} is a test of {needed}, not {rules.label(key)}.")
-        return prepare(sheet, key, self.difficulty, self.modifiers, self.target, self.obstacle, self.advantage)
+        return prepare(
+            sheet, key, self.difficulty, self.modifiers, self.target, self.obstacle, self.advantage
+        )
 
 
 class Plan(msgspec.Struct, omit_defaults=True):

@@ -62,11 +62,10 @@ def play_at_random(play, chance, steps):
         chance.choice(moves)(chance.getrandbits(32))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", shipped_ids())
 def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkeypatch):
-    monkeypatch.setattr(
-        "tests.play.test_random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"}
-    )
+    monkeypatch.setattr("tests.play.random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"})
     play, chance = Play(redis_client, game, set()), random.Random(7)
     table, (quillon, bob, _, gm) = play.table, play.players
     quillon.ok(f"pair {table.run(lambda game: roles.grant(game, quillon.key, 'admin')).pairing_code}")

@@ -9,7 +9,9 @@ from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.dice.notation import BadDice, Lookup, Notation, split_dice
+from hudserver.errors import Refusal
 from hudserver.features.odds import rules as odds
+from hudserver.rules.names import label_of
 from hudserver.services.rolls import lookup_for
 
 _AT_LEAST = re.compile(r"^(?:vs\.?|against|target|at least|>=|≥) ?|(?<=\d)(?:\+| or more)$", re.IGNORECASE)
@@ -90,8 +92,13 @@ def _of_test(call: Call) -> None:
     key, terms = read_test(call, "The odds of what?", sheet)
     call.done()
     attempt = terms.attempt(sheet, key)
+    if not attempt.has_target:
+        raise Refusal(f"{attempt.title} has no number to reach. Give one, as in “odds {key} vs 12”.")
     chances = odds.of_test(attempt)
     text = f"{attempt.title}, against {attempt.target}: success {odds.as_text(chances.success)}"
+    if bands := odds.of_each_band(attempt):
+        shares = (f"{label_of(name).lower()} {odds.as_text(chance)}" for name, chance in bands.items())
+        text = f"{attempt.title}: {', '.join(shares)}"
     if chances.critical_success or chances.critical_failure:
         text += f", critical success {odds.as_text(chances.critical_success)}"
         text += f", critical failure {odds.as_text(chances.critical_failure)}"

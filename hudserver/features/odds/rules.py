@@ -1,12 +1,13 @@
 """Exact chances, counted over every way that the dice can fall."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass
 from fractions import Fraction
 
 from hudserver.dice.notation import Lookup, Notation
-from hudserver.rules.checks import Attempt
+from hudserver.rules.checks import Attempt, TestResult
+from hudserver.rules.spec import MOST_REROLLS
 
 _LARGEST_DENOMINATOR_SHOWN = 10**9
 _MOST_COUNTS_SHOWN = 8
@@ -23,16 +24,43 @@ class Odds:
 
 
 def of_test(attempt: Attempt) -> Odds:
-    ways: Counter[tuple[bool, bool]] = Counter()
-    for die, count in attempt.test.dice.outcomes().items():
-        result = attempt.judge(die)
-        ways[result.success, result.critical] += count
-    every = ways.total()
-    return Odds(
-        Fraction(ways[True, False] + ways[True, True], every),
-        Fraction(ways[True, True], every),
-        Fraction(ways[False, True], every),
-    )
+    chances: defaultdict[tuple[bool, bool], Fraction] = defaultdict(Fraction)
+    for result, chance in of_each_result(attempt):
+        chances[result.success, result.critical] += chance
+    return Odds(chances[True, False] + chances[True, True], chances[True, True], chances[False, True])
+
+
+def of_each_band(attempt: Attempt) -> dict[str, Fraction]:
+    """From worst to best. Empty for a test that has none."""
+    chances = {name: Fraction(0) for name, _ in attempt.test.named_bands()}
+    for result, chance in of_each_result(attempt) if chances else ():
+        chances[result.band or ""] += chance
+    return chances
+
+
+def of_each_result(attempt: Attempt) -> list[tuple[TestResult, Fraction]]:
+    """After advantage, and after any tie has been rolled again."""
+    ways = attempt.dice.outcomes()
+    every, passed, found = sum(ways.values()), 0, []
+    # What the dice's own notation adds to their faces, as in 1d20+2.
+    sample = attempt.dice.roll(_LowFaces())
+    added = sample.total - (sample.natural or 0)
+    for die in sorted(ways, reverse=attempt.leaning < 0):
+        chance = Fraction(ways[die], every)
+        if attempt.leaning:
+            chance = Fraction((passed + ways[die]) ** 2 - passed**2, every**2)
+        passed += ways[die]
+        found.append((attempt.judge(die, die - added), chance))
+    tie = sum(chance for result, chance in found if result.tie) if attempt.ties == "reroll" else 0
+    tries = sum(tie**count for count in range(MOST_REROLLS + 1))
+    return [
+        (result, chance * (tie**MOST_REROLLS if tie and result.tie else tries)) for result, chance in found
+    ]
+
+
+class _LowFaces:
+    def roll(self, sides: int) -> int:
+        return 1
 
 
 def of_reaching(dice: Notation, least: int, lookup: Lookup | None = None) -> Fraction:

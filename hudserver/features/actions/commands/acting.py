@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from hudserver.commands.arguments import clicking, has_character
+from hudserver.commands.arguments import advantage_options, clicking, has_character
 from hudserver.commands.call import Call, Choice, announce
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import Command, command, declared_command, own_commands
@@ -73,8 +73,7 @@ def act(call: Call) -> None:
 def with_advantage(call: Call) -> None:
     """The main attack, after asking for its advantage."""
     if not call.words:
-        options = [call.option("Advantage", "adv"), call.option("Disadvantage", "dis")]
-        call.ask("What does the situation give the attack?", options)
+        call.ask("What does the situation give the attack?", advantage_options(call))
     attack(call)
 
 
@@ -158,7 +157,9 @@ def _commands(rules: Ruleset) -> Iterator[Command]:
     """A player's command keeps its name, and `act` then reaches the action. A GM's command shares its name."""
     fights = rules.find(Fights)
     for key, action in fights.catalogue.items() if fights else ():
-        rivals = {fold(n): declared_command(fold(n), rules) for n in (key, action.named(key), *action.aliases)}
+        rivals = {
+            fold(n): declared_command(fold(n), rules) for n in (key, action.named(key), *action.aliases)
+        }
         names = [name for name, rival in rivals.items() if rival is None or rival.role > Role.PLAYER]
         arguments = '["COMMENT"]' if action.aim(rules) == "self" else '[WHO] ["COMMENT"]'
         summary = _summary(rules, action)

@@ -64,10 +64,10 @@ def read_wanted(call: Call, sheet: Sheet, key: str, action: ActionSpec, arena: A
             wanted.targets.append(sheet)
         elif action.targets > 1 and call.flag("all", "everyone"):
             wanted.everyone = True
-        elif call.flag("and", "&", ",", "on") or skip_filler(call, weapons):
-            continue
         elif words.text[0] in "+-−–" or words.peek().isdigit() or starts_terms(words.text, sheet.rules):
             wanted.terms = _more_terms(call, sheet, wanted.terms)
+        elif call.flag("and", "&", ",", "on") or skip_filler(call, weapons):
+            continue
         elif room and (words.text[0] not in '"“' or _names_someone(call)):
             wanted.targets.append(call.who("On whom?"))
         elif not wanted.comment and (text := words.quoted()) is not None:

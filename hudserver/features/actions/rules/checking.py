@@ -9,6 +9,7 @@ from hudserver.dice.notation import Notation
 from hudserver.features.actions.rules.resolving import ActionUnderWay, Deed, test_of, usual_pool
 from hudserver.features.actions.rules.scope import TARGET, known_names
 from hudserver.features.actions.rules.spec import OUTCOMES, ActionSpec
+from hudserver.features.effects.rules.effect import effects_in
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
@@ -35,9 +36,6 @@ def mistakes(fights: Fights, rules: Ruleset) -> Iterator[Mistake]:
         yield Mistake("main_attack", "This must be an action whose target is an enemy.")
     if "attack" in fights.catalogue and fights.attack_key(rules) != "attack":
         yield Mistake("actions.attack", "“attack” always runs the main attack. Give this one another name.")
-    for place, dice in (("initiative", fights.initiative), ("unarmed", fights.unarmed)):
-        for name in sorted(dice.names - rules.values.keys()) if dice else ():
-            yield Mistake(place, f"“{name}” is not one of the values.{did_you_mean(name, rules.values)}")
     if fights.together and fights.initiative:
         yield Mistake("together", "Fighters who act together have no initiative. Keep only one of the two.")
 
@@ -55,6 +53,8 @@ def _formulas(action: ActionSpec, rules: Ruleset) -> Iterator[Mistake]:
         weapon = {"weapon", "weapon.damage"} & formula.names - rules.values.keys()
         if place in _WITHOUT_DICE and (formula.has_dice or weapon):
             yield Mistake(place, "This cannot have dice in it. Dice go in “roll” and “against”.")
+        if divisor := formula.unsafe_divisor():
+            yield Mistake(place, f"This divides by {divisor}, which could be 0. Write max(1, {divisor}).")
         if formula.repeats > 1 or formula.goal:
             yield Mistake(place, "This must come to one number, so it cannot repeat or compare its total.")
 
@@ -144,7 +144,7 @@ def _harmless(fights: Fights, key: str, action: ActionSpec, rules: Ruleset) -> s
 
 
 def _effects_hurt(rules: Ruleset) -> bool:
-    return any("damage" in table for table in rules.mechanic_tables()["effects"].get("effects", {}).values())
+    return any(each.damage for each in effects_in(rules).values())
 
 
 def _can_be_positive(damage: Notation | None) -> bool:
@@ -183,6 +183,8 @@ def cautions(fights: Fights, rules: Ruleset) -> Iterator[Mistake]:
             yield Mistake(f"actions.{key}.needs_item", f"The catalogue has no such item.{hint}")
     attacks = [each for each in fights.catalogue.values() if each.hurts and each.aim(rules) == "enemy"]
     if attacks and all(each.uses or each.cost for each in attacks):
-        yield Mistake("actions", "Every attack has a cost or limited uses, so a fight can run out of attacks.")
+        yield Mistake(
+            "actions", "Every attack has a cost or limited uses, so a fight can run out of attacks."
+        )
     elif attacks and all(each.when == "outside_fights" for each in attacks):
         yield Mistake("actions", "No attack can be used in a fight with turns.")

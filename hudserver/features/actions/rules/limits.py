@@ -7,6 +7,7 @@ import msgspec
 from hudserver.features.actions.rules.spec import ActionSpec
 from hudserver.features.combat.rules import COOLDOWN
 from hudserver.features.effects import rules as effects
+from hudserver.features.effects.rules.effect import ATTACK, FLEE, effect_label
 from hudserver.rules.character import Condition
 from hudserver.rules.conditions import Kept, OnTime, condition_kind
 from hudserver.rules.inventory import count_of, equipped, item_label
@@ -52,7 +53,11 @@ class Standing:
 
 def why_not(sheet: Sheet, key: str, action: ActionSpec, standing: Standing) -> str | None:
     label, tally = action.named(key), standing.tally
-    if not standing.in_fight and (action.when == "in_fights" or action.escape):
+    aim = action.aim(sheet.rules)
+    flees = action.escapes and aim == "self"
+    if barred := effects.bar(sheet, key, *[ATTACK] * (aim == "enemy"), *[FLEE] * action.escapes):
+        return barred
+    if not standing.in_fight and (action.when == "in_fights" or flees):
         return f"{label} can only be used in a fight."
     if standing.in_fight and action.when == "outside_fights":
         return f"{label} cannot be used during a fight."
@@ -61,7 +66,9 @@ def why_not(sheet: Sheet, key: str, action: ActionSpec, standing: Standing) -> s
     if not action.opens_fight and not standing.opened:
         return f"{label} cannot open a fight. Someone must attack in another way first."
     if action.uses and tally.uses.get(key, 0) >= action.uses:
-        again = "" if standing.in_fight else f" It returns after {duration(tally.until - standing.now)} of rest."
+        again = (
+            "" if standing.in_fight else f" It returns after {duration(tally.until - standing.now)} of rest."
+        )
         return f"{label} can be used {counted(action.uses, 'time')} in a fight, and that is spent.{again}"
     if (turns := tally.ready.get(key, 0) - tally.turn) > 0:
         wait = counted(turns, "turn" if standing.in_fight else "other action")
@@ -84,7 +91,7 @@ def lacking(sheet: Sheet, label: str, action: ActionSpec) -> str | None:
     if action.needs_item and not count_of(sheet, action.needs_item):
         return f"{label} needs {item_label(rules, action.needs_item)}, and {sheet.name} has none."
     if action.needs_effect and not effects.has(sheet, action.needs_effect):
-        return f"{label} needs the effect {label_of(action.needs_effect)}, which {sheet.name} does not have."
+        return f"{label} needs the effect {effect_label(rules, action.needs_effect)}, which {sheet.name} does not have."
     return None
 
 

@@ -11,7 +11,7 @@ from hudserver.features.actions.rules.resolving import usual_pool
 from hudserver.features.actions.rules.spec import ActionSpec
 from hudserver.features.combat.rules import UNARMED, Arm, held_arms
 from hudserver.features.scenes.rules.fights import Arena, FightRules, Order
-from hudserver.rules.fields import Amount, PoolKey
+from hudserver.rules.fields import Amount, OwnDice, PoolKey
 from hudserver.rules.item_spec import Weapon
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref
@@ -38,12 +38,12 @@ class Fights(FightRules, kw_only=True):
         name="actions", default_factory=dict
     )
     main_attack: Annotated[str, Ref("actions")] | None = None
-    initiative: Notation | None = None
+    initiative: OwnDice | None = None
     initiative_each_round: bool = False
     together: bool = False
     latecomers: bool = True
     out_at_minimum: Annotated[list[PoolKey], Bounds(1, 10)] | None = None
-    unarmed: Notation | None = None
+    unarmed: OwnDice | None = None
     most_bonus: Amount = 0
     consent_seconds: Annotated[int, Bounds(0, LONGEST_CONSENT_SECONDS)] = 3600
 
@@ -91,7 +91,9 @@ class Fights(FightRules, kw_only=True):
             totals[each] = self.initiative.filled(arena.sheets[each].value).roll(arena.moment.dice).total
         standing.sort(key=lambda each: -totals[each])
         order = ", ".join(f"{arena.sheets[each].name} {totals[each]}" for each in standing)
-        return Order([[each] for each in standing], arena.rules.say(INITIATIVE, order=order) if rolling else "")
+        return Order(
+            [[each] for each in standing], arena.rules.say(INITIATIVE, order=order) if rolling else ""
+        )
 
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
         if move == "join" and not self.latecomers and sheet.id not in arena.fight.fighters:

@@ -22,6 +22,7 @@ from hudserver.features.actions.rules.spec import (
 from hudserver.features.combat.rules import Arm, AttackUnderWay, Blow, Clash, Landed
 from hudserver.features.contests.rules.contests import is_tie, oppose
 from hudserver.features.effects import rules as effects
+from hudserver.features.effects.rules.attacks import aftermath, softened
 from hudserver.features.gear.rules import armour
 from hudserver.rules import harm, wording
 from hudserver.rules.check_kinds import Opposed
@@ -101,7 +102,8 @@ class ActionUnderWay(AttackUnderWay):
         if landed:
             facts |= self._tell_damage(blow, landed)
         if self.hostile:
-            self.notes += self.aftermath(blow, landed, moment)
+            coating = self.deed.arm.weapon.effect if blow.clash.outcome == "hit" else None
+            self.notes += aftermath(self.attacker, self.defender, coating, moment)
         if self.result.heal is not None:
             facts["healed"] = self._heal(self.defender, self.result.heal, moment.dice)
         self.notes += self._other_results(moment)
@@ -129,6 +131,11 @@ class ActionUnderWay(AttackUnderWay):
         return self.scope.rolled(damage, dice)
 
     def protect(self, victim: Sheet, damage: int) -> int:
+        damage, notes = softened(victim, self._past_armour(victim, damage))
+        self.notes += notes
+        return damage
+
+    def _past_armour(self, victim: Sheet, damage: int) -> int:
         if self.pierces or self.damage is None:
             return damage
         flat = not counts_armour(self.rules, self.damage)
@@ -216,7 +223,6 @@ class ActionUnderWay(AttackUnderWay):
 
     def _tell_damage(self, blow: Blow, landed: Landed) -> dict[str, int | str]:
         phrase = TAKES if landed.taken else UNHURT
-        self.notes += landed.notes
         self.notes.append(
             self.rules.say(phrase, name=landed.victim.name, amount=landed.taken, pool=landed.state)
         )
@@ -239,9 +245,7 @@ class ActionUnderWay(AttackUnderWay):
         if result.own_damage is not None and (amount := self.scope.rolled(result.own_damage, moment.dice)):
             hurt = harm.hurt(actor, result.pool or self.deed.pool or "", amount, moment)
             yield self.rules.say(TAKES, name=actor.name, amount=amount, pool=hurt.text)
-        for key in each_of(result.ends):
-            if effects.has(target, key):
-                yield effects.end(target, key)
+        yield from (effects.end(target, key) for key in each_of(result.ends))
         for sheet, keys in ((target, result.effect), (actor, result.own_effect)):
             yield from (effects.give(sheet, key, moment, giver=actor) for key in each_of(keys))
         if result.escape:

@@ -6,8 +6,7 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from hudserver.dice.notation import Notation
-from hudserver.features.effects.rules import EffectKey
-from hudserver.rules.fields import Amount, Label, PoolKey, Price, Spec, ValueKey
+from hudserver.rules.fields import Amount, EffectKey, Label, PoolKey, Price, Spec, ValueKey
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Ref

@@ -9,15 +9,16 @@ from hudserver.features.actions.rules import limits
 from hudserver.features.actions.rules.limits import Standing, Tally
 from hudserver.features.actions.rules.mechanic import LONGEST_CONSENT_SECONDS, Fights
 from hudserver.features.actions.rules.resolving import ActionUnderWay, Deed, claims, usual_pool
+from hudserver.features.actions.rules.scope import Scope
 from hudserver.features.actions.rules.spec import ActionSpec
 from hudserver.features.actions.service import consent, targets
 from hudserver.features.combat.rules import Arm
 from hudserver.features.combat.service import Means, WayOfAttacking, results_of, usual, ways_of_attacking
+from hudserver.features.effects import rules as effects
 from hudserver.features.scenes.rules.fights import ESCAPED, Arena, Attack
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.fights import require_dice
 from hudserver.features.scenes.service.scenes import in_fight, scene_of
-from hudserver.features.actions.rules.scope import Scope
 from hudserver.rules.actions import Action
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -36,7 +37,6 @@ REST_SECONDS = 3600
 ATTACKS = Phrase("action_attack", "{name} attacks {target}{details}{comment}")
 USES = Phrase("action_use", "{name} uses {action}{details}{comment}")
 USES_ON = Phrase("action_use_on", "{name} uses {action} on {target}{details}{comment}")
-GUARDS = Phrase("action_guarded", "{name} steps in for {target}")
 EMPTY = Phrase("action_empties", "{weapon} is now empty")
 
 # By character.
@@ -91,20 +91,40 @@ def act(game: Game, deed: Deed, chosen: Sequence[Sheet], comment: str = "") -> l
     comment = checked(comment, "comment", required=False)
     arena = turns.require_turn(game, sheet) if in_fight(game, sheet) else None
     standing = _require_allowed(game, deed, arena, chosen)
-    # Everything that can refuse is worked out before the first die.
     rival = targets.pursuer(arena, deed) if arena and action.escapes else None
-    attempts = [(each, ActionUnderWay(deed, targets.struck(game, arena, deed, each), rival)) for each in chosen]
+    # Everything that can refuse is worked out before the first die.
+    for target in chosen:
+        ActionUnderWay(deed, target, rival)
     limits.spend(sheet, deed.key, action, standing)
     _keep_tally(game, deed, arena, standing.tally)
-    events: list[Event] = []
-    for target, made in attempts:
-        events.append(_carry_out(game, arena, made, target, comment, first=not events))
+    events = []
+    for target in chosen:
+        first, last = target is chosen[0], target is chosen[-1]
+        # Outside a fight, each action is a turn for the effects on whoever takes it.
+        notes = effects.turn_begins(sheet, game.moment) if first and arena is None else []
+        defender, guarding = targets.struck(game, arena, deed, target)
+        made = ActionUnderWay(deed, defender, rival)
+        facts = _carry_out(game, arena, made, target)
+        notes += [*guarding, _opening(made, comment), *made.notes, *(_used_up(deed) if first else [])]
+        notes += effects.turn_ends(sheet) if last and arena is None else []
+        events.append(
+            game.record(
+                "attack" if made.hostile else ACTION,
+                ". ".join(filter(None, notes)),
+                about=[sheet, defender, target],
+                reason=comment,
+                test=made.test,
+                facts=facts | ({"cost": action.cost} if first and action.cost else {}),
+            )
+        )
     if arena is None:
         return events
-    if attempts[0][1].hostile:
+    if action.aim(sheet.rules) == "enemy":
         terms, means = deed.terms, means_key(deed.key, deed.arm)
         modifier = sum(amount for _, amount in terms.modifiers)
-        arena.fight.fighters[sheet.id].last_attack = Attack(chosen[0].id, means, terms.difficulty or "", modifier)
+        arena.fight.fighters[sheet.id].last_attack = Attack(
+            chosen[0].id, means, terms.difficulty or "", modifier
+        )
     return [*events, *turns.spend_action(game, sheet)]
 
 
@@ -150,45 +170,37 @@ def _keep_tally(game: Game, deed: Deed, arena: Arena | None, tally: Tally) -> No
         game.tx.put(TALLY, deed.actor.id, tally)
 
 
-def _carry_out(
-    game: Game, arena: Arena | None, made: ActionUnderWay, target: Sheet, comment: str, *, first: bool
-) -> Event:
-    deed, rules, sheet = made.deed, made.rules, made.attacker
-    facts: dict[str, object] = {"action": deed.key, **made.carry_out(game.moment)}
+def _carry_out(game: Game, arena: Arena | None, made: ActionUnderWay, target: Sheet) -> dict[str, object]:
+    """Gives the event's facts."""
+    sheet = made.attacker
     if made.hostile:
         fight_id = arena.fight.id if arena else consent.note_attack(game, sheet, target)
-        if any(each.most_healed for each in rules.need(Fights).catalogue.values()):
+        if any(each.most_healed for each in made.rules.need(Fights).catalogue.values()):
             limits.note_fight(made.defender, fight_id)
-    if arena and made.hostile:
-        arena.fight.state["opened"] = True
+        if arena:
+            arena.fight.state["opened"] = True
+    facts = made.carry_out(game.moment)
     if arena and made.result.escape:
         arena.fight.fighters[sheet.id].out = ESCAPED
-    notes = [_opening(made, target, comment) + (f": {made.rolls_text}" if made.rolls_text else "")]
-    if made.defender is not target:
-        notes.append(rules.say(GUARDS, name=made.defender.name, target=target.name))
-    notes += made.notes
-    if first and deed.action.cost:
-        facts["cost"] = deed.action.cost
-        notes.append(f"{sheet.name}: {', '.join(map(sheet.reading, deed.action.cost))}")
-    if first and deed.arm.item and deed.arm.weapon.capacity:
-        deed.arm.item.shots_fired += 1
-        notes += [rules.say(EMPTY, weapon=deed.arm.label)] if deed.arm.rounds_left == 0 else []
-    return game.record(
-        "attack" if made.hostile else ACTION,
-        ". ".join(filter(None, notes)),
-        about=[sheet, made.defender, target],
-        reason=comment,
-        test=made.test,
-        facts=facts,
-    )
+    return {"action": made.deed.key, **facts}
 
 
-def _opening(made: ActionUnderWay, target: Sheet, comment: str) -> str:
-    deed = made.deed
+def _used_up(deed: Deed) -> list[str]:
+    """Fires the weapon's round, and says what is left of that and of whatever the action cost."""
+    sheet, arm, cost = deed.actor, deed.arm, deed.action.cost
+    notes = [f"{sheet.name}: {', '.join(map(sheet.reading, cost))}"] if cost else []
+    if arm.item and arm.weapon.capacity:
+        arm.item.shots_fired += 1
+        notes += [sheet.rules.say(EMPTY, weapon=arm.label)] if arm.rounds_left == 0 else []
+    return notes
+
+
+def _opening(made: ActionUnderWay, comment: str) -> str:
+    deed, target = made.deed, made.defender
     details = [deed.arm.label] if deed.arm.item else []
     details += claims(deed.terms)
     phrase = USES if target.id == deed.actor.id else ATTACKS if deed.label == "Attack" else USES_ON
-    return made.rules.say(
+    text = made.rules.say(
         phrase,
         name=deed.actor.name,
         action=deed.label,
@@ -196,6 +208,7 @@ def _opening(made: ActionUnderWay, target: Sheet, comment: str) -> str:
         details=f" ({', '.join(details)})" if details else "",
         comment=aside(comment),
     )
+    return f"{text}: {made.rolls_text}" if made.rolls_text else text
 
 
 def means_key(key: str, arm: Arm) -> str:
@@ -241,4 +254,6 @@ def _attack(game: Game, sheet: Sheet, target: Sheet, means: str) -> list[Event]:
 @ways_of_attacking
 def _by_action(rules: Ruleset) -> WayOfAttacking | None:
     fights = rules.find(Fights)
-    return WayOfAttacking(_attacks_at_hand, _attack, _is_ready) if fights and fights.has_fights(rules) else None
+    return (
+        WayOfAttacking(_attacks_at_hand, _attack, _is_ready) if fights and fights.has_fights(rules) else None
+    )

@@ -8,6 +8,7 @@ from hudserver.features.actions.rules.resolving import ActionUnderWay, Deed
 from hudserver.features.actions.service import consent
 from hudserver.features.combat.service import require_opponent
 from hudserver.features.effects import rules as effects
+from hudserver.features.effects.rules.attacks import STEPS_IN, taker
 from hudserver.features.scenes.rules.fights import DEFEATED, Arena
 from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet, require_active
@@ -26,7 +27,9 @@ def candidates(game: Game, arena: Arena | None, deed: Deed) -> list[Sheet]:
     if arena and aim == "enemy":
         return arena.opponents(sheet)
     if arena:
-        others = [each for each in arena.sheets.values() if each is not sheet and _is_ally(arena, sheet, each)]
+        others = [
+            each for each in arena.sheets.values() if each is not sheet and _is_ally(arena, sheet, each)
+        ]
     else:
         others = [each for each in roster.within_reach(game) if each.character.status == "active"]
     if aim == "enemy":
@@ -101,18 +104,27 @@ def _is_ally(arena: Arena, sheet: Sheet, other: Sheet) -> bool:
     return fighter is not None and fighter.side == fighters[sheet.id].side and fighter.out in ("", DEFEATED)
 
 
-def struck(game: Game, arena: Arena | None, deed: Deed, target: Sheet) -> Sheet:
-    """Who takes an attack: the target's guardian, if one is there and able, or else the target."""
-    guardian = effects.guardian_id(target) if deed.action.aim(target.rules) == "enemy" else None
-    if guardian is None or guardian == deed.actor.id:
-        return target
-    # Outside a fight, a guardian too must have agreed to fight this attacker.
-    present = arena.fight.standing() if arena else consent.partners(game, deed.actor)
-    if guardian not in present or game.sheet(guardian).barred(Action.FIGHT):
-        return target
-    if arena is None and consent.is_in_a_fight(game, game.sheet(guardian)):
-        return target
-    return game.sheet(guardian)
+def struck(game: Game, arena: Arena | None, deed: Deed, target: Sheet) -> tuple[Sheet, list[str]]:
+    """Who takes an action: for an attack, the target's guard if one is there and able. Also gives any words."""
+    sheet = deed.actor
+    if deed.action.aim(sheet.rules) != "enemy":
+        return target, []
+    if arena:
+        return taker(arena, sheet, target)
+    # Outside a fight, a guard too must have agreed to fight this attacker.
+    guard_id = effects.guardian_id(target)
+    guard = game.sheet(guard_id) if guard_id and guard_id in consent.partners(game, sheet) else None
+    if (
+        guard is None
+        or guard.barred(Action.FIGHT)
+        or effects.bar(guard)
+        or consent.is_in_a_fight(game, guard)
+    ):
+        return target, []
+    return guard, [
+        sheet.rules.say(STEPS_IN, guard=guard.name, name=target.name),
+        *effects.after_attacked(target),
+    ]
 
 
 def pursuer(arena: Arena, deed: Deed) -> Sheet | None:

@@ -8,6 +8,7 @@ from typing import Annotated
 from hudserver.dice.source import Dice
 from hudserver.features.abilities.rules.moves import Move
 from hudserver.features.combat.rules import BACKFIRE, AttackUnderWay, Blow, Clash
+from hudserver.features.effects.rules.attacks import softened
 from hudserver.rules.fields import FixedDice, Spec, ValueKey
 from hudserver.rules.schema import Bounds
 from hudserver.rules.sheet import Sheet
@@ -35,6 +36,7 @@ class Strike:
     evasion_die: int
     damage: int
     text: str
+    defender: str = ""
 
 
 class StrikeRule(Spec):
@@ -88,6 +90,7 @@ class StrikeUnderWay(AttackUnderWay):
         super().__init__(sheet, target, move.damage, sheet.value(move.attribute), pool)
         self.rule, self.move, self.spare, self.spent = rule, move, spare, False
         self.accuracy, self.evasion = sheet.value(rule.accuracy) + move.accuracy, target.value(rule.evasion)
+        self.protection_notes: list[str] = []
 
     def clash(self, dice: Dice) -> Clash:
         rule = self.rule
@@ -96,6 +99,7 @@ class StrikeUnderWay(AttackUnderWay):
         return Clash(outcome, die, evasion_die, {MISS: 0, CRITICAL: rule.critical_multiplier}.get(outcome, 1))
 
     def protect(self, victim: Sheet, damage: int) -> int:
+        damage, self.protection_notes = softened(victim, damage)
         self.spent = self.spare is not None and self.spare(victim, damage)
         return min(damage, victim.value(self.pool) - 1) if self.spent else damage
 
@@ -117,7 +121,7 @@ class StrikeUnderWay(AttackUnderWay):
             evasion_dice=f"{evasion_die}{evasion:+}",
             result=rules.say(OUTCOMES[clash.outcome], damage=working, total=blow.damage),
         )
-        return Strike(clash.outcome, die, evasion_die, blow.damage, text)
+        return Strike(clash.outcome, die, evasion_die, blow.damage, text, self.defender.id)
 
 
 def _plus(amount: int) -> str:
