@@ -1,6 +1,7 @@
 """Giving, ending and listing effects."""
 
 import re
+from difflib import get_close_matches
 
 from hudserver.commands.arguments import clicking
 from hudserver.commands.call import OTHER, Call, Choice
@@ -25,6 +26,7 @@ _SIGNS = "+-−–"
 _LENGTHS = ("1 round", "3 rounds", "the scene", "10 minutes", "1 hour", "8 hours", "1 day")
 _UNTIL_ENDED = "ever"
 _MOST_NAME_WORDS = 6
+_MISSPELT = 0.84
 # “agility-5” and “agility - 5”, as well as “agility -5”.
 _LOOSE_SIGN = re.compile(r" ?([+\-−–]) ?(?=[0-9]+(?:[ ,]|$))")
 
@@ -120,12 +122,14 @@ def _read_name(call: Call, rules: Ruleset) -> str:
     name = words.quoted()
     words.text = _LOOSE_SIGN.sub(r" \1", words.text).strip()
     if name is None:
+        for phrase, left in words.phrases(_MOST_NAME_WORDS):
+            if (key := _named(phrase, rules)) and _ends_name(Words(left), rules):
+                words.text = left
+                return key
         taken = [words.take()]
-        while words and words.peek().lower() != "for" and not _at_modifier(words, rules):
+        while not _ends_name(words, rules):
             taken.append(words.take())
         name = " ".join(taken).rstrip(",:")
-        if key := _named(name, rules):
-            return key
         _refuse_misread_name(taken, words, rules)
     return _named(name, rules) or name
 
@@ -152,14 +156,21 @@ def _refuse_misread_name(taken: list[str], words: Words, rules: Ruleset) -> None
             f"Say what {quoted(words.peek()[:40])} changes: give a name, then a value and its modifier."
         )
 
+    labels = {fold(label): label for label in (effect_label(rules, key) for key in effects_in(rules))}
+    if alike := get_close_matches(fold(" ".join(taken))[:80], labels, 1, _MISSPELT):
+        raise Refusal(f"Did you mean {labels[alike[0]]}? For a new effect, put its name in quotes.")
+
 
 def _value_follows(words: Words, rules: Ruleset) -> bool:
     after = Words(words.text.partition(" ")[2])
     return bool(after) and any(rules.value_key(phrase) for phrase, _ in after.phrases(_MOST_NAME_WORDS))
 
 
-def _at_modifier(words: Words, rules: Ruleset) -> bool:
-    return words.text[0] in _SIGNS or any(
+def _ends_name(words: Words, rules: Ruleset) -> bool:
+    """Whether nothing, a length or a modifier comes next."""
+    if not words or words.peek().lower() == "for" or words.text[0] in _SIGNS:
+        return True
+    return any(
         rules.value_key(phrase) and left[:1] and left[0] in _SIGNS
         for phrase, left in words.phrases(_MOST_NAME_WORDS)
     )

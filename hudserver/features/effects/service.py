@@ -29,7 +29,7 @@ MOST_MODIFIERS = 10
 LARGEST_MODIFIER = 1_000_000
 
 GIVES = Phrase("effect_from_gm", "{giver} gives {name} an effect: {effect}")
-ENDS = Phrase("effect_ended_by_gm", "{giver} ends an effect: {ending}")
+ENDS = Phrase("effect_ended_by_gm", "{giver} ends {effect} for {name}")
 
 _OVER = "That effect has run out or been given again since, so there is nothing to undo for {name}."
 EFFECT = event_kind("effect", undo=Undo("effect", harm=True, if_nothing_changes=_OVER))
@@ -63,7 +63,8 @@ def end(game: Game, sheet: Sheet, condition_key: str) -> Event:
     lasting = next((each for each in lasting_on(sheet) if each.key == condition_key), None)
     if lasting is None:
         raise Refusal(f"{sheet.name} has no such effect.")
-    text = sheet.rules.say(ENDS, giver=game.actor_name, ending=lasting.end())
+    text = sheet.rules.say(ENDS, giver=game.actor_name, effect=lasting.label, name=sheet.name)
+    lasting.end()
     return game.record(EFFECT_END, text, about=[sheet], facts={"effect": lasting.source})
 
 
@@ -93,11 +94,11 @@ def _undo_part_spent(reversal: Reversal) -> Iterator[None]:
         else:
             edits.append(edit)
     reversal.edits = edits
-    before = {each.key: each.label for each in lasting_on(sheet)}
+    had = {each.key: each.label for each in lasting_on(sheet)}
     yield
-    after = {each.key: each.label for each in lasting_on(sheet)}
-    reversal.notes += [f"without {label}" for key, label in before.items() if key not in after]
-    reversal.notes += [f"with {label} again" for key, label in after.items() if key not in before]
+    has = {each.key: each.label for each in lasting_on(sheet)}
+    reversal.notes += [f"without {label}" for key, label in had.items() if key not in has]
+    reversal.notes += [f"with {label} again" for key, label in has.items() if key not in had]
 
 
 def _giving(condition: Condition) -> tuple[int, int]:

@@ -47,7 +47,7 @@ class ConditionSchema(Schema):
     details = fields.Dict(required=True)
 
 
-class EffectSchema(Schema):
+class LastingEffectSchema(Schema):
     key = fields.String(required=True, metadata=described("Its key in `conditions`."))
     label = fields.String(required=True)
     modifiers = _numbers("What it adds to the sheet's values.")
@@ -88,7 +88,7 @@ class SheetSchema(Schema):
     traits = _table(TraitSchema, "What it is or knows.")
     conditions = _table(ConditionSchema, "Passing states and timers.")
     effects = fields.List(
-        fields.Nested(EffectSchema),
+        fields.Nested(LastingEffectSchema),
         required=True,
         metadata=described("Effects and boosts, with the time left."),
     )

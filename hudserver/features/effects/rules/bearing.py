@@ -23,8 +23,8 @@ from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.text import as_a_name
 
-GIVEN = Phrase("effect_given", "{name} is now {effect}")
-ENDED = Phrase("effect_ends", "{name} is no longer {effect}")
+GIVEN = Phrase("effect_given", "{name} gets {effect}")
+ENDED = Phrase("effect_ends", "{effect} ends for {name}")
 
 _PLAIN = Effect()
 

@@ -8,7 +8,7 @@ from hudserver.features.effects.rules.effect import ACT, BARRED, Effect, EffectT
 from hudserver.features.scenes.rules.fights import Arena, TurnRules
 from hudserver.rules.actions import Action
 from hudserver.rules.boosts import Lasting, lasting_on
-from hudserver.rules.lengths import FIGHT, brief_time_left, rounds_left, span_of
+from hudserver.rules.lengths import FIGHT, brief_time_left, has_run_out, rounds_left, span_of
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.names import did_you_mean, key_of, listed
 from hudserver.rules.ruleset import Ruleset, maximum_of
@@ -35,6 +35,10 @@ class Effects(EffectTable, TurnRules, kw_only=True):
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
         return passing.time_passes(sheet, moment)
 
+    def after_change(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
+        passing.note_hours_counted(sheet, moment.now)
+        return ()
+
     def bars(self, sheet: Sheet, action: Action) -> str | None:
         for each, effect in bearing.borne(sheet) if self.effects else ():
             for word in effect.bars:
@@ -51,7 +55,11 @@ class Effects(EffectTable, TurnRules, kw_only=True):
             yield f"{label} ({left})" if left else label
 
     def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
-        if texts := [bearing.described(each, now) for each in lasting_on(sheet)]:
+        # Time is not applied to the dead, who may still hold effects that have run out.
+        running = [
+            each for each in lasting_on(sheet) if not has_run_out(sheet.character, each.condition, now)
+        ]
+        if texts := [bearing.described(each, now) for each in running]:
             yield "In effect", "; ".join(texts)
 
     def revive(self, sheet: Sheet) -> None:

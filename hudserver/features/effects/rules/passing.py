@@ -15,7 +15,7 @@ from hudserver.rules.wording import Phrase
 
 HURTS = Phrase("effect_hurts", "{effect}: {name} takes {amount}. {pool}")
 HEALS = Phrase("effect_heals", "{effect}: {name} regains {amount}. {pool}")
-LASTS = Phrase("effect_lasts", "{name} is still {effects}")
+LASTS = Phrase("effect_lasts", "Still on {name}: {effects}")
 
 HOUR_SECONDS = 3600
 # Of a long absence, only this many of the last hours count.
@@ -78,8 +78,14 @@ def _hours_due(sheet: Sheet, now: int) -> Iterator[tuple[int, str, int, str]]:
         last = condition.until if has_run_out(sheet.character, condition, now) else now
         times = range(detail(condition, "counted_to", condition.since) + HOUR_SECONDS, last + 1, HOUR_SECONDS)
         yield from ((at, pool, amount * stacks_of(condition), each.label) for at in times[-MOST_HOURS:])
-        if times:
-            condition.details["counted_to"] = times[-1]
+
+
+def note_hours_counted(sheet: Sheet, now: int) -> None:
+    """Goes with every change to a sheet. Hours that changed nothing wait for the next, and need no event."""
+    for each, effect in borne(sheet):
+        counted_to = detail(each.condition, "counted_to", each.condition.since)
+        if effect.every == "hour" and (hours := (now - counted_to) // HOUR_SECONDS) > 0:
+            each.condition.details["counted_to"] = counted_to + hours * HOUR_SECONDS
 
 
 def _apply_hours(sheet: Sheet, pool: str, hours: list[tuple[int, int, str]], moment: Moment) -> Iterable[str]:
@@ -91,7 +97,7 @@ def _apply_hours(sheet: Sheet, pool: str, hours: list[tuple[int, int, str]], mom
             level, changed_at = moved, at
     names = listed(dict.fromkeys(label for _, _, label in hours))
     if level == before:
-        return [f"{names}: {sheet.name} stays at {sheet.reading(pool)}"]
+        return []
     # A knockout or a wait for recovery runs from when it was caused, not from when it was noticed.
     then = replace(moment, now=changed_at)
     return [_move(sheet, names, pool, level - before, then), *apply_consequences(sheet, then)]
