@@ -5,8 +5,30 @@ from itertools import product
 
 from hudserver.dice.arithmetic import FUNCTIONS, Exact
 from hudserver.dice.die import Die, kept_places
-from hudserver.dice.limits import MAX_DICE, MAX_EXPLOSIONS, MAX_SIDES, MAX_TOTAL, BadDice
-from hudserver.dice.tree import Brackets, Call, Labelled, Name, Node, Number, Product, Sum, Throw, throws
+from hudserver.dice.limits import (
+    MAX_DICE,
+    MAX_EXPLOSIONS,
+    MAX_SIDES,
+    MAX_TOTAL,
+    BadDice,
+    too_many_dice,
+    too_many_sides,
+)
+from hudserver.dice.tree import (
+    Brackets,
+    Call,
+    Labelled,
+    Name,
+    Node,
+    Number,
+    Product,
+    Sum,
+    Throw,
+    names_in,
+    throws,
+    walk,
+    with_children,
+)
 
 Span = tuple[Exact, Exact]
 
@@ -53,8 +75,11 @@ def may_be_zero(node: Node) -> bool:
     return low <= 0 <= high
 
 
-def fewest_dice(node: Node) -> int:
-    return sum(max(0, math.floor(span(each.count)[0])) for each in throws(node))
+def folded(node: Node) -> Node:
+    """With each part that has no dice worked out, where it comes to a whole number."""
+    if not throws(node) and (value := fixed(node)).denominator == 1:
+        return Number(int(value)) if value >= 0 else Brackets(Sum(((-1, Number(-int(value))),)))
+    return with_children(node, folded)
 
 
 def _of_product(node: Product) -> Span:
@@ -93,6 +118,25 @@ def _ends(throw: Throw, count: int, die: Die) -> list[int]:
         most = len(kept_places((count + abs(throw.edge)) * (MAX_EXPLOSIONS + 1), throw.keep, throw.edge))
         ends += [most * die.score(face) for face in faces]
     return ends
+
+
+def check_limits(tree: Node, repeats: int) -> None:
+    """Refuses what is sure to pass a limit. Whatever depends on a name is left until the name is looked up."""
+    if sum(max(0, math.floor(span(each.count)[0])) for each in throws(tree)) * repeats > MAX_DICE:
+        raise too_many_dice()
+    for node in walk(tree):
+        if isinstance(node, Throw) and node.sides and span(node.sides)[0] >= MAX_SIDES + 1:
+            raise too_many_sides()
+        if (
+            isinstance(node, Product)
+            and node.sign != "*"
+            and not names_in(node.right)
+            and may_be_zero(node.right)
+        ):
+            raise BadDice(f'"{str(node)[:40]}" could divide by zero.')
+    low, high = span(tree)
+    if not names_in(tree) and max(-low, high) > MAX_TOTAL:
+        raise BadDice(f"That roll could come to too much. The most is {MAX_TOTAL:,}.")
 
 
 def check_faces(throw: Throw) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from hudserver.dice import bounds, limits, lookalikes
-from hudserver.dice.arithmetic import Exact
+from hudserver.dice.arithmetic import FUNCTIONS, Exact
 from hudserver.dice.counting import Counting, rounded_down
 from hudserver.dice.limits import MAX_CONSTANT as MAX_CONSTANT
 from hudserver.dice.limits import MAX_DICE as MAX_DICE
@@ -17,7 +17,7 @@ from hudserver.dice.limits import MAX_TERMS as MAX_TERMS
 from hudserver.dice.limits import MAX_TEXT_CHARACTERS as MAX_TEXT_CHARACTERS
 from hudserver.dice.limits import MAX_WORKING_BYTES as MAX_WORKING_BYTES
 from hudserver.dice.limits import BadDice as BadDice
-from hudserver.dice.parser import Known, Parsed, Parser
+from hudserver.dice.parser import FUDGE, Known, Parsed, Parser
 from hudserver.dice.rolling import Roller, Working
 from hudserver.dice.source import Dice
 from hudserver.dice.tree import (
@@ -33,6 +33,7 @@ from hudserver.dice.tree import (
     Sum,
     Throw,
     ends_in_dice,
+    names_in,
     throws,
     walk,
     with_children,
@@ -42,11 +43,14 @@ from hudserver.dice.tree import (
 Lookup = Callable[[str], "int | Notation"]
 
 _MOST_NAMES_DEEP = 4
+_FUNCTION = "|".join(FUNCTIONS)
 _LIKE_DICE = re.compile(
     r"/{0,2}roll-dice|[0-9]++\s*+(?:#|x(?![a-ce-z]))\s*+[(0-9d]"
-    r"|(?:[\s(+*/-]|(?:min|max|floor|ceil|round|abs|clamp)\(|[0-9.]++\s*+[-+*/,])*+"
-    r"(?:[0-9][0-9.,]*+(?:d|\s++d(?![^\W\d])|\s++df\b)|d\s*+[0-9%]|d\(|df\b)"
-    r"|(?:[\s0-9+*-]*+|min|max|floor|ceil|round|abs|clamp)\(.*?(?:\)\s*+d|\b[0-9]*+d)(?:[0-9%(]|f\b)"
+    # Dice, after any numbers and signs.
+    rf"|(?:[\s(+*/-]|(?:{_FUNCTION})\(|[0-9.]++\s*+[-+*/,])*+"
+    rf"(?:[0-9][0-9.,]*+(?:d|\s++d(?![^\W\d])|\s++d{FUDGE})|d\s*+[0-9%]|d\(|d{FUDGE})"
+    # Dice anywhere after an opening bracket.
+    rf"|(?:[0-9]++\s*+[x#])?[\s0-9+*-]*+(?:{_FUNCTION})?\(.*?(?:\)\s*+d|\b[0-9]*+d)(?:[0-9%(]|{FUDGE})"
 )
 _BARE_NUMBER = re.compile(r"[(\[]?(\d++)%?[)\]]?")
 _LONE_DIE = re.compile(r"\[([0-9]+)✓?\]")
@@ -102,12 +106,7 @@ class Notation:
 
     @property
     def names(self) -> frozenset[str]:
-        roots = filter(None, (self.tree, self.goal and self.goal.target))
-        return frozenset(each.key for root in roots for each in walk(root) if isinstance(each, Name))
-
-    @property
-    def has_dice(self) -> bool:
-        return bool(throws(self._whole()))
+        return names_in(self._whole()) | (names_in(self.goal.target) if self.goal else frozenset())
 
     @property
     def counts_successes(self) -> bool:
@@ -131,8 +130,8 @@ class Notation:
         """With numbers in place of its names, and capped, so that it can be rolled after other dice."""
         if not self.names:
             return self
-        goal = self.goal and Comparison(self.goal.sign, _folded(_resolved(self.goal.target, lookup)))
-        tree = _folded(_resolved(self._whole(), lookup))
+        goal = self.goal and Comparison(self.goal.sign, bounds.folded(_resolved(self.goal.target, lookup)))
+        tree = bounds.folded(_resolved(self._whole(), lookup))
         return Notation((), 0, tree, self.repeats, goal, self.edge, capped=True)
 
     def check(self, lookup: Lookup | None = None) -> None:
@@ -212,7 +211,7 @@ class Notation:
             return with_edge(self._whole(), self.edge)
         tree = with_edge(_resolved(self._whole(), lookup), self.edge)
         if not self.capped:
-            _check_limits(tree, self.repeats)
+            bounds.check_limits(tree, self.repeats)
         return tree
 
 
@@ -270,7 +269,7 @@ class Roll:
         if self.success is not None and not self.notation.goal:
             lone = _LONE_DIE.fullmatch(working)
             return verdict if most < 0 else f"{lone[1] if lone else working}, {verdict}"
-        if self.notation.counts_successes:
+        if self.notation.counts_successes and most >= 0:
             total += " success" if self.total == 1 else " successes"
         text = total if working in (str(self.total), f"[{total}]") else f"{working} = {total}"
         return text if self.success is None else f"{text}, {verdict}"
@@ -313,6 +312,8 @@ def split_dice(text: str, known: Known | None = None) -> tuple[Notation, str] | 
     opening = text[: 2 * MAX_TEXT_CHARACTERS]
     if not is_like_dice(opening):
         return None
+    if known and opening[:2].lower() == "df" and known(re.split(r"\W", opening)[0]):
+        return None  # The game has a value of that name.
     parser = Parser(opening, typed=True, known=known)
     parsed = parser.read()
     if parser.at > MAX_TEXT_CHARACTERS:
@@ -328,9 +329,9 @@ def _checked(parsed: Parsed) -> Notation:
     tree = parsed.tree
     if len(throws(tree)) > MAX_TERMS:
         raise BadDice(f"That roll has too many parts. The most is {MAX_TERMS}.")
-    _check_limits(tree, parsed.repeats)
+    bounds.check_limits(tree, parsed.repeats)
     for throw in throws(tree):
-        if not any(isinstance(each, Name) for each in walk(replace(throw, count=Number(1)))):
+        if not names_in(replace(throw, count=Number(1))):
             bounds.check_faces(throw)
     terms, constant = [], 0
     for sign, part in tree.parts if isinstance(tree, Sum) else [(1, tree)]:
@@ -342,24 +343,6 @@ def _checked(parsed: Parsed) -> Notation:
             case _:
                 return Notation((), 0, *parsed)
     return Notation(tuple(terms), limits.checked_constant(constant), None, *parsed[1:])
-
-
-def _check_limits(tree: Node, repeats: int) -> None:
-    """Whatever depends on a name is left until the name has been looked up."""
-
-    def is_known(node: Node) -> bool:
-        return not any(isinstance(each, Name) for each in walk(node))
-
-    if bounds.fewest_dice(tree) * repeats > MAX_DICE:
-        raise limits.too_many_dice()
-    for node in walk(tree):
-        if isinstance(node, Throw) and node.sides and bounds.span(node.sides)[0] >= MAX_SIDES + 1:
-            raise limits.too_many_sides()
-        if isinstance(node, Product) and node.sign != "*" and is_known(node.right):
-            if bounds.may_be_zero(node.right):
-                raise BadDice(f'"{str(node)[:40]}" could divide by zero.')
-    if is_known(tree) and max(map(abs, bounds.span(tree))) > limits.MAX_TOTAL:
-        raise BadDice(f"That roll could come to too much. The most is {limits.MAX_TOTAL:,}.")
 
 
 def _resolved(node: Node, lookup: Lookup | None, depth: int = 0) -> Node:
@@ -377,13 +360,6 @@ def _resolved(node: Node, lookup: Lookup | None, depth: int = 0) -> Node:
     if set("/.") & set(str(inner)):
         inner = Call("floor", (inner,))
     return Brackets(Sum(((1, inner),) * found.repeats) if found.repeats > 1 else inner)
-
-
-def _folded(node: Node) -> Node:
-    """With each part that has no dice worked out, where it comes to a whole number."""
-    if not throws(node) and (value := bounds.fixed(node)).denominator == 1:
-        return Number(int(value)) if value >= 0 else Brackets(Sum(((-1, Number(-int(value))),)))
-    return with_children(node, _folded)
 
 
 def _within_limit(total: Exact) -> int:

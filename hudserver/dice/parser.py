@@ -40,7 +40,7 @@ _END = r"(?![^\W\d]|_)"
 _EDGE_WORD = r"(?:(?:dis)?adv(?:antage)?|dis)"
 # An option may run straight into the next.
 _OPTION_END = rf"(?={_END}|k|d[hl0-9]|ro|f[0-9<>=]|{_EDGE_WORD})"
-_FUDGE = rf"f{_OPTION_END}"
+FUDGE = rf"f{_OPTION_END}"
 _SIGN = r">=|<=|=>|=<|==|[<>=≥≤]"
 _SIGNS = {"=>": ">=", "≥": ">=", "=<": "<=", "≤": "<=", "==": "=", None: "="}
 _WORD = r"[^\W\d]\w*+(?:\.[^\W\d]\w*+)?"
@@ -119,14 +119,14 @@ class Parser:
         if not self._typed or self._depth or self._peek(r"\+"):
             return False
         if not self._plain[self.at].isspace():
-            return bool(self._peek(r"%\s"))
-        if self._peek(r"--|%|//\s*+[^\s0-9]|\W++\s*+[0-9]++(?:st|nd|rd|th)\b|\*[^\W\d][^*]*+\*(?![\w(])"):
+            return bool(self._peek(r"%\s++[^\W\d]"))
+        if self._peek(r"--|//\s*+[^\s0-9]|\W++\s*+[0-9]++(?:st|nd|rd|th)\b|\*[^\W\d][^*]*+\*(?![\w(])"):
             return True
         if self._peek(
-            rf"[-*/]++\s*+-?\s*+(?:\(*+\s*+(?:\.?[0-9]|d\s*+[0-9%]|d{_FUDGE})|(?:{'|'.join(FUNCTIONS)})\()"
+            rf"[-*/%]++\s*+-?\s*+(?:\(*+\s*+(?:\.?[0-9]|d\s*+[0-9%]|d{FUDGE})|(?:{'|'.join(FUNCTIONS)})\()"
         ):
             return False
-        sign = self._peek(r"[-*/]\s*+(\(*+)")
+        sign = self._peek(r"[-*/%]\s*+(\(*+)")
         name = self._known_name(sign.end()) if sign else None
         if not sign or not name:
             return True
@@ -144,11 +144,11 @@ class Parser:
         node: Node
         if chat := self._take(_CHAT_FORM):
             node = self._throw(Number(int(chat[1])), Number(int(chat[2])))
-        elif self._take(rf"d(?=\s*+[0-9%](?![0-9]*+_)|\(|{_FUDGE})"):
+        elif self._take(rf"d(?=\s*+[0-9%](?![0-9]*+_)|\(|{FUDGE})"):
             node = self._throw(Number(1), self._sides())
         else:
             start, node = self.at, self._value()
-            if not isinstance(node, Name) and self._peek(rf"d(?:{_END}|{_FUDGE})"):
+            if not isinstance(node, Name) and self._peek(rf"d(?:{_END}|{FUDGE})"):
                 self._refuse_loose_d(node, start)
                 self._take("d")
                 node = self._throw(node, self._sides())
@@ -221,7 +221,7 @@ class Parser:
         return nodes
 
     def _sides(self) -> Node | None:
-        if self._take(_FUDGE):
+        if self._take(FUDGE):
             return None
         if found := self._take(r"([0-9]++)|%"):
             return Number(int(found[1] or 100))

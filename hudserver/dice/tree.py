@@ -192,6 +192,10 @@ def throws(node: Node) -> list[Throw]:
     return [each for each in walk(node) if isinstance(each, Throw)]
 
 
+def names_in(node: Node) -> frozenset[str]:
+    return frozenset(each.key for each in walk(node) if isinstance(each, Name))
+
+
 def ends_in_dice(node: Node) -> bool:
     if isinstance(node, Sum | Product | Labelled):
         return ends_in_dice(children(node)[-1])

@@ -18,7 +18,7 @@ _KEY_LINK = re.compile(
     r"(\[)?<?[a-z-]+://[^\s/]*/(?:app/agent|resident)/([0-9a-f-]{36})(?:[/?]\S*?)?>?(?(1)(?: [^\[\]]*)?\])",
     re.IGNORECASE,
 )
-_USERNAME_LINK = re.compile(r"(?:https?://my\.secondlife\.com/|@)([\w.]+)/?", re.IGNORECASE)
+_USERNAME_LINK = re.compile(r"(?:https?://my\.secondlife\.com/|[@＠])([\w.]+)/?", re.IGNORECASE)
 
 
 def key_in(typed: str) -> str | None:
