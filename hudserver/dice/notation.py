@@ -109,6 +109,10 @@ class Notation:
         return names_in(self._whole()) | (names_in(self.goal.target) if self.goal else frozenset())
 
     @property
+    def has_dice(self) -> bool:
+        return bool(throws(self._whole()))
+
+    @property
     def counts_successes(self) -> bool:
         """Whether the total is a count of successes, and not a sum."""
         found = throws(self._whole())

@@ -90,8 +90,8 @@ def _tests(rules: Ruleset, reader: Reader, faulty: set[str]) -> Iterator[Mistake
     for key, test in rules.spec.tests.items():
         if len(test.difficulties) > MOST_DIFFICULTIES:
             yield Mistake(f"tests.{key}.difficulties", f"There can be at most {MOST_DIFFICULTIES}.")
-        spread = test.dice.maximum - test.dice.minimum
-        if sum(term.number for term in test.dice.terms) > MOST_TEST_DICE or spread >= WIDEST_TEST_SPREAD:
+        least, most = test.dice.bounds(lambda _: 1)
+        if test.dice.most_dice(lambda _: 1) > MOST_TEST_DICE or most - least >= WIDEST_TEST_SPREAD:
             problem = f"A test can roll {MOST_TEST_DICE} dice, with {WIDEST_TEST_SPREAD:,} possible totals."
             yield Mistake(f"tests.{key}.dice", problem)
         yield from (Mistake(f"tests.{key}.{each.key}", each.problem) for each in test.mistakes())

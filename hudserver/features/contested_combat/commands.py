@@ -97,7 +97,7 @@ def _read_attack(call: Call, sheet: Sheet, opponents: list[Sheet]) -> tuple[Shee
             continue
         elif words.text[0] in "+-−–" or words.peek().isdigit() or key_of(words.peek()) in steps:
             before, more = words.text, read_terms(call, sheet.rules)
-            if words.text == before or (terms.difficulty and more.difficulty):
+            if words.text == before or more.advantage or (terms.difficulty and more.difficulty):
                 raise Refusal("Give one difficulty, and modifiers such as +10 or -15.")
             terms = Terms(terms.difficulty or more.difficulty, terms.modifiers + more.modifiers)
         elif target is None and (words.text[0] not in '"“' or _names_someone(call)):

@@ -102,6 +102,8 @@ def _read_hardness(call: Call, name: str) -> Terms:
         call.ask(f"How hard is {quoted(name)}?", [*(call.option(label_of(w), w) for w in ladder), other])
     unread = call.words.text
     terms = read_terms(call, rules, named=False)
+    if terms.advantage:
+        raise Refusal("A fixed difficulty cannot hold advantage. Add that to the roll itself.")
     if call.words.text == unread:
         raise Refusal(f"Say how hard {quoted(name)} is: a difficulty word or {example}, such as -20.")
     return terms

@@ -5,7 +5,6 @@ from functools import partial
 
 from hudserver.commands.arguments import advantage_options, clicking, has_character
 from hudserver.commands.call import Call, Choice, announce
-from hudserver.commands.menus import Option
 from hudserver.commands.registry import Command, command, declared_command, own_commands
 from hudserver.commands.words import number_in
 from hudserver.errors import Refusal
@@ -125,7 +124,7 @@ def _choose_targets(call: Call, arena: Arena | None, deed: Deed, wanted: Wanted)
     if chosen:
         prompt = f"{deed.label} on {listed(each.name for each in chosen)}. Anyone else?"
         call.ask(prompt, [call.option("Nobody else", NO_MORE), *options])
-    call.ask("Attack whom?" if deed.label == "Attack" else f"{deed.label}: on whom?", options)
+    return call.ask("Attack whom?" if deed.label == "Attack" else f"{deed.label}: on whom?", options)
 
 
 def _choose_weapon(call: Call, sheet: Sheet, action: ActionSpec, target: Sheet, *, in_turn: bool) -> str:
@@ -138,7 +137,7 @@ def _choose_weapon(call: Call, sheet: Sheet, action: ActionSpec, target: Sheet, 
     options = [call.option(e.label, MEANS_MARK + e.slot, f"{e.weapon.damage} damage") for e in loaded]
     if in_turn:
         ask_for_means(call, sheet, target, options, spares=False)
-    call.ask("With what?", options or [Option("Nothing is loaded", "cancel")])
+    return call.ask("With what?", options) if options else arms[0].slot
 
 
 def _summary(rules: Ruleset, action: ActionSpec) -> str:

@@ -40,7 +40,7 @@ def cast(call: Call) -> None:
     ]
     key = call.choose(f"Use which? {sheet.reading(rule.pool)}.", choices, "power")
     terms = read_terms(call, rules, named=False)
-    if terms.difficulty or terms.target is not None:
+    if terms.difficulty or terms.advantage or terms.target is not None:
         raise Refusal("A power is rolled against your score in it. Use +N or -N to make it easier or harder.")
     modifier = sum(amount for _, amount in terms.modifiers)
     announce(call, powers.cast(call.game, sheet, key, modifier, read_comment(call)))
