@@ -1,5 +1,6 @@
 """Tests: a value, a difficulty and modifiers against the dice."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
@@ -15,6 +16,7 @@ from hudserver.rules.spec import MOST_REROLLS, Test, Ties
 from hudserver.text import quoted
 
 LARGEST_MODIFIER = 1000
+_LONE_DIE = re.compile(r"\[(\d+)\]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,10 +156,13 @@ class TestResult:
     @property
     def shown(self) -> str:
         """The dice, with any roll that advantage dropped. A test that names its kind shows each die."""
-        text = str(self.die)
-        if self.kept and self.attempt.test.kind and self.kept.working != f"[{text}]":
-            text = self.kept.working
-        return f"{text} (dropped {self.dropped.total})" if self.dropped else text
+        def told(roll: Roll) -> str:
+            if not self.attempt.test.kind:
+                return str(roll.total)
+            return _LONE_DIE.sub(r"\1", roll.working).removesuffix(" + 0")
+
+        text = told(self.kept) if self.kept else str(self.die)
+        return f"{text} (dropped {told(self.dropped)})" if self.dropped else text
 
     @property
     def sum(self) -> str:
