@@ -37,13 +37,15 @@ _KINDS = [
     ),
     (
         "advantage",
-        r"(?<![\w'’-])(?:(?:dis)?adv|(?:dis)?advantage(?! of\b)|dis(?=\W*$))(?![\w'’-])",
+        r"(?<![\w'’-])(?:(?:dis)?adv|(?:dis)?advantage(?! of\b)|dis(?=\W*$))(?![\w'’-])"
+        r"|^(?:dis-? ?)?adv(?!anc|ent|ers|ert|ic|is|oc|antage(?: of|ous))\w*+|^disad\w*+",
         "Put it straight after the dice, as in 1d20+5 adv",
     ),
     (
         "more notation",
         r"(?<!\w)(?:k[hl]\d*+|(?:d[hl]|ro|rr|min|max|mi|ma|cs|cf)\d++)(?!\w)|^(?:[kfrebwt]\d++(?!\w)|!++)"
         r"|\b(?:keep|drop) (?:the )?(?:\d++ )?(?:high|low|highest|lowest|best|worst)\b(?= ?(?:\d|$|di[ec]))"
+        r"|(?<!\w)(?=[a-z!<>=]++\d)(?:(?:k[hl]?|d[hlf]?|ro|f(?=[<>=])|!)[<>=]*+\d++){2,}(?!\w)|^f[<>=]\d++"
         r"|^(?:keep|drop|reroll|best|worst|explode) \d\w*|^(?:explode|exploding)$",
         "Write it as in 4d6kh3, 4d6dl1, 3d6! or 2d6ro1",
     ),

@@ -81,6 +81,8 @@ class Parser:
             r"[a-z0-9_%!)\[\]^<>=≥≤*/]|\((?![^\W\d])|[.,][0-9]|\s*+[x^]\s*+[0-9]", self._plain[self.at :]
         ):
             raise self.unreadable()
+        if self._plain.startswith("(", self.at) and self._known_name(self.at + 1):
+            raise self.unreadable()
         if self._edge and throws(tree)[:1] == [Throw(Number(2), Number(20))]:
             raise BadDice("Advantage adds the second d20 itself. Write 1d20 adv, or 2d20kh1.")
         return Parsed(tree, repeats, goal, self._edge)
@@ -278,7 +280,7 @@ class Parser:
         found = self._take(f"({_SIGN})?")
         assert found
         sign = _SIGNS.get(found[1], found[1])
-        if self._peek(r"[0-9]*+d[0-9%]"):
+        if self._peek(rf"[0-9]*+d(?:[0-9%]|{FUDGE})"):
             self._without_dice(self._part())
         if number := self._take(r"([+-]?[0-9]++)%?"):
             return Comparison(sign, Number(limits.checked_constant(int(number[1]))))

@@ -253,7 +253,21 @@ def test_outcomes_are_exact_up_to_the_limit_and_refused_past_it():
             "drop lowest",
             "r1",
         ),
-        *("reroll 1s", "exploding", "!!", "f1", "-agilty", "* agilty", "[+5]", "hit ٢d٦"),
+        *(
+            "advantge",
+            "disadvantge",
+            "adv2",
+            "stats kh3ro1",
+            "f=1",
+            "reroll 1s",
+            "exploding",
+            "!!",
+            "f1",
+            "-agilty",
+            "* agilty",
+            "[+5]",
+            "hit ٢d٦",
+        ),
     ],
 )
 def test_nothing_that_looks_like_notation_is_left_as_a_comment(rest):

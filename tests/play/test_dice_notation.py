@@ -53,6 +53,7 @@ def test_repeats_are_each_judged_and_recorded(table, ann):
         ("roll agility+1d20", "modifier is a whole number"),
         ("roll 1d20+agilty", "Did you mean agility"),
         ("roll 1d20 - agility check", "1d20-agility"),
+        ("roll 1d20(agility)", "cannot be read"),
         ("roll 3d6<=strength", "compare the total"),
         ("roll (agility*9)d6", "too many dice"),
         ("roll 1d6/(strength-12)", "divide by zero"),
