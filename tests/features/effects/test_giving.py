@@ -6,6 +6,7 @@ from hudserver.services.sheets import roster
 from tests.shared import effects
 from tests.shared.effects import has
 from tests.table import Table
+from tests.visitor import Visitor
 
 gm = effects.gm
 
@@ -196,3 +197,10 @@ def test_players_can_read_the_games_effects_where_it_has_any(table, ann):
     assert "no “effects” command" in ann.do("effects").refused
     effects.apply(table, effects.INSILICO)
     assert "Poisoned (loses 1d4 Health each turn) for 2 rounds. It burns." in ann.ok("effects").told
+
+
+def test_the_sheet_page_shows_a_made_up_name_as_text(table, gm, ann):
+    gm.ok('effect Ann "<b>hexed" for 2h')
+    page = Visitor(table, ann).get(f"/c/main/characters/{ann.sheet.id}").text
+    assert "&lt;b&gt;hexed for 2 hours" in page
+    assert "<b>hexed" not in page
