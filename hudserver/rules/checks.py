@@ -156,6 +156,7 @@ class TestResult:
     @property
     def shown(self) -> str:
         """The dice, with any roll that advantage dropped. A test that names its kind shows each die."""
+
         def told(roll: Roll) -> str:
             if not self.attempt.test.kind:
                 return str(roll.total)

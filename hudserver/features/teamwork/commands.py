@@ -119,7 +119,7 @@ def show_team(call: Call, leader: Sheet, team: Team) -> None:
     attempt = (task.attempt if task else teams.attempt)(game, leader, team)
     helpers = [each.name for each in teams.helpers_of(game, team)]
     lines = [
-        f"{leader.name} leads {attempt.title}: target {attempt.target}.",
+        f"{leader.name} leads {attempt.title}{f': target {attempt.target}' if attempt.has_target else ''}.",
         f"Helping: {listed(helpers)}." if helpers else "Nobody has said yes yet.",
     ]
     if task:

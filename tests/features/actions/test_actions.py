@@ -77,7 +77,9 @@ def test_the_smallest_game_is_played_from_a_name_to_a_win_by_clicks(table):
     assert (event.test.die, event.test.target, event.test.success, event.test.total) == (15, 3, True, 15)
 
 
-@pytest.mark.parametrize("typed", ["fire ball Bob", "FIRE_BALL  bob", "fb at Bob", "act Fire-Ball on Bob", "fb"])
+@pytest.mark.parametrize(
+    "typed", ["fire ball Bob", "FIRE_BALL  bob", "fb at Bob", "act Fire-Ball on Bob", "fb"]
+)
 def test_an_action_is_a_command_however_its_name_is_typed(table, typed):
     ann, bob = pair(table, SPELLS)
     fight(ann, bob)
@@ -163,7 +165,9 @@ def test_running_out_of_mana_is_no_defeat(table):
 
 
 def test_a_fallen_ally_can_be_healed_and_come_back_to_a_closed_fight(table):
-    ann, bob, cy = three_in_a_fight(table, SPELLS + "[actions.slay]\ndamage = 9\n[mechanics.fights]\nlatecomers = false")
+    ann, bob, cy = three_in_a_fight(
+        table, SPELLS + "[actions.slay]\ndamage = 9\n[mechanics.fights]\nlatecomers = false"
+    )
     ann.ok("slay Cy")
     assert "part of a fight" in table.player("Di").do("heal Cy").refused
     assert "not on your side" in bob.do("heal Ann").refused
@@ -186,9 +190,16 @@ def test_initiative_can_be_rolled_each_round(table):
 
 
 def test_a_player_can_claim_only_what_the_rules_allow_and_it_is_said(table):
-    ann, bob = pair(table, '[mechanics.fights]\nmost_bonus = 2\n[actions.lunge]\nroll = "1d20"\nagainst = 9\ndamage = 1\nadvantage = true')
+    ann, bob = pair(
+        table,
+        '[mechanics.fights]\nmost_bonus = 2\n[actions.lunge]\nroll = "1d20"\nagainst = 9\ndamage = 1\nadvantage = true',
+    )
     fight(ann, bob)
-    for claim, refusal in (("+3", "at most +2"), ("adv", "cannot claim advantage"), ("vs 1", "The rules say")):
+    for claim, refusal in (
+        ("+3", "at most +2"),
+        ("adv", "cannot claim advantage"),
+        ("vs 1", "The rules say"),
+    ):
         assert refusal in ann.do(f"attack Bob {claim}", "").refused
     assert "in quotes" in ann.do("attack Bob loudly", "").refused
     said = ann.ok('lunge with advantage +2 Bob "ha"', "d20:2 d20:7").said

@@ -56,7 +56,8 @@ def test_a_mistake_is_named_once(keys, expected):
         (HEALTH + "actions.hit = { damage = 1, opens_fight = false }", "could never begin"),
         ("pools.health = { max = 0 }\nactions.hit = { damage = 1 }", "maximum of 0"),
         (
-            HEALTH + 'pools.ego = { max = 3, takes_damage = false }\nactions.hit = { damage = 1, pool = "ego" }',
+            HEALTH
+            + 'pools.ego = { max = 3, takes_damage = false }\nactions.hit = { damage = 1, pool = "ego" }',
             "no pool that puts a fighter out",
         ),
         (
@@ -72,7 +73,9 @@ def test_a_new_file_that_would_not_play_is_refused_but_stored_rules_still_load(r
 
 
 def test_a_defence_that_uses_the_attackers_value_is_pointed_out():
-    rules = build(read_toml(GAME + HEALTH + 'actions.hit = { roll = "d20", against = "d20 + might", damage = 1 }'))
+    rules = build(
+        read_toml(GAME + HEALTH + 'actions.hit = { roll = "d20", against = "d20 + might", damage = 1 }')
+    )
     assert ["target.might" in each.problem for each in rules.need(Fights).cautions(rules)] == [True]
 
 

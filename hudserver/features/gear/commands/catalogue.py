@@ -201,8 +201,6 @@ def _damage(call: Call, rules: Ruleset) -> Fields:
 
 
 def _armour(call: Call, rules: Ruleset) -> Fields:
-    if not rules.spec.damage_types:
-        raise Refusal(f"{rules.name} has no kinds of damage for armour to stop.")
     typed = call.phrase("How much of a hit does it stop? Points, or a share such as 25%.", ["2", "5", "25%"])
     amount = number_in(typed.rstrip(",").removesuffix("%"))
     if amount is None:
@@ -210,7 +208,8 @@ def _armour(call: Call, rules: Ruleset) -> Fields:
             f"Armour is points such as 3, or a share such as 25%, and {quoted(typed[:40])} is neither."
         )
     stops = {"flat": None, "percent": None} | {"percent" if "%" in typed else "flat": amount}
-    return {"armour": stops | {"type": _damage_type(call, rules) or next(iter(rules.spec.damage_types))}}
+    kind = _damage_type(call, rules) or next(iter(rules.spec.damage_types), None)
+    return {"armour": {**stops, "type": kind}}
 
 
 def _healing(call: Call, rules: Ruleset) -> Fields:
