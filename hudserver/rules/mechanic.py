@@ -75,6 +75,8 @@ class Mechanic(Spec):
     one_of: ClassVar[str] = ""
     # Whether it makes characters from presets, and so checks them. Otherwise they are taken as written.
     reads_presets: ClassVar[bool] = False
+    # Whether it uses items even in a game with no shop, where a preset's items are then simply given.
+    uses_items: ClassVar[bool] = False
     # Whether GMs can still use its commands after the rules drop it, to finish a fight that began earlier.
     outlasts_rules: ClassVar[bool] = False
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.careers.rules.powers import ProfessionKeys
-from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.rules.mechanic import Gear, has_items
 from hudserver.rules.fields import LARGEST_VALUE, Label, Modifiers, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import label_of
@@ -84,7 +84,7 @@ def _from_preset(rules: Ruleset, preset: Preset) -> Template:
         text=preset.text,
         race=preset.race,
         values=preset.values,
-        items=preset.items if rules.find(Gear) else [],
+        items=preset.items if has_items(rules) else [],
         abilities=known,
     )
 

@@ -97,7 +97,7 @@ def test_actions_are_in_the_menu_and_in_help(table):
 
 
 def test_an_action_called_heal_leaves_the_gms_heal_alone(table):
-    ann, bob = pair(table, SPELLS)
+    ann, _ = pair(table, SPELLS)
     gm = table.gm("Gail", "Gale")
     gm.ok("hurt Bob 2")
     assert "GM role" in ann.do("heal Bob 2").refused
@@ -198,7 +198,7 @@ def test_a_player_can_claim_only_what_the_rules_allow_and_it_is_said(table):
     for claim, refusal in (
         ("+3", "at most +2"),
         ("adv", "cannot claim advantage"),
-        ("vs 1", "The rules say"),
+        ("vs 1", "modifiers such as"),
     ):
         assert refusal in ann.do(f"attack Bob {claim}", "").refused
     assert "in quotes" in ann.do("attack Bob loudly", "").refused
@@ -207,7 +207,8 @@ def test_a_player_can_claim_only_what_the_rules_allow_and_it_is_said(table):
 
 
 def test_a_roll_under_attack_is_a_contest_of_two_tests(table):
-    rules = 'tests.skill = { dice = "1d100" }\nactions.attack = { test = "skill", score = 60, defence = 40, damage = "margin / 10" }'
+    rules = """tests.skill = { dice = "1d100" }
+actions.attack = { test = "skill", score = 60, defence = 40, damage = "margin / 10" }"""
     ann, bob = pair(table, rules, 'name = "Under"\npools.health = { max = 9 }')
     fight(ann, bob)
     assert "30/60 against 90/40, hit. Bob takes 3" in ann.ok("attack", "d100:30 d100:90").said
@@ -247,10 +248,8 @@ def test_an_npc_fights_by_itself_reloads_and_is_looted(table):
     ann, _ = pair(table, "", ARMS)
     gm = table.gm()
     table.server.dice.roll = lambda sides: sides
-    gm.ok("encounter thug auto")
-    for each in table.players[:2]:
-        each.sync()
-        each.pick(each.menu.labels[0] if each is ann else "Decline")
+    gm.ok("encounter Ann 1 thug auto")
+    ann.ok("accept")
     said = " ".join(ann.ok("pass").said for _ in range(3))
     assert "Thug (NPC) attacks Ann (Gun)" in said
     assert "reloads" in said
@@ -288,3 +287,25 @@ def test_without_wounds_a_contested_fighter_is_out_at_zero_and_can_be_revived(ta
     assert "Bob is defeated" in ann.do("fight Bob").refused
     gm.ok("revive Bob")
     ann.ok("fight Bob")
+
+
+def test_a_preset_is_given_its_weapon_in_a_game_with_no_shop(table):
+    shopless = ARMS.replace('mechanics.gear = { tradeable = ["coins"] }', 'presets.knight = { items = ["pick"] }')
+    play(table, "", shopless)
+    ann, bob = table.avatar("Ann"), table.player("Bob")
+    ann.ok("create knight Ann")
+    assert "Pick" in ann.ok("sheet").told
+    fight(ann, bob)
+    assert "Bob takes 5" in ann.ok("attack", "d20:10").said
+
+
+def test_a_gm_can_make_armour_in_a_game_with_no_damage_types(table):
+    play(table, "", ARMS)
+    assert "stops 3 damage" in table.gm().ok("item add Plate 10 armour 3").text
+
+
+def test_the_form_that_again_sends_keeps_an_actions_limits(table):
+    ann, bob = pair(table, SPELLS)
+    fight(ann, bob)
+    ann.ok("damage 4 mana")
+    assert "costs 2 Mana" in ann.do("attack Bob with:fire_ball/(unarmed)").refused

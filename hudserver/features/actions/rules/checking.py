@@ -10,6 +10,7 @@ from hudserver.features.actions.rules.resolving import ActionUnderWay, Deed, tes
 from hudserver.features.actions.rules.scope import TARGET, known_names
 from hudserver.features.actions.rules.spec import OUTCOMES, ActionSpec
 from hudserver.features.effects.rules.effect import effects_in
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
@@ -181,6 +182,12 @@ def cautions(fights: Fights, rules: Ruleset) -> Iterator[Mistake]:
         if action.needs_item and action.needs_item not in rules.spec.items:
             hint = did_you_mean(action.needs_item, rules.spec.items)
             yield Mistake(f"actions.{key}.needs_item", f"The catalogue has no such item.{hint}")
+    for key, preset in rules.spec.presets.items() if not rules.find(Gear) else ():
+        if preset.items and any(each.reads_presets for each in rules.mechanics):
+            yield Mistake(f"presets.{key}.items", "With creation steps, these need [mechanics.gear].")
+        for kind in (kind for kind in preset.items if kind not in rules.spec.items):
+            hint = did_you_mean(kind, rules.spec.items)
+            yield Mistake(f"presets.{key}.items", f"The catalogue has no item “{kind}”.{hint}")
     attacks = [each for each in fights.catalogue.values() if each.hurts and each.aim(rules) == "enemy"]
     if attacks and all(each.uses or each.cost for each in attacks):
         yield Mistake(

@@ -10,8 +10,10 @@ from hudserver.features.actions.rules import checking
 from hudserver.features.actions.rules.resolving import usual_pool
 from hudserver.features.actions.rules.spec import ActionSpec
 from hudserver.features.combat.rules import UNARMED, Arm, held_arms
+from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.features.scenes.rules.fights import Arena, FightRules, Order
 from hudserver.rules.fields import Amount, OwnDice, PoolKey
+from hudserver.rules.inventory import owned
 from hudserver.rules.item_spec import Weapon
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key, Mistake, Ref
@@ -33,6 +35,7 @@ class Fights(FightRules, kw_only=True):
 
     key: ClassVar[str] = "fights"
     tables: ClassVar[tuple[str, ...]] = ("actions",)
+    uses_items: ClassVar[bool] = True
 
     catalogue: Annotated[dict[Key, ActionSpec], Bounds(maximum=MOST_ACTIONS)] = msgspec.field(
         name="actions", default_factory=dict
@@ -99,6 +102,10 @@ class Fights(FightRules, kw_only=True):
         if move == "join" and not self.latecomers and sheet.id not in arena.fight.fighters:
             return "Nobody can join a fight once it has begun."
         return None
+
+    def describe(self, sheet: Sheet, now: int) -> Iterable[tuple[str, str]]:
+        if not sheet.rules.find(Gear) and (items := [each.label for each in owned(sheet)]):
+            yield "Gear", "; ".join(items)
 
     def usual_status(self, rules: Ruleset) -> Iterable[str]:
         return rules.pools

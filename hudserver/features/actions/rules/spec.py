@@ -136,4 +136,7 @@ class ActionSpec(Result, kw_only=True):
         if any(each.heal is not None or each.ends for each in self.on.values()):
             return "ally"
         resisted = self.against is not None and any(name.startswith("target.") for name in self.against.names)
+        # A roll against dice with no result yet is an attack whose damage was forgotten.
+        idle = not self.on and all(getattr(self, name) is None for name in Result.__struct_fields__)
+        resisted |= idle and self.against is not None and self.against.has_dice
         return "enemy" if resisted or self.is_opposed(rules) else "self"

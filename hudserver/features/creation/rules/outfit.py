@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from hudserver.features.gear.rules.item_text import several
-from hudserver.features.gear.rules.mechanic import Gear, unsold
+from hudserver.features.gear.rules.mechanic import Gear, has_items, unsold
 from hudserver.rules.character import Item
 from hudserver.rules.inventory import item_label, put_item, rivals
 from hudserver.rules.names import listed
@@ -27,12 +27,14 @@ def buy_outfit(sheet: Sheet, kinds: Iterable[str]) -> Outfit:
     Rules and dice can put an item out of reach, which must not stop a character being made.
     """
     rules, bought, left_out = sheet.rules, [], []
-    for kind in kinds if rules.find(Gear) else ():
-        if reason := unsold(rules, kind) or _out_of_reach(sheet, kind):
+    shop = rules.find(Gear)
+    for kind in kinds if has_items(rules) else ():
+        is_given = not shop and kind in rules.spec.items
+        if not is_given and (reason := unsold(rules, kind) or _out_of_reach(sheet, kind)):
             left_out.append(f"{item_label(rules, kind)} is left out: {reason}.")
             continue
         spec = rules.spec.items[kind]
-        sheet.pay(spec.price or {})
+        sheet.pay({} if is_given else spec.price or {})
         fits = spec.equippable and not rivals(sheet, kind, spec)
         sheet.character.items[put_item(sheet, Item(kind))].equipped = fits
         bought.append(kind)

@@ -90,6 +90,10 @@ class Gear(Mechanic, kw_only=True):
         return unsold_outfits(rules)
 
 
+def has_items(rules: Ruleset) -> bool:
+    return any(isinstance(each, Gear) or each.uses_items for each in rules.mechanics)
+
+
 def unsold(rules: Ruleset, kind: str) -> str | None:
     """Why the shop sells this to nobody, if it does not."""
     spec = rules.spec.items.get(kind)
