@@ -254,5 +254,7 @@ def test_a_mutated_ruleset_is_either_playable_or_refused(game):
             continue
         outcomes.add(bool(found.mistakes))
         if not found.mistakes:
-            assert sheet_lines(default_sheet(found.rules), 0), seed
+            sheet = default_sheet(found.rules)
+            first = sheet_lines(sheet, 0)[0]
+            assert [pool for pool in found.rules.pools if sheet.reading(pool) not in first] == [], seed
     assert outcomes == {True, False}

@@ -70,7 +70,7 @@ def test_a_granted_code_pairs_and_a_revoked_key_stops_working(api, server):
 
 def test_a_new_grant_voids_the_older_code(api, server):
     older, _ = (api.put(f"{C}/roles/{ANN}", json={"role": "gm"}).json["pairing_code"] for _ in range(2))
-    with pytest.raises(Refusal):
+    with pytest.raises(Refusal, match="not a pairing code"):
         server.run("club", Actor(ANN), lambda game: roles.pair(game, older))
 
 

@@ -47,7 +47,9 @@ def test_a_backup_among_concurrent_transfers_conserves_every_point(tmp_path, els
                 wait_until(lambda: len(answered) > after + 20)
             finally:
                 stop.set()
-        assert [run.result() for run in runs] and all(answered)
+        for run in runs:
+            run.result()
+        assert set(answered) == {True}
 
         assert "--replace" in service.cli("restore", str(file), check=False).stderr
         assert "Restoring main" in service.cli("restore", str(file), "--replace").stderr

@@ -137,7 +137,7 @@ def test_formulas_agree_with_exact_arithmetic(tree):
     text, exact = tree
     formula = Formula.parse(text)
     if exact is None or abs(exact) > MAX_RESULT:
-        with pytest.raises(Refusal):
+        with pytest.raises(Refusal, match="divides by zero" if exact is None else "too large"):
             formula.evaluate(VALUES.__getitem__)
     else:
         assert formula.evaluate(VALUES.__getitem__) == math.floor(exact)

@@ -160,4 +160,7 @@ def test_any_text_gives_dice_that_read_back_or_a_short_refusal(text):
         except Refusal as refusal:
             assert len(str(refusal)) < 150
         else:
-            assert notation is None or Notation.parse(str(notation)) == notation
+            if notation is None:
+                assert read is not Notation.parse
+            else:
+                assert Notation.parse(str(notation)) == notation

@@ -98,7 +98,7 @@ def test_a_worn_hud_goes_quiet_when_put_on_the_ground(region, ann, hud):
     ann.type(11, "roll")
     ann.type(2, "Hello")
     region.run(1000)
-    assert region.requests == [] and "Hello" not in ann.heard
+    assert region.requests == [] and "Hello" not in "\n".join(ann.heard)
     assert not any(prim.text for prim in hud.prims)
 
 

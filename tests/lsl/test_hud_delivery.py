@@ -87,6 +87,7 @@ def test_scattered_server_errors_stay_under_five_a_minute(region, hud, server):
             hud.click("Tech")
     region.run(200)
     failures = [request.at_seconds for request in region.requests[1:17:2]]
+    assert len(failures) == 8
     assert all(fifth - first > 60 for first, fifth in zip(failures, failures[4:], strict=False))
     assert len(server.acted) == 8
 

@@ -2,6 +2,7 @@ import json
 import random
 import re
 import threading
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -209,8 +210,8 @@ def test_an_interrupted_erasure_is_finished_by_running_it_again(table, redis_cli
 def test_play_since_an_interrupted_erasure_is_erased_too(table, redis_client, monkeypatch):
     quillon, gm = table.player("Quillon", "Xanthe"), table.gm()
     with monkeypatch.context() as patched:
-        patched.setattr(Eraser, "rewrite_events", None)
-        with pytest.raises(TypeError):
+        patched.setattr(Eraser, "rewrite_events", Mock(side_effect=InterruptedError))
+        with pytest.raises(InterruptedError):
             erase(table, "quillon")
     gm.ok("unsuspend quillon")
 

@@ -146,7 +146,7 @@ def test_a_gm_can_stop_a_fight_whose_mechanic_is_gone(table, duel):
     gm = table.gm()
     apply(table, NO_FIGHTS)
     assert "stops the fight" in gm.ok("fight stop Ann").text
-    assert gm.do("fight stop Ann").refused
+    assert "has no “fight” command" in gm.do("fight stop Ann").refused
 
 
 def test_an_abandoned_fight_holds_nobody_to_the_old_rules(table, duel):
@@ -189,5 +189,11 @@ def test_no_waiting_offer_or_open_menu_faults_when_a_mechanic_is_dropped(table, 
     assert apply(table, f'remove = ["mechanics.{mechanic}"{also}]').applied
     for player in [*others, ann, new]:
         player.sync()
-        for answer in (player.do("accept"), player.do("menu"), player.do("sheet"), player.do("create")):
-            assert answer.refused or answer.text or answer.prompt
+        # Whether `accept` and `create` are refused depends on the mechanic. `do` fails on a fault.
+        player.do("accept")
+        assert player.ok("menu").labels
+        if player is new:
+            assert "character" in player.do("sheet").refused
+        else:
+            assert player.ok("sheet").told.startswith(player.name)
+        player.do("create")

@@ -56,7 +56,9 @@ def doctor(tmp_path, monkeypatch):
         result = CliRunner().invoke(main, arguments, env=env, catch_exceptions=False)
         assert result.exit_code == status, result.output
         lines = result.output.splitlines()
-        assert all("Fix: " in lines[n + 1] for n, line in enumerate(lines) if line.startswith("PROBLEM"))
+        after_problems = [lines[n + 1] for n, line in enumerate(lines) if line.startswith("PROBLEM")]
+        assert bool(after_problems) == (status != 0)
+        assert all("Fix: " in line for line in after_problems)
         return result.output
 
     return run

@@ -6,8 +6,10 @@ import re
 import pytest
 
 from hudserver.features.awards.service import awards
+from hudserver.services.codes import as_issued
 from hudserver.services.refereeing import oversight
 from hudserver.services.sheets import characters
+from tests.backups.stores import held
 from tests.table import Table
 from tests.visitor import Visitor
 from tests.web import pages
@@ -195,7 +197,9 @@ def test_a_pairing_code_is_in_one_answer_and_nowhere_else(table, redis_client):
     assert not granted.history
     assert code not in f"{granted.headers}{again.text}"
     assert "shown only once" in again.text
-    assert not any(code.encode() in redis_client.dump(key) for key in redis_client.scan_iter())
+    stored = repr(held(redis_client))
+    assert ann.key in stored
+    assert code not in stored and as_issued(code) not in stored
     ann.ok(f"pair {code}")
     as_gm = Visitor(table, ann)
     assert as_gm.post(f"{C}/roles", avatar="ann", role="admin").status_code == 403

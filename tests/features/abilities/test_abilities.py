@@ -1,5 +1,7 @@
 """Having, designing, learning and using abilities."""
 
+import re
+
 from hudserver.rules.character import Condition
 from tests.shared import fsrpg
 from tests.shared.fsrpg import ABILITIES, STRONG, change, highest, moves
@@ -24,7 +26,8 @@ def test_every_shipped_ability_can_be_had_and_used_at_its_cost(table):
         )
         gains |= {pool: dice.maximum for pool, dice in move.restores.items()}
         assert {k: n - before[k] for k, n in ann.sheet.values().items() if n != before[k]} == gains, key
-        assert not move.damage or f"= {move.damage.maximum + 7} in force" in said
+        forces = [str(move.damage.maximum + 7)] if move.damage else []
+        assert re.findall(r"= (\d+) in force", said) == forces, key
 
 
 def test_an_ability_designed_at_creation_is_reviewed_by_menus(table):

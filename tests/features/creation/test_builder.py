@@ -27,7 +27,9 @@ def test_a_character_can_be_built_without_scripts(server, game):
     ann, web = builder(table)
     preset = table.run(lambda game: next(iter(game.rules.spec.presets)))
     page = web.post(BUILD, do="preset", preset=preset, **{"name.name": "Mojo"})
-    for roll in re.findall('value="(roll .+?)"', page.text):
+    rolls = re.findall('value="(roll .+?)"', page.text)
+    assert bool(rolls) == (game == "cyno")
+    for roll in rolls:
         assert web.post(BUILD, do=roll).status_code == 200
     web.post(BUILD, do="preset", preset=preset)
     assert web.post(BUILD, do="finish").request.path == "/c/main/"

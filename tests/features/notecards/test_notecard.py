@@ -237,5 +237,7 @@ def test_any_text_is_refused_or_gives_a_sheet_that_can_be_audited_shown_and_writ
             continue
         returned += 1
         assert {key: card.sheet.value(key) for key in card.totals} == card.totals
-        assert disagreements(card) and write(card.sheet) and sheet_lines(card.sheet, 0)
+        assert disagreements(card)
+        assert reader.read(rules, write(card.sheet)).sheet.name == card.sheet.name
+        assert sheet_lines(card.sheet, 0)[0].startswith(card.sheet.name)
     assert returned > 40

@@ -54,7 +54,7 @@ def test_menus_stay_with_the_npc_and_the_hover_text_with_the_gm(table):
     gm.pick("Dodge")
     rolled = gm.pick(gm.menu.labels[0])
     assert rolled.said.startswith("Guard (NPC)")
-    assert "Guard" not in "".join(rolled.status)
+    assert rolled.status == [] and gm.sync().status[0].startswith("Vera")
     assert gm.ok("roll dodge").said.startswith("Vera")
 
 
@@ -116,7 +116,7 @@ def test_a_gm_with_no_character_runs_npcs_against_each_other_by_menus(table):
         step = gm.pick("Attack" if "Attack" in labels else labels[0])
         assert not step.refused
         said = step.said
-    assert "won" in said
+    assert "The fight is over" in said and "won" in said
 
 
 @pytest.mark.parametrize("game", GAMES)
@@ -150,8 +150,9 @@ def test_several_npcs_fight_a_player_and_each_is_prompted(server, game):
 def test_an_npc_is_no_way_to_enrich_the_gms_own_character(table):
     gm, other = table.gm(character="Vera"), table.gm("Hal")
     gm.ok("npc new street doc")
-    for attempt in ("pay vera 1", "fight vera", "use medkit vera", "contest vera dodge"):
-        assert gm.do(f"as street doc {attempt}").refused
+    for attempt in ("pay vera 1", "fight vera", "use medkit vera"):
+        assert "Ask another GM" in gm.do(f"as street doc {attempt}").refused
+    assert "another player's character" in gm.do("as street doc contest vera dodge").refused
     assert "Ask another GM" in gm.do("fight street doc").refused
     other.ok("as street doc")
     gm.ok("fight street doc")
