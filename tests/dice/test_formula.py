@@ -94,6 +94,7 @@ def test_a_result_too_large_to_store_is_refused():
         Formula.parse("a * a").evaluate(lambda _: 10**12)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from([*"+-*/%(),. 019a_²\0", "min(", "round(", "if"])).map("".join) | st.text())
 def test_any_text_gives_a_whole_number_or_a_refusal(text):

@@ -151,6 +151,7 @@ def test_outcomes_are_exact_up_to_the_limit_and_refused_past_it():
 PIECES = [*"dD%+-−., x２²٣\n", "0", "1", "20", "999999", "9" * 300, "//roll-dice", "-sides", "luck", "2d6"]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join) | st.text())
 def test_any_text_gives_dice_that_read_back_or_a_short_refusal(text):

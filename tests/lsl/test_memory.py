@@ -19,6 +19,7 @@ def test_the_estimate_counts_tokens_functions_and_distinct_text():
     assert memory.code_bytes(source) == 3_900 + 10 * 8 + 570 + 2 * 2
 
 
+@pytest.mark.slow
 def test_a_full_crowd_a_full_queue_and_a_full_reply_fit_in_memory(region, ann, server):
     region.measure_every_call = True
     region.most_script_bytes -= SPARE_BYTES

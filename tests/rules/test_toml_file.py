@@ -75,6 +75,7 @@ def test_texts_and_comments_do_not_count_as_nesting(quote):
 PIECES = [*"[]{}=.,\"'\\#\n\r a1-\ud800", '"""', "a = ", "0x", "2024-02-30", "25:00:00", "1e999", "\\u"]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(PIECES)).map("".join) | st.binary())
 def test_any_file_gives_a_table_or_a_short_refusal(source):

@@ -181,6 +181,7 @@ def test_winnings_without_room_are_kept_until_there_is_some(ann, bob):
     assert count_of(ann.sheet, "bandage") == LARGEST_STACK - 4
 
 
+@pytest.mark.slow
 def test_seeded_brawls_with_several_in_flipside_end_and_leave_nothing_behind(table):
     for number in range(6):
         crowd = [
