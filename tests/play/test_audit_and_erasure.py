@@ -2,6 +2,7 @@ import json
 import random
 import re
 import threading
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
@@ -17,7 +18,7 @@ from hudserver.services.house_rules import revisions
 from hudserver.services.records import audit, avatar_export, erasure
 from hudserver.services.sheets import characters
 from hudserver.store.erasing import Eraser
-from tests.play.test_random_play import OPENINGS, Play
+from tests.play.random_play import OPENINGS, Play
 from tests.table import Table
 from tests.visitor import Visitor
 
@@ -62,11 +63,10 @@ def play_at_random(play, chance, steps):
         chance.choice(moves)(chance.getrandbits(32))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("game", shipped_ids())
 def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkeypatch):
-    monkeypatch.setattr(
-        "tests.play.test_random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"}
-    )
+    monkeypatch.setattr("tests.play.random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"})
     play, chance = Play(redis_client, game, set()), random.Random(7)
     table, (quillon, bob, _, gm) = play.table, play.players
     quillon.ok(f"pair {table.run(lambda game: roles.grant(game, quillon.key, 'admin')).pairing_code}")
@@ -210,8 +210,8 @@ def test_an_interrupted_erasure_is_finished_by_running_it_again(table, redis_cli
 def test_play_since_an_interrupted_erasure_is_erased_too(table, redis_client, monkeypatch):
     quillon, gm = table.player("Quillon", "Xanthe"), table.gm()
     with monkeypatch.context() as patched:
-        patched.setattr(Eraser, "rewrite_events", None)
-        with pytest.raises(TypeError):
+        patched.setattr(Eraser, "rewrite_events", Mock(side_effect=InterruptedError))
+        with pytest.raises(InterruptedError):
             erase(table, "quillon")
     gm.ok("unsuspend quillon")
 
