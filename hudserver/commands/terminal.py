@@ -35,6 +35,7 @@ _REASON_BYTES = 200
 _HABITS = re.compile(r"^(?:/\d+ ?|/(?=[a-z]))", re.IGNORECASE)
 _OLD_DICE = re.compile(r"^(?=/*roll-dice)", re.IGNORECASE)
 _REFERENCE = re.compile(r"(?<= )=([0-9a-z]{10})\b")
+_MORE = re.compile(r"more [0-9a-z]{10}")
 _PICK = re.compile(r"pick (\w{1,20})(?: (.*))?")
 
 
@@ -94,7 +95,7 @@ class _Exchange:
         """The HUD keeps syncing, so that it hears why, and hears when that is over."""
         game, reply = self.game, self.reply
         text = one_line(self.message.text[:COMMAND_LENGTH])
-        if text.lower() == "sync" or text.startswith("more "):
+        if text.lower() == "sync" or _MORE.fullmatch(text):
             self._run(Step(text))
             reply.parts = [part for part in reply.parts if not part.startswith("status")]
             reply.follow_ups = [each for each in reply.follow_ups if each == "sync"]

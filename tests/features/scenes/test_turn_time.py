@@ -219,7 +219,7 @@ def test_fights_are_found_among_more_idle_scenes_than_a_menu_lists(table):
 
 def test_a_suspended_fighter_is_refused_more_time(table, duel):
     table.gm().ok("suspend Ann griefing")
-    assert duel[0].do("more time").refused
+    assert "suspended" in duel[0].do("more time").refused
 
 
 def test_a_turns_prompt_outlasts_the_time_that_it_promises(duel, redis_client):
