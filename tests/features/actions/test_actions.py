@@ -290,7 +290,9 @@ def test_without_wounds_a_contested_fighter_is_out_at_zero_and_can_be_revived(ta
 
 
 def test_a_preset_is_given_its_weapon_in_a_game_with_no_shop(table):
-    shopless = ARMS.replace('mechanics.gear = { tradeable = ["coins"] }', 'presets.knight = { items = ["pick"] }')
+    shopless = ARMS.replace(
+        'mechanics.gear = { tradeable = ["coins"] }', 'presets.knight = { items = ["pick"] }'
+    )
     play(table, "", shopless)
     ann, bob = table.avatar("Ann"), table.player("Bob")
     ann.ok("create knight Ann")
