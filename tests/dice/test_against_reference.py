@@ -11,6 +11,7 @@ from hudserver.dice.source import WatchedDice
 from tests.dice import reference
 
 lookup = reference.VALUES.__getitem__
+known = {name: name for name in reference.VALUES}.get
 
 
 def seeded(seed):
@@ -30,7 +31,7 @@ def test_any_roll_uses_the_same_dice_and_gives_the_same_total_as_the_reference(s
         assert least <= made.total <= most, text
         assert notation.filled(lookup).roll(seeded(trial)).total == made.total, text
         assert Notation.parse(str(notation)) == notation, text
-        assert leading_dice(f"{text} kick the door") == (notation, "kick the door"), text
+        assert leading_dice(f"{text} kick the door", known) == (notation, "kick the door"), text
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -54,6 +54,8 @@ def test_repeats_are_each_judged_and_recorded(table, ann):
         ("roll 1d20+agilty", "Did you mean agility"),
         ("roll 1d20 - agility check", "1d20-agility"),
         ("roll 1d20(agility)", "cannot be read"),
+        ("roll 1d20 - agilty", "Did you mean 1d20-agility"),
+        ("roll 1d20 - agilty/5", "looks like arithmetic"),
         ("roll 3d6<=strength", "compare the total"),
         ("roll (agility*9)d6", "too many dice"),
         ("roll 1d6/(strength-12)", "divide by zero"),
@@ -154,6 +156,16 @@ def test_a_rulesets_dice_use_the_characters_values(table):
     ann = table.player("Ann", strength=12, health=10)
     ann.ok("recover", dice="d6:2 d6:5")
     assert ann.value("health") == 16
+
+
+def test_a_weapons_dice_use_the_attackers_values(table):
+    rules = "extends = 'insilico'\nitems.pistol.weapon.damage = '2d6!kh1 + strength/4'"
+    table.run(lambda game: revisions.apply(game, rules))
+    ann, bob = table.player("Ann", strength=12, items=["pistol"]), table.player("Bob", strength=40)
+    ann.ok("fight Bob")
+    bob.sync()
+    bob.ok("accept", dice="d100:80 d100:20")
+    assert "Hit for 9" in ann.ok("attack Bob pistol", dice="d100:10 d100:90 d6:6 d6:1 d6:2").said
 
 
 @pytest.mark.parametrize(

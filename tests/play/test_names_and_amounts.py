@@ -103,3 +103,11 @@ def test_a_username_that_is_also_another_players_character_is_refused_with_both(
     gm.ok("award ＠vesper 1 raid")
     gm.ok(f"award {roster.reference(second.sheet)} 2 raid")
     assert (first.value("prestige"), second.value("prestige")) == (1, 2)
+
+
+def test_each_recipient_of_a_group_award_sees_the_gm_the_amount_and_the_reason(table, gm):
+    players = [table.player("Ann"), table.player("Bob")]
+    gm.ok("award near 25 the riot")
+    for player in players:
+        history = player.ok("history").told
+        assert [part for part in ("Gail", "25", "the riot") if part not in history] == []

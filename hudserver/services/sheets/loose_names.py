@@ -14,8 +14,8 @@ from hudserver.text import INVISIBLE
 # Folding turns ´ into a space and a combining accent.
 _APOSTROPHES = re.compile(f"['`‘’‚‛′‵ʹʻʼʽꞌ]| ?(?<!\\w)\u0301|{INVISIBLE}")
 _OTHER_SCRIPTS = re.compile("[^a-z0-9\u00df-\u024f]+")
-# A word like this is the next argument, such as a modifier or a price.
-_ARGUMENT = re.compile(r" [+$=@\x02]")
+# A word like this is the next argument, such as a modifier, a price or an empty reason.
+_ARGUMENT = re.compile(r" [+$=@\x02]| (?:(?![a-zA-Z0-9])[!-~“”‘’])+$")
 _PAGE = 500
 
 
