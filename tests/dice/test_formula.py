@@ -94,6 +94,7 @@ def test_a_result_too_large_to_store_is_refused():
         Formula.parse("a * a").evaluate(lambda _: 10**12)
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from([*"+-*/%(),. 019a_²\0", "min(", "round(", "if"])).map("".join) | st.text())
 def test_any_text_gives_a_whole_number_or_a_refusal(text):
@@ -137,7 +138,7 @@ def test_formulas_agree_with_exact_arithmetic(tree):
     text, exact = tree
     formula = Formula.parse(text)
     if exact is None or abs(exact) > MAX_RESULT:
-        with pytest.raises(Refusal):
+        with pytest.raises(Refusal, match="divides by zero" if exact is None else "too large"):
             formula.evaluate(VALUES.__getitem__)
     else:
         assert formula.evaluate(VALUES.__getitem__) == math.floor(exact)

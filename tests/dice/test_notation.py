@@ -369,6 +369,7 @@ PIECES = [*"dD%+-−., x２²٣\n", "0", "1", "20", "999999", "9" * 300, "//roll
 PIECES += [*"()[]!<>=*/#fF", "kh", "dl", "ro", " adv", "max(", "d10"]
 
 
+@pytest.mark.slow
 @settings(derandomize=True, max_examples=500, deadline=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=20).map("".join) | st.text())
 def test_any_text_gives_dice_that_read_back_or_a_short_refusal(text):
@@ -378,4 +379,7 @@ def test_any_text_gives_dice_that_read_back_or_a_short_refusal(text):
         except Refusal as refusal:
             assert len(str(refusal)) < 150
         else:
-            assert notation is None or str(Notation.parse(str(notation))) == str(notation)
+            if notation is None:
+                assert read is not Notation.parse
+            else:
+                assert str(Notation.parse(str(notation))) == str(notation)
