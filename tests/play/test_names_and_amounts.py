@@ -113,9 +113,12 @@ def test_each_recipient_of_a_group_award_sees_the_gm_the_amount_and_the_reason(t
         assert [part for part in ("Gail", "25", "the riot") if part not in history] == []
 
 
-def test_a_prompt_too_long_for_a_dialog_is_cut_between_characters_and_can_still_be_answered(table, gm):
+def test_a_prompt_too_long_for_a_dialog_is_paged_between_characters(table, gm):
     ann = table.player("Ann", "影" * 60)
     gm.ok(f"call Ann 1d20 {'影' * 140}")
-    asked = ann.sync()
-    assert "影" in asked.prompt and len(asked.prompt.encode()) <= 511
-    assert ann.pick(asked.labels[0], dice="d20:7").receipt
+    pages = [ann.sync()]
+    while "Accept" not in pages[-1].labels:
+        pages.append(ann.pick("Next ▸"))
+    assert len(pages) > 1
+    assert sum(page.prompt.count("影") for page in pages) == 200
+    assert ann.pick("Accept", dice="d20:7").receipt
