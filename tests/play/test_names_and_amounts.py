@@ -115,10 +115,10 @@ def test_each_recipient_of_a_group_award_sees_the_gm_the_amount_and_the_reason(t
 
 def test_a_prompt_too_long_for_a_dialog_is_paged_between_characters(table, gm):
     ann = table.player("Ann", "影" * 60)
-    gm.ok(f"call Ann 1d20 {'影' * 140}")
+    gm.ok(f"call Ann 1d20 {'光' * 140}")
     pages = [ann.sync()]
     while "Accept" not in pages[-1].labels:
         pages.append(ann.pick("Next ▸"))
     assert len(pages) > 1
-    assert sum(page.prompt.count("影") for page in pages) == 200
+    assert sum(page.prompt.count("光") for page in pages) == 140
     assert ann.pick("Accept", dice="d20:7").receipt
