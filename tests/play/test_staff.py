@@ -40,11 +40,11 @@ def test_who_is_a_key_a_username_a_name_or_its_start(ann, gm, who):
     assert ann.value("prestige") == 1000
 
 
-def test_a_username_comes_before_a_name_and_a_whole_name_before_a_start(table, ann, gm):
-    named_ann, mojo = table.player("Bob", "Ann"), table.player("Cy", "Mojo")
+def test_a_username_or_a_whole_name_comes_before_the_start_of_a_name(table, ann, gm):
+    anna, mojo = table.player("Bob", "Anna"), table.player("Cy", "Mojo")
     gm.ok("award ann 1 x")
     gm.ok("award mojo 2 x")
-    assert [each.value("prestige") for each in (ann, named_ann, mojo)] == [1, 0, 2]
+    assert [each.value("prestige") for each in (ann, anna, mojo)] == [1, 0, 2]
 
 
 def test_an_ambiguous_name_is_refused_with_the_candidates(table, ann, gm):
