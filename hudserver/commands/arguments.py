@@ -47,7 +47,7 @@ def clicking(call: Call) -> bool:
 
 
 def has_tests(rules: Ruleset) -> bool:
-    return bool(rules.spec.tests)
+    return any(rule.test for rule in rules.values.values())
 
 
 def rollable(rules: Ruleset) -> list[ValueRule]:

@@ -1,6 +1,6 @@
 """Dice and tests."""
 
-from hudserver.commands.arguments import ask_terms, has_character, named_value, read_terms, read_value
+from hudserver.commands.arguments import ask_terms, has_character, has_tests, named_value, read_terms, read_value
 from hudserver.commands.call import Call, announce
 from hudserver.commands.dice_arguments import read_comment, read_dice
 from hudserver.commands.menus import Option
@@ -37,7 +37,7 @@ def _roll(call: Call, visibility: Visibility) -> None:
     "test [NAME] [DIFFICULTY]",
     "Rolls a test, asking which and how hard.",
     menu="Roll",
-    when=has_character,
+    when=lambda game: has_character(game) and has_tests(game.rules),
     order=10,
 )
 def test(call: Call) -> None:

@@ -89,7 +89,7 @@ def test_an_action_is_a_command_however_its_name_is_typed(table, typed):
 
 def test_actions_are_in_the_menu_and_in_help(table):
     ann, _ = pair(table, SPELLS)
-    ann.do("menu")
+    assert "Roll" not in ann.do("menu").labels
     assert ann.pick("Actions…").labels[:3] == ["Attack", "Fire Ball", "Heal"]
     assert "fire_ball" in ann.ok("help").told
     assert "costs 2 Mana; up to 2 targets" in ann.ok("help fire ball").told

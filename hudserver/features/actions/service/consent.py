@@ -21,7 +21,7 @@ from hudserver.text import duration
 CONSENT = event_kind("consent", undo=None)
 MOST_PARTNERS = 50
 
-AGREED = Phrase("consent_given", "{name} and {other} agree to fight, without turns, for the next {time}")
+AGREED = Phrase("consent_given", "{name} and {other} agree to fight, without turns, for {time}")
 WITHDRAWN = Phrase("consent_withdrawn", "{name} stops fighting {others}")
 
 
