@@ -1,6 +1,13 @@
 """Dice and tests."""
 
-from hudserver.commands.arguments import ask_terms, has_character, has_tests, named_value, read_terms, read_value
+from hudserver.commands.arguments import (
+    ask_terms,
+    has_character,
+    has_tests,
+    named_value,
+    read_terms,
+    read_value,
+)
 from hudserver.commands.call import Call, announce
 from hudserver.commands.dice_arguments import read_comment, read_dice
 from hudserver.commands.menus import Option
