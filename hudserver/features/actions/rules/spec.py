@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from msgspec.structs import replace
 
 from hudserver.dice.notation import Notation
+from hudserver.features.effects.rules.effect import effects_in
 from hudserver.rules.fields import Amount, EffectKey, Label, PoolKey, Price, Spec, ValueKey
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
@@ -41,6 +42,15 @@ class Result(Spec, kw_only=True):
         for name in ("damage", "heal", "own_damage", "own_heal"):
             if (written := getattr(self, name)) is not None:
                 yield name, written
+
+    def harms(self, rules: Ruleset) -> bool:
+        """Whether the target takes damage, gains an effect with a drawback, or loses a wholly good one."""
+        known = effects_in(rules)
+        return (
+            self.damage is not None
+            or any(known[key].has_drawbacks for key in each_of(self.effect))
+            or any(known[key].has_benefits and not known[key].has_drawbacks for key in each_of(self.ends))
+        )
 
 
 def each_of(effects: str | list[str] | None) -> list[str]:
@@ -88,6 +98,9 @@ class ActionSpec(Result, kw_only=True):
 
     def results(self) -> list[Result]:
         return [self, *self.on.values()]
+
+    def is_mishap(self, result: Result) -> bool:
+        return any(result is self.on.get(outcome) for outcome in (FAILURE, FUMBLE))
 
     def result_of(self, outcomes: Sequence[str]) -> Result:
         """Each outcome's table changes only the keys that it states, from the most general outcome on."""

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from hudserver.errors import Refusal
 from hudserver.features.actions.rules import limits
+from hudserver.features.actions.rules.mechanic import Fights
 from hudserver.features.actions.rules.resolving import ActionUnderWay, Deed
 from hudserver.features.actions.service import consent
 from hudserver.features.combat.service import require_opponent
@@ -39,10 +40,19 @@ def candidates(game: Game, arena: Arena | None, deed: Deed) -> list[Sheet]:
 
 def unasked(game: Game, deed: Deed, chosen: Sequence[Sheet]) -> list[Sheet]:
     """Outside a fight: those who have yet to agree to something that could harm them."""
-    if not deed.action.hurts and deed.action.aim(deed.actor.rules) != "enemy":
-        return []
-    agreed = consent.partners(game, deed.actor)
-    return [each for each in chosen if consent.is_needed(deed.actor, each) and each.id not in agreed]
+    at_risk = [each for each in chosen if consent.is_needed(deed.actor, each) and _could_harm(deed, each)]
+    agreed = consent.partners(game, deed.actor) if at_risk else {}
+    return [each for each in at_risk if each.id not in agreed]
+
+
+def _could_harm(deed: Deed, target: Sheet) -> bool:
+    """The defeated cannot agree to anything, so they can be given help that harms only when it goes wrong."""
+    action, rules = deed.action, deed.actor.rules
+    if action.aim(rules) == "enemy":
+        return True
+    is_down = rules.need(Fights).is_down(target)
+    results = [each for each in action.results() if not (is_down and action.is_mishap(each))]
+    return any(each.harms(rules) for each in results)
 
 
 def require_valid(game: Game, arena: Arena | None, deed: Deed, chosen: Sequence[Sheet]) -> None:

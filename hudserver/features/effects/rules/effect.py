@@ -74,6 +74,11 @@ class Effect(Spec):
     def has_drawbacks(self) -> bool:
         return bool(self.damage or self.bars or any(amount < 0 for amount in self.modifiers.values()))
 
+    @property
+    def has_benefits(self) -> bool:
+        raises = any(amount > 0 for amount in self.modifiers.values())
+        return bool(self.heals or self.protection or self.guarded or raises)
+
 
 class EffectTable(Mechanic, kw_only=True):
     """The part of the mechanic `effects` that holds its table."""
