@@ -45,3 +45,15 @@ def test_risky_help_reaches_one_who_is_defeated_and_so_cannot_agree(table, pair)
     assert "defeated" in ann.do("ignite Bob").refused
     ann.ok("aid Bob", "d20:15")
     assert bob.value("health") == 2
+
+
+def test_one_whom_an_effect_defeats_as_they_act_does_not_act(table, pair):
+    ann, bob = pair
+    agree(ann, bob)
+    gm = table.gm()
+    gm.ok("effect Ann burning")
+    answer = ann.ok("leech Bob")
+    assert "Ann falls before using Leech" in answer.said
+    assert (ann.value("health"), bob.value("health")) == (0, 3)
+    gm.ok(f"undo {answer.receipt}")
+    assert ann.value("health") == 3

@@ -37,6 +37,7 @@ REST_SECONDS = 3600
 ATTACKS = Phrase("action_attack", "{name} attacks {target}{details}{comment}")
 USES = Phrase("action_use", "{name} uses {action}{details}{comment}")
 USES_ON = Phrase("action_use_on", "{name} uses {action} on {target}{details}{comment}")
+FALLS_FIRST = Phrase("action_cut_short", "{name} falls before using {action}")
 EMPTY = Phrase("action_empties", "{weapon} is now empty")
 
 # By character.
@@ -97,11 +98,16 @@ def act(game: Game, deed: Deed, chosen: Sequence[Sheet], comment: str = "") -> l
         ActionUnderWay(deed, target, rival)
     limits.spend(sheet, deed.key, action, standing)
     _keep_tally(game, deed, arena, standing.tally)
+    # Outside a fight, each action is a turn for the effects on whoever takes it.
+    is_down = sheet.rules.need(Fights).is_down
+    was_down = is_down(sheet)
+    before = effects.turn_begins(sheet, game.moment) if arena is None else []
+    if is_down(sheet) and not was_down:
+        return [_cut_short(game, deed, before)]
     events = []
     for target in chosen:
         first, last = target is chosen[0], target is chosen[-1]
-        # Outside a fight, each action is a turn for the effects on whoever takes it.
-        notes = effects.turn_begins(sheet, game.moment) if first and arena is None else []
+        notes = [*before] if first else []
         defender, guarding = targets.struck(game, arena, deed, target)
         made = ActionUnderWay(deed, defender, rival)
         facts = _carry_out(game, arena, made, target)
@@ -126,6 +132,16 @@ def act(game: Game, deed: Deed, chosen: Sequence[Sheet], comment: str = "") -> l
             chosen[0].id, means, terms.difficulty or "", modifier
         )
     return [*events, *turns.spend_action(game, sheet)]
+
+
+def _cut_short(game: Game, deed: Deed, notes: list[str]) -> Event:
+    """For one whom an effect has felled as their turn began."""
+    sheet, cost = deed.actor, deed.action.cost
+    falls = sheet.rules.say(FALLS_FIRST, name=sheet.name, action=deed.label)
+    text = ". ".join([*notes, falls, *effects.turn_ends(sheet)])
+    return game.record(
+        ACTION, text, about=[sheet], facts={"action": deed.key} | ({"cost": cost} if cost else {})
+    )
 
 
 def _require_allowed(game: Game, deed: Deed, arena: Arena | None, chosen: Sequence[Sheet]) -> Standing:
