@@ -21,6 +21,8 @@ BACKFIRE = "backfire"
 UNARMED = "(unarmed)"
 # Followed by an action's key: the condition of one who must wait to use it again.
 COOLDOWN = "cooldown:"
+# The condition that counts what actions have healed since its bearer was last in a new fight.
+TENDED = "tended"
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
-from hudserver.features.combat.rules import BACKFIRE, COOLDOWN
+from hudserver.features.combat.rules import BACKFIRE, COOLDOWN, TENDED
 from hudserver.features.effects.rules.bearing import require_unbarred
 from hudserver.features.effects.rules.effect import ATTACK
 from hudserver.features.scenes.service import turns
@@ -105,6 +105,7 @@ def results_of(event: Event, rules: Ruleset) -> Event:
         each
         for each in event.edits
         if each.character != actor or not (each.part == "items" or each.key.startswith(COOLDOWN))
+        if each.key != TENDED or event.facts.get("healed")
     ]
     return replace(event, changes=[each for each in changes if each.delta], edits=edits)
 

@@ -57,3 +57,15 @@ def test_one_whom_an_effect_defeats_as_they_act_does_not_act(table, pair):
     assert (ann.value("health"), bob.value("health")) == (0, 3)
     gm.ok(f"undo {answer.receipt}")
     assert ann.value("health") == 3
+
+
+def test_an_undo_speaks_of_a_fights_result_only_where_there_was_a_fight(table, pair):
+    ann, bob = pair
+    gm = table.gm()
+    agree(ann, bob)
+    assert gm.do(f"undo {ann.ok('attack Bob', MISS).receipt}").refused
+    assert "stands" not in gm.ok(f"undo {ann.ok('attack Bob', HIT).receipt}").said
+    fight(ann, bob)
+    receipt = ann.ok("attack Bob", HIT).receipt
+    bob.ok("yield")
+    assert "result stands" in gm.ok(f"undo {receipt}").said

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import msgspec
 
 from hudserver.features.actions.rules.spec import ActionSpec
-from hudserver.features.combat.rules import COOLDOWN
+from hudserver.features.combat.rules import COOLDOWN, TENDED
 from hudserver.features.effects import rules as effects
 from hudserver.features.effects.rules.effect import ATTACK, FLEE, effect_label
 from hudserver.rules.character import Condition
@@ -25,7 +25,7 @@ condition_kind(
     ),
 )
 # The fight that a character was last attacked in, and how much each action has healed them since.
-_TENDED = condition_kind("tended", ends=Kept())
+_TENDED = condition_kind(TENDED, ends=Kept())
 _FIGHT = "(fight)"
 
 

@@ -198,7 +198,7 @@ def _carry_out(game: Game, arena: Arena | None, made: ActionUnderWay, target: Sh
     facts = made.carry_out(game.moment)
     if arena and made.result.escape:
         arena.fight.fighters[sheet.id].out = ESCAPED
-    return {"action": made.deed.key, **facts}
+    return {"action": made.deed.key, **facts} | ({} if arena else {turns.WITHOUT_TURNS: True})
 
 
 def _used_up(deed: Deed) -> list[str]:

@@ -252,6 +252,10 @@ event_kind(
 )
 
 
+# A fact of an action that was no part of a fight.
+WITHOUT_TURNS = "without_turns"
+
+
 @hooks.undo_remarks
 def _what_stands(game: Game, sheet: Sheet, event: Event) -> Iterator[str]:
     undo = kind_of(event).undo
@@ -259,5 +263,5 @@ def _what_stands(game: Game, sheet: Sheet, event: Event) -> Iterator[str]:
     fighter = scene.fight.fighters.get(sheet.id) if scene and scene.fight else None
     if fighter and fighter.out:
         yield "still out of this fight"
-    elif fighter is None and event.kind in ("attack", "fight"):
+    elif fighter is None and event.kind in ("attack", "fight") and WITHOUT_TURNS not in event.facts:
         yield "but the fight's result stands"
