@@ -84,3 +84,11 @@ def test_every_key_is_described():
     shared = {"timeout_seconds", "most_extensions", "most_missed_turns", "styles", "catalogue"}
     keys = {*ActionSpec.__struct_fields__, *Fights.__struct_fields__} - shared
     assert [key for key in keys if not re.search(rf"`{key}[`. ]", page)] == []
+
+
+@pytest.mark.parametrize(("target", "notes"), [("", 1), (', target = "enemy"', 0), (', target = "self"', 0)])
+def test_a_harmful_effect_that_would_fall_on_its_caster_is_pointed_out(target, notes):
+    freeze = f'actions.freeze = {{ roll = "3d6", against = 11, effect = "frozen"{target} }}'
+    rules = build(read_toml(f'{GAME}{HEALTH}effects.frozen.bars = ["act"]\n{freeze}'))
+    found = [each for mechanic in rules.mechanics for each in mechanic.cautions(rules)]
+    assert sum("falls on whoever acts" in each.problem for each in found) == notes

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from hudserver.dice.notation import Notation
 from hudserver.features.actions.rules.resolving import ActionUnderWay, Deed, test_of, usual_pool
 from hudserver.features.actions.rules.scope import TARGET, known_names
-from hudserver.features.actions.rules.spec import OUTCOMES, ActionSpec
+from hudserver.features.actions.rules.spec import OUTCOMES, ActionSpec, each_of
 from hudserver.features.effects.rules.effect import effects_in
 from hudserver.features.gear.rules.mechanic import Gear
 from hudserver.rules.names import did_you_mean, fold, listed
@@ -179,6 +179,9 @@ def cautions(fights: Fights, rules: Ruleset) -> Iterator[Mistake]:
             if names and names[0] in rules.values and not any(name.startswith(TARGET) for name in names):
                 problem = f"“{names[0]}” is the attacker's own. For the defender's, write {TARGET}{names[0]}."
                 yield Mistake(f"actions.{key}.{place}", problem)
+        if action.target is None and action.aim(rules) == "self" and _only_afflicts(action, rules):
+            problem = 'This falls on whoever acts. Add target = "enemy", or target = "self" if you mean that.'
+            yield Mistake(f"actions.{key}.effect", problem)
         if action.needs_item and action.needs_item not in rules.spec.items:
             hint = did_you_mean(action.needs_item, rules.spec.items)
             yield Mistake(f"actions.{key}.needs_item", f"The catalogue has no such item.{hint}")
@@ -195,3 +198,8 @@ def cautions(fights: Fights, rules: Ruleset) -> Iterator[Mistake]:
         )
     elif attacks and all(each.when == "outside_fights" for each in attacks):
         yield Mistake("actions", "No attack can be used in a fight with turns.")
+
+
+def _only_afflicts(action: ActionSpec, rules: Ruleset) -> bool:
+    given = [effects_in(rules)[key] for key in each_of(action.effect)]
+    return any(each.has_drawbacks for each in given) and not any(each.has_benefits for each in given)
