@@ -11,7 +11,7 @@ from hudserver.commands.words import Words, literal, number_in
 from hudserver.errors import Refusal
 from hudserver.features.effects import service
 from hudserver.features.effects.rules.bearing import described
-from hudserver.features.effects.rules.effect import effect_label, effects_in, summary
+from hudserver.features.effects.rules.effect import effect_label, effects_in, named_effect, summary
 from hudserver.rules.boosts import lasting_on
 from hudserver.rules.lengths import EXAMPLES, Length
 from hudserver.rules.names import did_you_mean, fold
@@ -123,7 +123,7 @@ def _read_name(call: Call, rules: Ruleset) -> str:
     words.text = _LOOSE_SIGN.sub(r" \1", words.text).strip()
     if name is None:
         for phrase, left in words.phrases(_MOST_NAME_WORDS):
-            if (key := _named(phrase, rules)) and _ends_name(Words(left), rules):
+            if (key := named_effect(phrase, rules)) and _ends_name(Words(left), rules):
                 words.text = left
                 return key
         taken = [words.take()]
@@ -131,13 +131,7 @@ def _read_name(call: Call, rules: Ruleset) -> str:
             taken.append(words.take())
         name = " ".join(taken).rstrip(",:")
         _refuse_misread_name(taken, words, rules)
-    return _named(name, rules) or name
-
-
-def _named(name: str, rules: Ruleset) -> str | None:
-    known = effects_in(rules)
-    names = {fold(effect_label(rules, key)): key for key in known} | {fold(key): key for key in known}
-    return names.get(fold(name))
+    return named_effect(name, rules) or name
 
 
 def _refuse_misread_name(taken: list[str], words: Words, rules: Ruleset) -> None:

@@ -1,4 +1,4 @@
-from tests.permissions import ANYONE, GMS
+from tests.permissions import ANYONE, GMS, A
 
 COMMANDS = {
     "extends = 'insilico'\n[effects.blessed]\nlasts = '1d'": [
@@ -6,6 +6,11 @@ COMMANDS = {
         (ANYONE, "effects"),
     ],
 }
+
+ROUTES = [
+    (GMS, f"POST {A}/characters/{{mojo}}/effects", {"name": "dizzy"}),
+    (GMS, f"DELETE {A}/characters/{{mojo}}/effects/effect:blessed"),
+]
 
 
 def prepare(world):

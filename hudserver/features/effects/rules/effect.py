@@ -8,7 +8,7 @@ from hudserver.rules.actions import Action
 from hudserver.rules.fields import Amount, Label, Modifiers, PoolKey, Spec
 from hudserver.rules.lengths import Length
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.names import label_of, listed
+from hudserver.rules.names import fold, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key
 from hudserver.rules.traits import signed
@@ -94,6 +94,13 @@ def effects_in(rules: Ruleset) -> Mapping[str, Effect]:
 def effect_label(rules: Ruleset, key: str) -> str:
     effect = effects_in(rules).get(key)
     return effect.label if effect and effect.label else label_of(key)
+
+
+def named_effect(name: str, rules: Ruleset) -> str | None:
+    """The key of the effect that has this key or label, however it is typed."""
+    known = effects_in(rules)
+    names = {fold(effect_label(rules, key)): key for key in known} | {fold(key): key for key in known}
+    return names.get(fold(name))
 
 
 def workings(rules: Ruleset, effect: Effect, modifiers: Mapping[str, int], stacks: int = 1) -> Iterator[str]:
