@@ -60,7 +60,10 @@ class Counting:
         self._allow_totals(size)
         # The counts are laid side by side in one long number, whose power holds the counts of the sum.
         width = (sum(ways.values()) ** times).bit_length() // 8 + 1
-        self._spend(int((size * width) ** 1.585 / 500))
+        at_once, one_by_one = int((size * width) ** 1.585 / 500), size * len(ways) * (1 + width // 500)
+        self._spend(min(at_once, one_by_one))
+        if one_by_one < at_once:
+            return _power(ways, times, size)
         packed = b"".join(ways.get(total, 0).to_bytes(width, "little") for total in range(low, high + 1))
         power = (int.from_bytes(packed, "little") ** times).to_bytes(size * width, "little")
         counts = (int.from_bytes(power[at * width : (at + 1) * width], "little") for at in range(size))
@@ -207,6 +210,19 @@ class Counting:
             raise BadDice(
                 f"{self._text} can fall in too many ways for exact odds. Try fewer or smaller dice."
             )
+
+
+def _power(ways: Ways, times: int, size: int) -> Ways:
+    """Works out each total's count from those below it, by J. C. P. Miller's rule for a polynomial's power."""
+    low = int(min(ways))
+    steps = [(int(total) - low, count) for total, count in ways.items() if total != low]
+    counts = [ways[low] ** times]
+    for at in range(1, size):
+        weighed = sum(
+            ((times + 1) * step - at) * count * counts[at - step] for step, count in steps if step <= at
+        )
+        counts.append(weighed // (at * ways[low]))
+    return {total: count for total, count in enumerate(counts, low * times) if count}
 
 
 def _are_whole(ways: Ways) -> bool:

@@ -383,3 +383,13 @@ def test_any_text_gives_dice_that_read_back_or_a_short_refusal(text):
                 assert read is not Notation.parse
             else:
                 assert str(Notation.parse(str(notation))) == str(notation)
+
+
+@pytest.mark.parametrize("half", ["10d6!", "30d6!>=5>=5f1"])
+def test_the_odds_of_many_exploding_dice_are_those_of_their_two_halves(half):
+    count, die = half.split("d")
+    ways, expected = Notation.parse(half).outcomes(), {}
+    for first, first_ways in ways.items():
+        for second, second_ways in ways.items():
+            expected[first + second] = expected.get(first + second, 0) + first_ways * second_ways
+    assert Notation.parse(f"{2 * int(count)}d{die}").outcomes() == expected
