@@ -5,6 +5,7 @@ from hudserver.commands.registry import command
 from hudserver.errors import Refusal
 from hudserver.features.action_turns.rules import ActionTurns
 from hudserver.features.scenes.commands.turn_menu import turn_action
+from hudserver.rules.actions import Action
 
 
 @command(
@@ -32,4 +33,10 @@ def attack(call: Call) -> None:
     )
 
 
-turn_action("Roll", "test", order=10, when=lambda _, sheet: sheet.rules.find(ActionTurns) is not None)
+turn_action(
+    "Roll",
+    "test",
+    order=10,
+    takes=Action.ROLL,
+    when=lambda _, sheet: sheet.rules.find(ActionTurns) is not None,
+)

@@ -114,5 +114,9 @@ def place(call: Call) -> None:
 
 
 turn_action(
-    "Treat", "treat", order=25, when=lambda game, _: _is_medic(game) and bool(_sinking_in_scene(game))
+    "Treat",
+    "treat",
+    order=25,
+    takes=Action.ROLL,
+    when=lambda game, _: _is_medic(game) and bool(_sinking_in_scene(game)),
 )

@@ -14,6 +14,8 @@ from hudserver.features.combat.service import require_opponent
 from hudserver.features.contested_combat import service as attacks
 from hudserver.features.contested_combat.rules.attacks import arms
 from hudserver.features.contested_combat.rules.mechanic import ContestedCombat
+from hudserver.features.effects.rules.bearing import bar
+from hudserver.features.effects.rules.effect import ATTACK, FLEE
 from hudserver.features.scenes.commands.turn_menu import (
     MEANS_MARK,
     may_act,
@@ -149,6 +151,11 @@ def _detail(arm: Arm) -> str:
     return f"{arm.weapon.damage} damage{rounds}"
 
 
-turn_action("Attack", "attack", order=10, when=lambda _, sheet: sheet.rules.find(ActionTurns) is None)
-turn_action("Attack ±", "modified", order=11)
-turn_action("Escape", "escape", order=70, when=lambda _, sheet: not sheet.barred(Action.FIGHT))
+turn_action(
+    "Attack",
+    "attack",
+    order=10,
+    when=lambda _, sheet: not (sheet.rules.find(ActionTurns) or bar(sheet, ATTACK)),
+)
+turn_action("Attack ±", "modified", order=11, when=lambda _, sheet: not bar(sheet, ATTACK))
+turn_action("Escape", "escape", order=70, when=lambda _, sheet: not bar(sheet, FLEE), takes=Action.FIGHT)

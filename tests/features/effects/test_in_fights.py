@@ -165,3 +165,26 @@ def test_turns_of_several_actions_are_lost_whole(server):
     ann.ok("fight join")
     assert ann.ok("fight start").said.count("loses the turn") == 2
     assert scene(ann).fight.round == 3
+
+
+@pytest.mark.parametrize(
+    ("effect", "left"),
+    [
+        ("pinned", {"Use item"}),
+        ("stunned for 1h", set()),
+        ("fumbling", {"Again", "Attack", "Attack ±", "Escape"}),
+    ],
+)
+def test_the_turn_prompt_leaves_out_what_is_barred(table, gm, effect, left):
+    effects.apply(table, f"{effects.INSILICO}[effects.fumbling]\nbars = ['use']")
+    ann, bo = table.player("Ann", items=["pistol", "potion"]), table.player("Bo")
+    ann.ok("fight Bo")
+    bo.ok("accept", ANN_FIRST)
+    ann.ok("attack Bo pistol", MISS)
+    bo.ok("pass", ANN_FIRST)
+    moves = {"Again", "Attack", "Attack ±", "Escape", "Use item"}
+    assert moves <= set(ann.ok("turn").labels)
+    gm.ok(f"effect Bo {effect}")
+    gm.ok(f"effect Ann {effect}")
+    labels = set(ann.ok("turn").labels)
+    assert (labels & moves, "Pass" in labels) == (left, True)

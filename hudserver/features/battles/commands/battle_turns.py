@@ -11,6 +11,7 @@ from hudserver.features.battles.rules.transformation import FORM, Transformation
 from hudserver.features.battles.service import battle_actions
 from hudserver.features.combat.commands.gear_reminders import ask_for_means, offers_reload, readying_options
 from hudserver.features.combat.service import require_opponent
+from hudserver.features.effects.rules.bearing import bar
 from hudserver.features.gear.commands.item_arguments import named_owned
 from hudserver.features.gear.rules import equipment
 from hudserver.features.scenes.commands.turn_menu import (
@@ -23,6 +24,7 @@ from hudserver.features.scenes.commands.turn_menu import (
 )
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight
+from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
@@ -34,6 +36,8 @@ def _aids(sheet: Sheet) -> list[Move]:
 
 
 def _can_aid(game: Game, sheet: Sheet) -> bool:
+    if bar(sheet):
+        return False
     abilities = sheet.rules.need(Abilities)
     return any((move.restores or move.boost) and not abilities.why_not(sheet, move) for move in _aids(sheet))
 
@@ -179,5 +183,11 @@ def _detail(sheet: Sheet, target: Sheet, move: Move) -> str:
 
 
 turn_action("Ability", "invoke", order=15, when=_can_aid)
-turn_action("Transform", "transform", order=20, when=lambda _, sheet: FORM not in sheet.character.conditions)
+turn_action(
+    "Transform",
+    "transform",
+    order=20,
+    takes=Action.TRANSFORM,
+    when=lambda _, sheet: FORM not in sheet.character.conditions,
+)
 turn_action("Flee", "flee", order=70, when=allows("flee"))

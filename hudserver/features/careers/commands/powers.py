@@ -9,6 +9,7 @@ from hudserver.features.careers.rules.powers import Powers
 from hudserver.features.careers.rules.professions import Professions
 from hudserver.features.careers.service import powers
 from hudserver.features.scenes.commands.turn_menu import turn_action
+from hudserver.rules.actions import Action
 from hudserver.rules.names import listed
 from hudserver.services.game import Game
 
@@ -70,4 +71,4 @@ def catalogue(call: Call) -> None:
         call.reply.tell(" ".join(filter(None, parts)))
 
 
-turn_action("Cast", "cast", order=20, when=lambda game, _: _knows_one(game))
+turn_action("Cast", "cast", order=20, takes=Action.ROLL, when=lambda game, _: _knows_one(game))

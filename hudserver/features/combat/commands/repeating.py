@@ -5,6 +5,8 @@ from hudserver.commands.registry import command, take_command
 from hudserver.commands.words import Words
 from hudserver.errors import Refusal
 from hudserver.features.combat import service as combat
+from hudserver.features.effects.rules.bearing import bar
+from hudserver.features.effects.rules.effect import ATTACK
 from hudserver.features.scenes.commands.turn_menu import MEANS_MARK, may_act, turn_action
 from hudserver.features.scenes.rules.fights import Arena, Attack
 from hudserver.features.scenes.service import turns
@@ -55,7 +57,7 @@ def _summary(game: Game, sheet: Sheet) -> str:
     """What the button would do. Empty where it cannot be done."""
     arena = turns.require_turn(game, sheet)
     last = arena.fight.fighters[sheet.id].last_attack
-    if last is None:
+    if last is None or bar(sheet, ATTACK):
         return ""
     means = next((each for each in combat.usable(game, sheet) if each.key == last.means), None)
     if means is None or means.empty:

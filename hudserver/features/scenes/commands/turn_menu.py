@@ -9,6 +9,7 @@ from hudserver.commands.registry import offered
 from hudserver.features.scenes.service import turn_time, turns
 from hudserver.features.scenes.service.scenes import need_scene, scene_of
 from hudserver.loader import Hook
+from hudserver.rules.actions import Action
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
@@ -27,6 +28,10 @@ class TurnAction:
     order: int
     when: Callable[[Game, Sheet], bool] | None
     detail: Callable[[Game, Sheet], str] | None = None
+    takes: Action | None = None
+
+    def is_open(self, game: Game, sheet: Sheet) -> bool:
+        return not (self.takes and sheet.barred(self.takes)) and (self.when is None or self.when(game, sheet))
 
 
 _declared: list[TurnAction] = []
@@ -45,9 +50,13 @@ def turn_action(
     order: int = 50,
     when: Callable[[Game, Sheet], bool] | None = None,
     detail: Callable[[Game, Sheet], str] | None = None,
+    takes: Action | None = None,
 ) -> None:
-    """Puts a command on the turn prompt, in the games that have it. Its menus then expire with the turn."""
-    _declared.append(TurnAction(label, command, order, when, detail))
+    """Puts a command on the turn prompt, in the games that have it. Its menus then expire with the turn.
+
+    It is left off for a fighter who is barred from what it `takes`.
+    """
+    _declared.append(TurnAction(label, command, order, when, detail, takes))
 
 
 def allows(move: str) -> Callable[[Game, Sheet], bool]:
@@ -79,7 +88,7 @@ def show_prompt(call: Call, sheet: Sheet) -> None:
             each.label, f"onturn {each.command}", each.detail(game, sheet) if each.detail else ""
         )
         for each in sorted(_turn_actions(game.rules), key=lambda each: each.order)
-        if each.command in known and (each.when is None or each.when(game, sheet))
+        if each.command in known and each.is_open(game, sheet)
     }
     actions = arena.fight.up[sheet.id]
     left = f", with {counted(actions, 'action')} left" if arena.mechanic.actions(arena, sheet) > 1 else ""
