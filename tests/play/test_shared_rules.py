@@ -21,7 +21,7 @@ from tests.permissions_world import World
 from tests.table import Table
 
 FIGHTS = {game: kind.key for game in COMMANDS if (kind := rules_of(game).find(FightRules))}
-CHALLENGES = {"contested_combat": "fight Ann", "battles": "battle Ann revenge"}
+CHALLENGES = {"contested_combat": "fight Ann", "fights": "fight Ann", "battles": "battle Ann revenge"}
 # The table of permissions has a row for every command. These reach further than its examples do.
 FURTHER = {
     "fsrpg": ["shift Ann -120 x", "trait effect Ann Brave agl -50", "award Ann 100 x", "hurt Ann 1"],

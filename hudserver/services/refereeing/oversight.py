@@ -32,7 +32,7 @@ def search(game: Game, text: str, after: str, limit: int) -> tuple[list[Sheet], 
     }
     named = game.tx.members(ROSTER, prefix=start, after=after, limit=limit + 1)
     if bare := loose_names.bare(start):
-        named += loose_names.starting(game, bare)
+        named += loose_names.starting(game, bare, ornamented_only=True)
     members = sorted(each for each in theirs.union(named) if each > after)
     sheets = roster.browse(game, [member_id(each) for each in members[:limit]])
     return sheets, members[limit - 1] if len(members) > limit else None

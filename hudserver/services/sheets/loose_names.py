@@ -41,11 +41,13 @@ def forms_of(member: str) -> frozenset[str]:
     return forms(member.partition("\t")[0])
 
 
-def starting(game: Game, wanted: str) -> list[str]:
-    """The roster's members whose bare name starts with `wanted`, which is bare."""
-    found = (
-        each for each in _candidates(game, wanted[0]) if any(f.startswith(wanted) for f in forms_of(each))
-    )
+def starting(game: Game, wanted: str, *, ornamented_only: bool = False) -> list[str]:
+    """The roster's members whose bare name starts with `wanted`, which is bare.
+
+    With `ornamented_only`, names that open with a plain letter are not read, which is most of a large roster.
+    """
+    candidates = _candidates(game, "" if ornamented_only else wanted[0])
+    found = (each for each in candidates if any(form.startswith(wanted) for form in forms_of(each)))
     return sorted(set(found))
 
 
