@@ -11,6 +11,7 @@ from hudserver.rules.lengths import EXAMPLES, Length
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import Event
+from hudserver.text import checked
 from hudserver.web.api.access import run
 from hudserver.web.api.resource import IN_COMMUNITY, Resource
 from hudserver.web.api.schemas import Numbers, described, word
@@ -43,7 +44,8 @@ def give_effect(body: dict[str, Any], community: str, character: str) -> Event:
         modifiers = {rules.need_value(name, field="modifiers"): amount for name, amount in given.items()}
         if len(modifiers) < len(given):
             raise Refusal("A value is named twice.", field="modifiers")
-        return service.give(game, sheet, named_effect(body["name"], rules) or body["name"], modifiers, length)
+        name = named_effect(body["name"], rules) or checked(body["name"], "name", service.NAME_CHARACTERS)
+        return service.give(game, sheet, name, modifiers, length)
 
     return run(community, give)
 

@@ -17,7 +17,13 @@ def test_an_effect_is_given_and_ended(api):
 
 
 @pytest.mark.parametrize(
-    "bad", [{"lasts": "soon"}, {"modifiers": {"agilty": 1}}, {"modifiers": {"agility": 1, "Agility": 2}}]
+    "bad",
+    [
+        {"name": " "},
+        {"lasts": "soon"},
+        {"modifiers": {"agilty": 1}},
+        {"modifiers": {"agility": 1, "Agility": 2}},
+    ],
 )
 def test_a_mistake_names_its_field(api, bad):
     answer = api.post(f"{C}/characters/{create(api)['id']}/effects", json={"name": "dizzy"} | bad)
