@@ -92,3 +92,16 @@ def test_a_harmful_effect_that_would_fall_on_its_caster_is_pointed_out(target, n
     rules = build(read_toml(f'{GAME}{HEALTH}effects.frozen.bars = ["act"]\n{freeze}'))
     found = [each for mechanic in rules.mechanics for each in mechanic.cautions(rules)]
     assert sum("falls on whoever acts" in each.problem for each in found) == notes
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ('damage = "1d4 + mihgt"', "not a value"),
+        ('heals = "6 / might"', "could be 0"),
+        ('damage = "might", every = "hour"', "whole number"),
+    ],
+)
+def test_an_effects_dice_are_checked_like_any_others(keys, expected):
+    [found] = mistakes(f"{GAME}{HEALTH}effects.rot = {{ {keys} }}")
+    assert expected in found

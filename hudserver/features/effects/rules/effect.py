@@ -3,9 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
-from hudserver.dice.notation import Notation
 from hudserver.rules.actions import Action
-from hudserver.rules.fields import Amount, Label, Modifiers, PoolKey, Spec
+from hudserver.rules.fields import Amount, Label, Modifiers, OwnDice, PoolKey, Spec
 from hudserver.rules.lengths import Length
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import fold, label_of, listed
@@ -46,8 +45,8 @@ class Effect(Spec):
     text: Annotated[str, Bounds(maximum=300)] = ""
     lasts: Label = ""
     modifiers: Modifiers = {}
-    damage: Notation | None = None
-    heals: Notation | None = None
+    damage: OwnDice | None = None
+    heals: OwnDice | None = None
     pool: PoolKey | None = None
     every: Literal["turn", "hour"] = "turn"
     bars: Annotated[list[Key], Bounds(maximum=20)] = []

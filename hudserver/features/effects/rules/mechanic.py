@@ -120,7 +120,7 @@ def _faults(effect: Effect, rules: Ruleset, words: list[str]) -> Iterator[tuple[
     for place, dice in (("damage", effect.damage), ("heals", effect.heals)):
         if dice and effect.pool_in(rules) is None:
             yield place, "No pool takes damage in this game. Name one with pool."
-        elif dice and effect.every == "hour" and not 0 < dice.minimum == dice.maximum:
+        elif dice and effect.every == "hour" and (dice.names or not 0 < dice.minimum == dice.maximum):
             yield place, "By the hour, this must be a whole number above 0. Dice are rolled only each turn."
     if effect.stacking == "add" and effect.most_stacks is None:
         yield "most_stacks", "Say how many times it can add up, as in most_stacks = 2."

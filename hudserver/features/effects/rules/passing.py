@@ -34,7 +34,9 @@ def turn_begins(sheet: Sheet, moment: Moment, *, unsaid: Collection[Lasting] = (
         if effect.every == "turn" and (pool := effect.pool_in(sheet.rules)):
             for sign, dice in ((-1, effect.damage), (1, effect.heals)):
                 if dice and (sign < 0 or sheet.value(pool) < sheet.maximum(pool)):
-                    amount = max(0, dice.roll(moment.dice).total) * stacks_of(each.condition)
+                    amount = max(0, dice.filled(sheet.value).roll(moment.dice).total) * stacks_of(
+                        each.condition
+                    )
                     notes.append(_move(sheet, each.label, pool, sign * amount, moment))
         if count_round(each, moment.now) and len(notes) == said and each not in unsaid:
             counted.append(each.label)
