@@ -105,3 +105,19 @@ def test_a_harmful_effect_that_would_fall_on_its_caster_is_pointed_out(target, n
 def test_an_effects_dice_are_checked_like_any_others(keys, expected):
     [found] = mistakes(f"{GAME}{HEALTH}effects.rot = {{ {keys} }}")
     assert expected in found
+
+
+@pytest.mark.parametrize(
+    ("line", "place"),
+    [
+        ('pools.mana = { max = "10 / %s" }', "pools.mana.max"),
+        ('values.pace = { group = "stats", formula = "1.5 * 10 // %s" }', "values.pace.formula"),
+        ('tests.t = { kind = "pool", dice = "d6", size = "6 / %s" }', "tests.t.size"),
+    ],
+)
+def test_a_formula_that_an_effect_could_make_divide_by_zero_is_refused(line, place):
+    game, weak = GAME + HEALTH, "effects.weak.modifiers.might = -1\n"
+    [found] = mistakes(game + weak + line % "(might + 1)")
+    assert found.startswith(f"{place}: This divides by")
+    assert not mistakes(game + weak + line % "max(1, might)")
+    assert not mistakes(game + line % "(might + 1)")

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from hudserver.features.effects.rules import bearing, passing
+from hudserver.features.effects.rules.divisors import unsafe_divisions
 from hudserver.features.effects.rules.effect import ACT, BARRED, Effect, EffectTable
 from hudserver.features.scenes.rules.fights import Arena, TurnRules
 from hudserver.rules.actions import Action
@@ -31,6 +32,10 @@ class Effects(EffectTable, TurnRules, kw_only=True):
         for key, effect in self.effects.items():
             for place, problem in _faults(effect, rules, words):
                 yield Mistake(f"effects.{key}.{place}", problem)
+
+    def unplayable(self, rules: Ruleset) -> Iterable[Mistake]:
+        # A file with neither table may be older than this check, and must still be accepted.
+        return unsafe_divisions(rules) if self.effects or rules.data.get("actions") else ()
 
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
         return passing.time_passes(sheet, moment)
