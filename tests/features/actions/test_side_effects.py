@@ -72,7 +72,7 @@ def test_an_undo_speaks_of_a_fights_result_only_where_there_was_a_fight(table, p
 
 
 def test_an_effects_damage_can_name_its_bearers_values(table):
-    play(table, 'effects.rot = { damage = "health_max / 3" }')
+    play(table, '[effects.rot]\ndamage = "health_max / 3"')
     ann, bob = table.player("Ann"), table.player("Bob")
     fight(ann, bob)
     table.gm().ok("effect Bob rot")
