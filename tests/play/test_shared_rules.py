@@ -5,9 +5,8 @@ import re
 
 import pytest
 
-from hudserver.commands.registry import every_command, take_command
+from hudserver.commands.registry import every_command
 from hudserver.commands.ruleset_check import inspect_file
-from hudserver.commands.words import Words
 from hudserver.features.scenes.rules.fights import FightRules
 from hudserver.rules.loading import shipped_ids
 from hudserver.services.actor import Role
@@ -54,7 +53,7 @@ def test_no_staff_command_changes_someone_whom_the_gm_is_fighting(server, redis_
         name = next((each for each in names if f"{text} ".startswith(f"{each} ")), None)
         # A GM may take back an award of their own at any time.
         if name and text != "undo {award}":
-            tried.add(take_command(Words(text), rules).name)
+            tried.add(max((each for each in names if f"{text} ".startswith(f"{each} ")), key=len))
             if "Yes" in world.gail.do(world.filled(text)).labels:
                 world.gail.pick("Yes")
             changed += [text] if ann() != before else []
