@@ -6,8 +6,8 @@ from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Forbidden
-from hudserver.features.factions import service as factions
 from hudserver.features.factions.rules import Factions, Rank
+from hudserver.features.factions.service import belonging as factions
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role
 from hudserver.services.game import Game

@@ -40,8 +40,12 @@ class Faction(Spec):
 
     def level_of(self, sheet: Sheet) -> int:
         """A member's place in `ranks`: -1 with no rank, or with one that later rules have dropped."""
-        held = fold(sheet.character.profile.get("rank", ""))
-        return next((level for level, rank in enumerate(self.ranks) if fold(rank.label) == held), -1)
+        return level_among(self.ranks, sheet)
+
+
+def level_among(ranks: list[Rank], sheet: Sheet) -> int:
+    held = fold(sheet.character.profile.get("rank", ""))
+    return next((level for level, rank in enumerate(ranks) if fold(rank.label) == held), -1)
 
 
 class Factions(Mechanic, kw_only=True):
