@@ -91,6 +91,8 @@ class Community(msgspec.Struct, omit_defaults=True):
     old_secrets: list[OldSecret] = []
     # Stored under this name since the first release.
     retiming: RetentionWork | None = None
+    # Until this time there is news for every HUD, so a sync asks `hooks.news` for it.
+    news_until: int = 0
 
 
 class Suspension(msgspec.Struct, omit_defaults=True):

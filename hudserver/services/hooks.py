@@ -10,6 +10,7 @@ from hudserver.rules.checks import Attempt
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.terms import FixedDifficulty
 from hudserver.services.documents import Avatar, RevisionRef
+from hudserver.services.notices import Notice
 from hudserver.store.events import Event
 
 if TYPE_CHECKING:
@@ -20,6 +21,9 @@ before_commit = Hook[Callable[["Game"], Iterable[Event]]]("service")
 
 # Records what has come due for a character whose HUD is checking in. Only its wearer is told.
 on_sync = Hook[Callable[["Game", Sheet], Iterable[Event]]]("service")
+
+# Gives messages that are for every HUD, and that this one has not had. Asked only before `Community.news_until`.
+news = Hook[Callable[["Game"], Iterable[Notice]]]("service")
 
 # Refuses where a GM has a stake in what happens to that character.
 before_staff_power = Hook[Callable[["Game", Sheet], None]]("service")

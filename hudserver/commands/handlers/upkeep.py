@@ -21,6 +21,8 @@ def sync(call: Call) -> None:
             reply.tell(event.text, event.receipt)
     show_everything(game, reply)
     notices, more_wait = inbox.collect(game)
+    if game.now < game.community.news_until:
+        notices += [notice for find in hooks.news for notice in find(game)]
     for notice in notices:
         age = game.now - notice.time
         if notice.text and not notice.was_heard(reply.to.place, game.now):
