@@ -16,6 +16,7 @@ CHAT_BYTES = 1000  # the platforms allow 1,023, and the HUD may put a word in fr
 _ROOM_FOR_ENDING_BYTES = 32
 _KEYS_PER_NUDGE = 25
 _NUDGE_NEAR_FROM = 5
+_MOST_NUDGED = 125
 
 REMAINDER = Kind("remainder", list[str], ttl_seconds=900)
 
@@ -64,6 +65,9 @@ class Reply:
         keys = sorted(avatars)
         if len(far := [key for key in keys if key not in near]) <= len(keys) - _NUDGE_NEAR_FROM:
             keys = ["near", *far]
+        if len(keys) > _MOST_NUDGED:
+            # So many messages would be throttled. Those out of a shout's reach hear at their next sync.
+            keys = ["near"]
         for start in range(0, len(keys), _KEYS_PER_NUDGE):
             self.line("nudge", *keys[start : start + _KEYS_PER_NUDGE])
 

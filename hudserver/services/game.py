@@ -48,6 +48,8 @@ DICE_TALLY = "dice"
 MOST_SIDES_TALLIED = 100
 # The kinds of event that merely opening a sheet can record.
 PASSIVE_KINDS = ("time", "adapted")
+# An event says what follows, such as a new level, for this many characters. More would flood chat.
+_MOST_CONSEQUENCES = 8
 
 
 class NoCharacter(Refusal):
@@ -379,11 +381,13 @@ class Game:
         self.dice.rolled = earlier_dice
 
     def _file(self, event: Event, character_ids: list[str]) -> None:
+        consequences: list[tuple[Sheet, list[str]]] = []
         for character_id in character_ids:
             sheet, before = self._sheets[character_id]
             if snapshot(sheet.character) == before:
                 continue
-            event.text = ". ".join([event.text, *apply_consequences(sheet, self.moment)])
+            if notes := list(apply_consequences(sheet, self.moment)):
+                consequences.append((sheet, notes))
             after = snapshot(sheet.character)
             self._sheets[character_id] = sheet, after
             changes, edits = differences(character_id, before, after)
@@ -391,6 +395,12 @@ class Game:
             event.edits += edits
             if (changes or edits) and character_id not in event.characters:
                 event.characters.append(character_id)
+        told, untold = consequences[:_MOST_CONSEQUENCES], consequences[_MOST_CONSEQUENCES:]
+        event.text = ". ".join([event.text, *(note for _, notes in told for note in notes)])
+        if untold:
+            event.text += f". It has consequences for {len(untold):,} more, who are told privately"
+        for sheet, notes in untold:
+            self.notify(sheet.avatar, ". ".join(notes), receipt=event.receipt)
         event.dice, self.dice.rolled = self.dice.rolled, []
         if event.visibility == "public":
             for sides, face in event.dice:

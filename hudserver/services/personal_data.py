@@ -31,14 +31,20 @@ class Handling:
     exported_as: str | None = None
     scrub: Scrub | None = None
     scrub_first: bool = False
+    staff_only: bool = False
 
 
 _declared: dict[str, Handling] = {}
 
 
-def owned(kind: Kind[T], *by: Owner, exported_as: str | None) -> Kind[T]:
-    """Stored under the id of an avatar or its character, and deleted with it. None keeps it out of the export."""
-    _declared[kind.name] = Handling(kind, by, exported_as)
+def owned(
+    kind: Kind[T], *by: Owner, exported_as: str | None, scrub: Scrub | None = None, staff_only: bool = False
+) -> Kind[T]:
+    """Stored under the id of an avatar or its character, and deleted with it. None keeps it out of the export.
+
+    `scrub` takes an erased avatar out of other people's. `staff_only` keeps it out of an avatar's own export.
+    """
+    _declared[kind.name] = Handling(kind, by, exported_as, scrub, staff_only=staff_only)
     return kind
 
 

@@ -5,6 +5,7 @@ from difflib import get_close_matches
 
 from hudserver.commands.arguments import clicking
 from hudserver.commands.call import OTHER, Call, Choice
+from hudserver.commands.groups import Group, read_group
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import Words, literal, number_in
@@ -16,7 +17,6 @@ from hudserver.rules.boosts import lasting_on
 from hudserver.rules.lengths import EXAMPLES, Length
 from hudserver.rules.names import did_you_mean, fold
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import signed
 from hudserver.services.actor import Role
 from hudserver.services.sheets import roster
@@ -39,22 +39,23 @@ def effecting(call: Call) -> None:
 @command(
     "effect WHO NAME [VALUE +N or -N]... [for LENGTH]",
     "Gives one of the game's effects, or one that you make up: effect Ann poisoned agility -5 for 1h. "
-    f"LENGTH is like {EXAMPLES}.",
+    f"WHO can be a group, as for “award”. LENGTH is like {EXAMPLES}.",
     role=Role.GM,
 )
 def give(call: Call) -> None:
-    sheet = call.who("Give an effect to whom?")
-    rules = sheet.rules
-    name = _read_name(call, rules)
-    call.restate(f"effect {roster.reference(sheet)} {literal(name)}")
+    group = read_group(call, "Give an effect to whom?", npcs=True)
+    rules = group.first.rules
+    with group.next_question(call):
+        name = _read_name(call, rules)
+    call.restate(f"{group.command} {literal(name)}")
     modifiers = _read_modifiers(call, rules)
     length = read_length(call) if call.flag("for") else None
     if length is not None and call.words:
         modifiers |= _read_modifiers(call, rules)
     if length is None and not call.flag("give") and clicking(call):
-        _ask_for_more(call, sheet, name, modifiers)
+        _ask_for_more(call, group, name, modifiers)
     call.done()
-    call.reply.announce(service.give(call.game, sheet, name, modifiers, length))
+    call.reply.announce(service.give_all(call.game, group.sheets, name, modifiers, length))
 
 
 @command(
@@ -207,10 +208,10 @@ def _signed(words: Words) -> int | None:
     return amount
 
 
-def _ask_for_more(call: Call, sheet: Sheet, name: str, modifiers: dict[str, int]) -> None:
-    rules = sheet.rules
+def _ask_for_more(call: Call, group: Group, name: str, modifiers: dict[str, int]) -> None:
+    rules = group.first.rules
     effect = effects_in(rules).get(name)
     title = ", ".join([summary(rules, name) if effect else name, *signed(rules, modifiers)])
     give_now = call.option("Give", "give", "" if effect and effect.lasts else "until it is ended")
     options = [give_now, call.option("Give for…", "for"), call.option("Add modifier", "modifier")]
-    call.ask(f"For {sheet.name}: {title}.", options)
+    call.ask(f"For {group.name}: {title}.", options)

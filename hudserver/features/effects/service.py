@@ -1,6 +1,7 @@
 """A GM gives an effect or ends one."""
 
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
 import msgspec
@@ -14,8 +15,9 @@ from hudserver.rules.character import Condition
 from hudserver.rules.lengths import Length
 from hudserver.rules.names import key_of
 from hudserver.rules.ruleset import maximum_of
-from hudserver.rules.sheet import Sheet, require_active
+from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.rules.wording import Phrase
+from hudserver.services import groups
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.permissions import require_gm_over
@@ -39,7 +41,22 @@ EFFECT_END = event_kind("effect_end", undo=Undo("the ending of effect", harm=Tru
 def give(
     game: Game, sheet: Sheet, name: str, modifiers: Mapping[str, int], length: Length | None = None
 ) -> Event:
+    return give_all(game, [sheet], name, modifiers, length)
+
+
+def give_all(
+    game: Game, sheets: Sequence[Sheet], name: str, modifiers: Mapping[str, int], length: Length | None = None
+) -> Event:
     """`name` is the key of one of the ruleset's effects, or else the name of one that is made up."""
+    sheets = groups.recipients(sheets)
+    effects = [_lay_on(game, sheet, name, modifiers, length) for sheet in sheets]
+    # One who had it already may now have more of it, so the result gives what most of them have.
+    effect = Counter(effects).most_common(1)[0][0]
+    text = sheets[0].rules.say(GIVES, giver=game.actor_name, name=names_of(sheets), effect=effect)
+    return game.record(EFFECT, text, about=sheets, facts={"effect": key_of(name)})
+
+
+def _lay_on(game: Game, sheet: Sheet, name: str, modifiers: Mapping[str, int], length: Length | None) -> str:
     require_gm_over(game, sheet)
     require_active(sheet)
     label = "" if name in effects_in(sheet.rules) else checked(name, "effect's name", NAME_CHARACTERS)
@@ -52,9 +69,7 @@ def give(
     lasting = bearing.lay_on(sheet, key, game.now, label=label, modifiers=modifiers, length=length)
     # Refuses modifiers that would leave a formula with no answer.
     sheet.values()
-    effect = bearing.described(lasting, game.now)
-    text = sheet.rules.say(GIVES, giver=game.actor_name, name=sheet.name, effect=effect)
-    return game.record(EFFECT, text, about=[sheet], facts={"effect": key})
+    return bearing.described(lasting, game.now)
 
 
 def end(game: Game, sheet: Sheet, condition_key: str) -> Event:

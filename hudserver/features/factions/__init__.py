@@ -1,4 +1,5 @@
-"""Factions, with their ranks, reputation and officers.
+"""Factions, with their members, ranks and leaders: the ruleset's, and those that GMs found.
 
-Insilico uses it. It registers the mechanic `factions` and its commands.
+Any game can have them, and Insilico comes with three. It registers the mechanic `factions`, its commands, API
+routes and pages, the roster's faction and rank, and a faction as a group for a GM's commands.
 """

@@ -16,9 +16,11 @@ LEAVES = Phrase("faction_leave", "{name} leaves {faction}")
 RANKED = Phrase("faction_rank", "{name} now holds the rank of {rank} in {faction}")
 APPOINTED = Phrase("faction_officer", "{giver} makes {name} an officer of {faction}")
 DISMISSED = Phrase("faction_officer_ended", "{name} is no longer an officer of {faction}")
+LEADS = Phrase("faction_leader", "{giver} makes {name} a leader of {faction}")
+NO_LONGER_LEADS = Phrase("faction_leader_ended", "{name} is no longer a leader of {faction}")
 REPUTATION = Phrase("faction_reputation", "{giver} moves {name}'s standing{reason}: {change}, {reading}")
 
-# The key, and the kind, of the trait that marks an officer. Its name is the faction's key.
+# The key, and the kind, of the trait that marks an officer. Its name is the profile's `faction`.
 OFFICE = "office"
 
 Step = Annotated[int, Bounds(1, 1_000_000)]

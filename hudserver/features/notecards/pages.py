@@ -18,7 +18,7 @@ from hudserver.services.actor import Role
 from hudserver.services.codes import avatar_key
 from hudserver.services.game import Game
 from hudserver.services.records import exports
-from hudserver.services.sheets import roster
+from hudserver.services.sheets import roster, roster_columns
 from hudserver.store.log import EventFilter
 from hudserver.web.downloads import download, events_file
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
@@ -111,7 +111,10 @@ def notecard(community: str, character: str) -> Response:
 
 @blueprint.get("/c/<community>/roster.csv")
 def roster_csv(community: str) -> Response:
-    return download(f"{community}-characters.csv", run(community, exports.roster_csv))
+    def file(game: Game) -> bytes:
+        return exports.roster_csv(game, roster_columns.filters_in(game, request.args))
+
+    return download(f"{community}-characters.csv", run(community, file))
 
 
 @blueprint.get("/c/<community>/events.csv")

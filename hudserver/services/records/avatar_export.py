@@ -68,7 +68,8 @@ def _head(game: Game, who: str) -> tuple[Avatar, dict[str, Any]]:
 
 
 def _documents(game: Game, owner: personal_data.Owner, owner_id: str) -> dict[str, Any]:
-    handlings = personal_data.owned_by(owner)
+    own = game.actor.avatar is not None and owner_id in (game.me.key, *game.me.characters)
+    handlings = [each for each in personal_data.owned_by(owner) if not (own and each.staff_only)]
     return {each.exported_as: game.tx.get(each.kind, owner_id) for each in handlings if each.exported_as}
 
 

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from functools import partial
 
@@ -10,7 +10,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.documents import AVATAR, CHARACTER
 from hudserver.services.game import Game
-from hudserver.services.sheets import roster
+from hudserver.services.sheets import roster, roster_columns
 from hudserver.store.events import Event
 from hudserver.store.log import NEWEST, EventFilter
 
@@ -26,17 +26,24 @@ _EVENT_COLUMNS = (
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def roster_csv(game: Game) -> bytes:
-    """Every character in name order. The byte order mark is what makes Excel read it as UTF-8."""
-    keys = list(game.rules.values)
+def roster_csv(game: Game, filters: Mapping[str, str] | None = None) -> bytes:
+    """Characters in name order. The byte order mark is what makes Excel read it as UTF-8."""
+    game.require(Role.GM)
+    keys, added = list(game.rules.values), roster_columns.columns(game)
+    wanted = roster_columns.narrowing(game, filters or {})
     file = io.StringIO()
     # Quoting all text keeps a name whole where the reader also splits at semicolons or spaces.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
-    csv.writer(file).writerow(["id", "avatar", "name", "status", *keys])
-    for sheet in _every_sheet(game):
-        values = sheet.values()
-        texts = sheet.id, sheet.avatar or "", as_text(sheet.character.name), sheet.character.status
-        writer.writerow([*texts, *(values[key] for key in keys)])
+    # These go last, so that the others keep their places. A game may have a value of the same name.
+    last = [f"roster_{key}" if key in keys else key for key in [*(each.key for each in added), "last_seen"]]
+    csv.writer(file).writerow(["id", "avatar", "name", "status", *keys, *last])
+    for sheets in _every_page(game):
+        seen = roster_columns.last_seen(game, sheets)
+        for sheet in filter(wanted, sheets):
+            values, when = sheet.values(), seen.get(sheet.avatar or "")
+            texts = sheet.id, sheet.avatar or "", as_text(sheet.character.name), sheet.character.status
+            more = [*(as_text(each.text(sheet)) for each in added), _utc(when) if when else ""]
+            writer.writerow([*texts, *(values[key] for key in keys), *more])
     return file.getvalue().encode("utf-8-sig")
 
 
@@ -72,8 +79,7 @@ def _piece(game: Game, wanted: EventFilter, before: int) -> Piece:
 def _rows(event: Event, names: dict[str, str], only: str | None) -> Iterator[list[str | int]]:
     """One for each change, so that a column of deltas can be summed. An event without any still has one."""
     actor, test = event.actor or "", event.test
-    time = datetime.fromtimestamp(event.time, UTC).strftime("%Y-%m-%d %H:%M:%S")
-    head = [time, event.receipt, event.kind, event.visibility, actor, names.get(actor, "")]
+    head = [_utc(event.time), event.receipt, event.kind, event.visibility, actor, names.get(actor, "")]
     outcome: list[str | int] = [test.name, test.die, test.target, int(test.success)] if test else [""] * 4
     dice = " ".join(f"d{sides}:{face}" for sides, face in event.dice)
     changes: list[tuple[str, str, str | int]] = [
@@ -100,8 +106,12 @@ def as_text(cell: str) -> str:
     return ";".join(f"'{part}" if part.lstrip(' "').startswith(_FORMULA_STARTS) else part for part in parts)
 
 
-def _every_sheet(game: Game) -> Iterator[Sheet]:
+def _utc(time: int) -> str:
+    return datetime.fromtimestamp(time, UTC).strftime("%Y-%m-%d %H:%M:%S")
+
+
+def _every_page(game: Game) -> Iterator[list[Sheet]]:
     after: str | None = ""
     while after is not None:
         sheets, after = roster.search(game, after=after, limit=_BATCH)
-        yield from sheets
+        yield sheets

@@ -35,7 +35,10 @@ def undo(game: Game, receipt: str, reason: str = "") -> Event:
     for sheet in sheets:
         if not (how.own_at_any_time and event.actor == game.actor.avatar):
             game.require_neutral(sheet)
+    before = [snapshot(sheet.character) for sheet in sheets]
     outcomes = [_reverse(game, sheet, effect, how) for sheet in sheets]
+    if how.if_nothing_changes and before == [snapshot(sheet.character) for sheet in sheets]:
+        raise Refusal(how.if_nothing_changes.format(name=names_of(sheets)))
     outcome = "; ".join(outcomes) if len(sheets) <= _MOST_DETAILED else f"taken back from {names_of(sheets)}"
     for hook in hooks.on_undo:
         hook(game, event)
@@ -109,10 +112,7 @@ def _reverse(game: Game, sheet: Sheet, event: Event, how: Undo) -> str:
     fatal = sheet.id in _status_changes(event, after="dead")
     if how.harm and sheet.character.status != "active" and not fatal:
         raise Refusal(f"{sheet.name} is {sheet.states()[0]} now, so this cannot be undone.")
-    before = snapshot(sheet.character)
     said = reverse(sheet, event, game.moment, harm=how.harm)
-    if how.if_nothing_changes and snapshot(sheet.character) == before:
-        raise Refusal(how.if_nothing_changes.format(name=sheet.name))
     if not said and (states := sheet.states()):
         said = [f"is {listed(states)}"]
     if fatal and not own_characters.hand_back(game, sheet):

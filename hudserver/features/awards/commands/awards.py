@@ -32,7 +32,7 @@ def _can_give(game: Game) -> bool:
 
 @command(
     "award WHO N REASON",
-    "Awards a character, or with “near” or “scene” for WHO everyone in chat range or in the scene. "
+    "Awards a character or a group: WHO can be “near”, “scene”, a faction or “everyone”. "
     "“award near except Bob, Cy 10 REASON” leaves some out. "
     "Where the game has a checklist, “award WHO for REASON, REASON” adds it up.",
     role=Role.GM,
@@ -123,12 +123,11 @@ def _award(call: Call, prompt: str, *, to_pool: bool) -> None:
     game, awardees = call.game, read_awardees(call, prompt)
     sheets, at_the_amount = awardees.sheets, not call.words
     try:
-        amount, reason = _read_award(call, sheets, allowances.most_each(game, len(sheets)), to_pool)
+        with awardees.next_question(call):
+            amount, reason = _read_award(call, sheets, allowances.most_each(game, len(sheets)), to_pool)
     except Ask as ask:
         if at_the_amount and (left := allowances.left(game, game.actor.avatar)) is not None:
             ask.menu.prompt.append(f"You can award {left:,} more today.")
-        if at_the_amount and awardees.leave_out and ask.menu.options:
-            ask.menu.options.append(awardees.leave_out)
         raise
     warning = "" if to_pool else awards.surplus_warning(game, sheets, amount)
     call.reply.announce(awards.award(game, sheets, amount, reason, to_pool=to_pool))

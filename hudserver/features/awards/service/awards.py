@@ -7,6 +7,7 @@ from hudserver.features.awards.rules import AWARD, GIVE, Awards
 from hudserver.features.awards.service import allowances
 from hudserver.features.levels.rules import Growth
 from hudserver.rules.sheet import Sheet, names_of, require_active
+from hudserver.services import groups
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
@@ -90,11 +91,9 @@ def need_pool(game: Game) -> str:
 def _recipients(sheets: Sequence[Sheet], amount: int) -> list[Sheet]:
     if not 1 <= amount <= LARGEST_AWARD:
         raise Refusal(f"The amount must be from 1 to {LARGEST_AWARD:,}.", field="amount")
-    if not sheets:
-        raise Refusal("There is nobody with a character to receive it.")
     for sheet in sheets:
         require_active(sheet)
-    return list({sheet.id: sheet for sheet in sheets}.values())
+    return groups.recipients(sheets)
 
 
 def _credit(game: Game, sheets: Sequence[Sheet], amount: int, into: str | None = None) -> dict[str, object]:

@@ -1,6 +1,7 @@
 """GMs handing out and taking away items and money."""
 
 from hudserver.commands.call import Call, Choice
+from hudserver.commands.groups import read_group
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.commands.words import number_in
@@ -38,30 +39,33 @@ def supplies(call: Call) -> None:
 
 @command(
     "grant WHO [N] THING REASON",
-    "Gives a character items, or a balance that can be traded: grant Ann 500 credits Job paid.",
+    "Gives a character items, or a balance that can be traded: grant Ann 500 credits Job paid. "
+    "WHO can be a group, as for “award”.",
     role=Role.GM,
     needs=Gear,
 )
 def grant(call: Call) -> None:
-    game = call.game
-    sheet = call.who("Grant to whom?")
+    game, group = call.game, read_group(call, "Grant to whom?")
+    sheet = group.first
     rules = sheet.rules
     money, count = _signed_currency(call, sheet), leading_count(call)
     shelves = categories(rules, rules.spec.items)
     if not call.words and not money:
-        call.choose(
-            f"Grant {sheet.name} what?", [*balance_choices(rules), *category_choices(shelves)], "thing"
-        )
+        things = [*balance_choices(rules), *category_choices(shelves)]
+        with group.next_question(call):
+            call.choose(f"Grant {group.name} what?", things, "thing")
     kind = None if money else call.lookup(shop.item_names(rules).get)
     if kind is None and (key := _balance(call, sheet, money)):
+        if count is None and len(group.sheets) > 1:
+            count = call.number(f"How much each for {group.name}?", rules.need(Gear).amounts)
         amount = _amount(call, sheet, key, count)
-        event = shop.grant_balance(game, sheet, key, amount, call.text("Why?", _GRANT_REASONS))
+        event = shop.grant_balance_to_all(game, group.sheets, key, amount, call.text("Why?", _GRANT_REASONS))
     else:
         if kind is None and (category := named_category(call, shelves)) and not call.words:
             call.choose(category, [catalogue_choice(rules, each) for each in shelves[category]], "item")
         kind = kind or named_kind(call, rules)
         count = _count(call, count, [] if rules.spec.items[kind].equippable else [1, 2, 5, 10])
-        event = shop.grant_item(game, sheet, kind, count, call.text("Why?", _GRANT_REASONS))
+        event = shop.grant_item_to_all(game, group.sheets, kind, count, call.text("Why?", _GRANT_REASONS))
     call.reply.announce(event)
 
 

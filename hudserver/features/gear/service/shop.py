@@ -1,5 +1,6 @@
 """The catalogue: reading it, buying from it, and GMs' grants."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from hudserver.errors import NotFound, Refusal
@@ -12,8 +13,9 @@ from hudserver.rules.inventory import item_label, put_item, take_item
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet, require_active
+from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.rules.wording import Phrase
+from hudserver.services import groups
 from hudserver.services.actor import Role
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
@@ -87,23 +89,41 @@ def buy(game: Game, sheet: Sheet, kind: str, count: int = 1) -> Event:
 
 
 def grant_item(game: Game, sheet: Sheet, kind: str, count: int, reason: str) -> Event:
+    return grant_item_to_all(game, [sheet], kind, count, reason)
+
+
+def grant_item_to_all(game: Game, sheets: Sequence[Sheet], kind: str, count: int, reason: str) -> Event:
     """An augmentation arrives uninstalled, so it still takes a seller and the price of fitting."""
-    require_gm_over(game, sheet)
-    goods.require_amount(count)
-    require_active(sheet)
-    put_item(sheet, Item(kind, count))
-    what = several(item_label(sheet.rules, kind), count)
-    return _record(game, "grant", wording.GRANTED, sheet, what, reason)
+    sheets = _grantees(game, sheets, count)
+    for sheet in sheets:
+        put_item(sheet, Item(kind, count))
+    return _record_grant(game, sheets, several(item_label(sheets[0].rules, kind), count), reason)
 
 
 def grant_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
-    require_gm_over(game, sheet)
-    goods.require_amount(amount)
-    require_active(sheet)
-    goods.require_tradeable(sheet.rules, key)
+    return grant_balance_to_all(game, [sheet], key, amount, reason)
+
+
+def grant_balance_to_all(game: Game, sheets: Sequence[Sheet], key: str, amount: int, reason: str) -> Event:
+    sheets = _grantees(game, sheets, amount)
+    for sheet in sheets:
+        goods.require_tradeable(sheet.rules, key)
     require_giveable(game, key)
-    sheet.add(key, amount)
-    return _record(game, "grant", wording.GRANTED, sheet, sheet.rules.amounts({key: amount}), reason)
+    for sheet in sheets:
+        sheet.add(key, amount)
+    return _record_grant(game, sheets, sheets[0].rules.amounts({key: amount}), reason)
+
+
+def _grantees(game: Game, sheets: Sequence[Sheet], amount: int) -> list[Sheet]:
+    for sheet in sheets:
+        require_gm_over(game, sheet)
+        goods.require_amount(amount)
+        require_active(sheet)
+    return groups.recipients(sheets)
+
+
+def _record_grant(game: Game, sheets: Sequence[Sheet], what: str, reason: str) -> Event:
+    return _record(game, "grant", wording.GRANTED, sheets, f"{what} each" if sheets[1:] else what, reason)
 
 
 def confiscate_item(game: Game, sheet: Sheet, slot: str, count: int, reason: str) -> Event:
@@ -111,7 +131,7 @@ def confiscate_item(game: Game, sheet: Sheet, slot: str, count: int, reason: str
     goods.require_amount(count)
     require_active(sheet)
     what = holding(sheet.rules, take_item(sheet, slot, count))
-    return _record(game, "confiscation", wording.TAKEN, sheet, what, reason)
+    return _record(game, "confiscation", wording.TAKEN, [sheet], what, reason)
 
 
 def confiscate_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: str) -> Event:
@@ -121,10 +141,12 @@ def confiscate_balance(game: Game, sheet: Sheet, key: str, amount: int, reason: 
     goods.require_tradeable(sheet.rules, key)
     sheet.add(key, -amount)
     what = sheet.rules.amounts({key: amount})
-    return _record(game, "confiscation", wording.TAKEN, sheet, what, reason)
+    return _record(game, "confiscation", wording.TAKEN, [sheet], what, reason)
 
 
-def _record(game: Game, kind: str, phrase: Phrase, sheet: Sheet, what: str, reason: str) -> Event:
+def _record(game: Game, kind: str, phrase: Phrase, sheets: Sequence[Sheet], what: str, reason: str) -> Event:
     reason = checked(reason, "reason")
-    text = sheet.rules.say(phrase, giver=game.actor_name, name=sheet.name, reason=aside(reason), goods=what)
-    return game.record(kind, text, about=[sheet], reason=reason)
+    text = sheets[0].rules.say(
+        phrase, giver=game.actor_name, name=names_of(sheets), reason=aside(reason), goods=what
+    )
+    return game.record(kind, text, about=sheets, reason=reason)

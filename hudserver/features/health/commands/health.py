@@ -2,6 +2,7 @@
 
 from hudserver.commands.arguments import has_character, read_pool
 from hudserver.commands.call import Call
+from hudserver.commands.groups import Group, read_group
 from hudserver.commands.registry import command
 from hudserver.features.health.service import health
 from hudserver.features.scenes.service.scenes import in_fight
@@ -38,26 +39,39 @@ def damage(call: Call) -> None:
         call.confirm(f"Does {sheet.name} take {amount:,} damage in this fight?")
 
 
-@command("heal WHO N [POOL]", "Heals a character.", role=Role.GM, needs=has_pools, menu="GM/Heal", order=71)
+@command(
+    "heal WHO N [POOL]",
+    "Heals a character, or a group as for “award”.",
+    role=Role.GM,
+    needs=has_pools,
+    menu="GM/Heal",
+    order=71,
+)
 def heal(call: Call) -> None:
-    sheet = call.who("Heal whom?")
-    amount = call.number(f"Heal {sheet.name} by how much?", AMOUNTS)
-    pool = read_pool(call, sheet.rules)
-    call.done()
-    call.reply.announce(health.heal(call.game, sheet, pool, amount))
+    group = read_group(call, "Heal whom?", npcs=True, until=())
+    amount, pool = _read_amount(call, group, f"Heal {group.name} by how much?")
+    call.reply.announce(health.heal_all(call.game, group.sheets, pool, amount))
 
 
 @command(
     "hurt WHO N [POOL]",
-    "Deals damage, with no armour.",
+    "Deals damage, with no armour, to a character, or a group as for “award”.",
     role=Role.GM,
     needs=has_pools,
     menu="GM/Hurt",
     order=72,
 )
 def hurt(call: Call) -> None:
-    sheet = call.who("Who takes damage?")
-    amount = call.number(f"How much damage does {sheet.name} take?", AMOUNTS)
-    pool = read_pool(call, sheet.rules)
+    group = read_group(call, "Who takes damage?", npcs=True, until=())
+    who = f"does {group.name}" if len(group.sheets) == 1 else f"do {group.name} each"
+    amount, pool = _read_amount(call, group, f"How much damage {who} take?")
+    call.reply.announce(health.damage_all(call.game, group.sheets, pool, amount))
+
+
+def _read_amount(call: Call, group: Group, prompt: str) -> tuple[int, str]:
+    rules = group.first.rules
+    with group.next_question(call):
+        amount = call.number(prompt, AMOUNTS)
+    pool = read_pool(call, rules)
     call.done()
-    call.reply.announce(health.damage(call.game, sheet, pool, amount))
+    return amount, pool

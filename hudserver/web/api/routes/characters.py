@@ -71,8 +71,22 @@ def show_character(community: str, character: str) -> Sheet:
     return run(community, lambda game: roster.read_sheet(game, character.lower()))
 
 
+class RosterQuery(Schema):
+    faction = fields.String(
+        load_default="",
+        validate=validate.Length(max=NOTE_LENGTH),
+        metadata=described(
+            "Only this faction's members, by its key or name. `none` gives those without one."
+        ),
+    )
+
+
 @blueprint.get("/characters.csv")
+@blueprint.arguments(RosterQuery, location="query", as_kwargs=True)
 @blueprint.response(200, {"type": "string"}, content_type="text/csv")
-def export_characters(community: str) -> Response:
-    """Download the whole roster for a spreadsheet"""
-    return download(f"{community}-characters.csv", run(community, exports.roster_csv))
+def export_characters(community: str, faction: str = "") -> Response:
+    """Download the roster for a spreadsheet"""
+    return download(
+        f"{community}-characters.csv",
+        run(community, lambda game: exports.roster_csv(game, {"faction": faction})),
+    )

@@ -1,6 +1,7 @@
 """The roster, and what a GM can do to one character."""
 
 from collections.abc import Callable
+from typing import Any
 
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
@@ -13,7 +14,7 @@ from hudserver.services.actor import Role
 from hudserver.services.documents import ROSTER
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.refereeing import adjustments, oversight, suspensions
-from hudserver.services.sheets import roster
+from hudserver.services.sheets import roster, roster_columns
 from hudserver.store.events import LEDGER, Event
 from hudserver.store.log import EventFilter
 from hudserver.web.pages.event_rows import rows
@@ -36,8 +37,17 @@ def list_characters(community: str) -> Response:
     text = request.args.get("q", "").strip()
 
     def listing(game: Game) -> dict[str, object]:
-        sheets, after = oversight.search(game, text, request.args.get("after", ""), _PAGE)
+        game.require(Role.GM)
+        filters, start = roster_columns.filters_in(game, request.args), request.args.get("after", "")
+        if wanted := roster_columns.narrowing(game, filters):
+            sheets, after = roster_columns.search(game, wanted, text, start, _PAGE)
+        else:
+            sheets, after = oversight.search(game, text, start, _PAGE)
+        query: dict[str, Any] = {"q": text or None, **filters, "after": after}
         return {
+            "added": roster_columns.columns(game),
+            "filters": filters,
+            "seen": roster_columns.last_seen(game, sheets),
             "sheets": sheets,
             "players": oversight.avatar_names(game, (each.avatar for each in sheets)),
             "total": game.tx.count(ROSTER),
@@ -45,7 +55,7 @@ def list_characters(community: str) -> Response:
             "any_part": oversight.scans_names(game),
             "columns": _roster_keys(game),
             "rules": game.rules,
-            "next": after and url_for(".list_characters", community=community, q=text or None, after=after),
+            "next": after and url_for(".list_characters", community=community, **query),
         }
 
     return show(community, "staff/roster.html", listing)
