@@ -53,7 +53,7 @@ def test_a_group_is_chosen_by_menus(cast):
     assert [each.value("health") for each in players] == [10, 7, 7, 7, 7]
     assert "Bob takes 3 damage: Health 7/" in players[1].sync().told
     click(gm, "GM…", "Table…", "Effects", "Give", "Everyone near")
-    gm.answer("Dazed") if not gm.menu.labels else gm.pick(gm.menu.labels[0])
+    gm.answer("Dazed")
     assert "Ann" in gm.pick("Give").said
     assert all(each.sheet.character.conditions for each in players)
 

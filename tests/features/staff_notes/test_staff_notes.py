@@ -1,6 +1,7 @@
 from hudserver.features.staff_notes import service
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.records import avatar_export, erasure
+from hudserver.text import ago
 from tests.menus import click
 
 
@@ -17,7 +18,7 @@ def test_notes_are_written_read_and_deleted_by_menus_and_the_player_hears_nothin
     assert not any("godmodding" in repr(each) for each in table.events())
     gm.ok("staff notes ann")
     gm.pick("Delete note")
-    gm.pick(gm.menu.labels[-1] if "ack" in gm.menu.labels[0] else gm.menu.labels[0])
+    gm.pick(ago(0))
     assert notes_on(table, ann) == []
 
 
