@@ -13,7 +13,7 @@ T = TypeVar("T")
 F = TypeVar("F", bound=Callable[..., Any])
 
 # A feature has a module or package of each of these names that it needs.
-Part = Literal["rules", "service", "commands", "api", "pages"]
+Part = Literal["rules", "service", "commands", "api", "pages", "cli"]
 
 _FEATURES = "hudserver.features"
 _IN_THE_CORE: dict[Part, str] = {
@@ -22,6 +22,7 @@ _IN_THE_CORE: dict[Part, str] = {
     "commands": "hudserver.commands",
     "api": "hudserver.web.api.routes",
     "pages": "hudserver.web.pages.routes",
+    "cli": "hudserver.cli",
 }
 
 

@@ -12,6 +12,7 @@ from hudserver.commands.ruleset_check import inspect_data, inspect_file
 from hudserver.errors import Refusal
 from hudserver.rules.loading import Examined, InvalidRuleset, shipped_data, shipped_ids
 from hudserver.rules.names import did_you_mean, key_of, listed
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.toml_file import MAX_FILE_BYTES, read_toml
 from hudserver.rules.trial import risks
 from hudserver.shipped import RULESETS_DIR
@@ -38,15 +39,8 @@ def check_ruleset(
 ) -> Report:
     """`target` is a file, a folder or a shipped ruleset. `compare` plays the shipped cases under house rules."""
     report, path = Report(), Path(target)
-    extends, inline = None, []
     try:
-        if key_of(target) in shipped_ids() and not (path.is_file() or (path / "ruleset.toml").is_file()):
-            found, folder = inspect_data(shipped_data(key_of(target))), RULESETS_DIR / key_of(target)
-        else:
-            file = _ruleset_path(path)
-            inspection = inspect_file(_contents(file))
-            found, folder = inspection.found, file.parent
-            extends, inline = inspection.file.extends, inspection.file.cases
+        found, folder, extends, inline = _opened(target)
     except Refusal as refusal:
         report.mistakes = _lines(refusal)
         return report
@@ -65,6 +59,24 @@ def check_ruleset(
         if extends and compare:
             _compare(_cases_in(RULESETS_DIR / extends, report), found, report, clock)
     return report
+
+
+def playable_rules(target: str) -> Ruleset:
+    """`target` is as for `check_ruleset`. Its mistakes are refused, and its cases are not played."""
+    found = _opened(target)[0]
+    if found.mistakes:
+        raise InvalidRuleset(found.mistakes)
+    return found.rules
+
+
+def _opened(target: str) -> tuple[Examined, Path, str | None, Any]:
+    """The rules, their folder, the game that they extend and the cases in their own file."""
+    path = Path(target)
+    if key_of(target) in shipped_ids() and not (path.is_file() or (path / "ruleset.toml").is_file()):
+        return inspect_data(shipped_data(key_of(target))), RULESETS_DIR / key_of(target), None, []
+    file = _ruleset_path(path)
+    inspection = inspect_file(_contents(file))
+    return inspection.found, file.parent, inspection.file.extends, inspection.file.cases
 
 
 def _ruleset_path(path: Path) -> Path:

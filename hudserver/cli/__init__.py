@@ -5,6 +5,7 @@ from typing import Any
 
 import click
 
+from hudserver import loader
 from hudserver.cli import backups, communities, data, doctor, hud, roles, rulesets, running, token
 from hudserver.cli.files import cause_of
 from hudserver.errors import HudError
@@ -52,3 +53,7 @@ def main() -> None:
     """
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("hudserver").setLevel(logging.INFO)
+
+
+# A feature's `cli` adds its commands to the groups above.
+loader.load("cli")

@@ -25,7 +25,7 @@ _sheets = click.option(
 
 @click.group(commands=[check])
 def ruleset() -> None:
-    """Check, apply, show and roll back rules."""
+    """Check, simulate, apply, show and roll back rules."""
 
 
 @ruleset.command()

@@ -56,7 +56,7 @@ def spawn(game: Game, template_key: str, count: int = 1, name: str = "") -> tupl
     stem = checked(name or template_label(key, template)[:longest], "name", longest)
     made = []
     for each in itertools.islice(_free_names(game, stem, plain=count == 1), count):
-        made.append(game.enrol(_built(game.rules, template, each).character))
+        made.append(game.enrol(built(game.rules, template, each).character))
         take_over(game, made[-1])
     text = f"{game.actor_name} brings in {listed(each.name for each in made)}"
     if missing := [label_of(each) for each in template.items if each not in game.rules.spec.items]:
@@ -175,7 +175,7 @@ def _require_room(game: Game, count: int) -> None:
         raise Refusal(f"A community can have {MOST_NPCS} NPCs at a time. Remove some first.")
 
 
-def _built(rules: Ruleset, template: Template, name: str) -> Sheet:
+def built(rules: Ruleset, template: Template, name: str) -> Sheet:
     sheet = characters.blank(rules, name, race=template.race)
     for kind in template.items:
         if kind in rules.spec.items:
