@@ -2,9 +2,9 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from hudserver.dice import bounds, limits, lookalikes
 from hudserver.dice.arithmetic import FUNCTIONS, Exact
@@ -17,6 +17,7 @@ from hudserver.dice.limits import MAX_TERMS as MAX_TERMS
 from hudserver.dice.limits import MAX_TEXT_CHARACTERS as MAX_TEXT_CHARACTERS
 from hudserver.dice.limits import MAX_WORKING_BYTES as MAX_WORKING_BYTES
 from hudserver.dice.limits import BadDice as BadDice
+from hudserver.dice.memory import recall, remembered
 from hudserver.dice.parser import FUDGE, Known, Parsed, Parser
 from hudserver.dice.rolling import Roller, Working
 from hudserver.dice.source import Dice
@@ -82,6 +83,7 @@ class Notation:
     goal: Comparison | None = None
     edge: int = 0
     capped: bool = field(default=False, compare=False)
+    _memory: dict[Hashable, Any] = field(default_factory=dict, init=False, compare=False, repr=False)
 
     @classmethod
     def parse(cls, text: str | int, *, spelling: Callable[[str], str] | None = None) -> "Notation":
@@ -105,24 +107,29 @@ class Notation:
         return f"{repeats}{whole}{self.goal or ''}{('', ' adv', ' dis')[self.edge]}"
 
     @property
+    @remembered
     def names(self) -> frozenset[str]:
         return names_in(self._whole()) | (names_in(self.goal.target) if self.goal else frozenset())
 
     @property
+    @remembered
     def has_dice(self) -> bool:
         return bool(throws(self._whole()))
 
     @property
+    @remembered
     def counts_successes(self) -> bool:
         """Whether the total is a count of successes, and not a sum."""
         found = throws(self._whole())
         return bool(found) and found[0].success is not None
 
     @property
+    @remembered
     def minimum(self) -> int:
         return self.bounds()[0]
 
     @property
+    @remembered
     def maximum(self) -> int:
         return self.bounds()[1]
 
@@ -134,6 +141,12 @@ class Notation:
         """With numbers in place of its names, and capped, so that it can be rolled after other dice."""
         if not self.names:
             return self
+        found = tuple(map(lookup, sorted(self.names)))
+        if any(isinstance(each, Notation) and each.names for each in found):
+            return self._filled(lookup)
+        return recall(self, found, lambda: self._filled(lookup))
+
+    def _filled(self, lookup: Lookup) -> "Notation":
         goal = self.goal and Comparison(self.goal.sign, bounds.folded(_resolved(self.goal.target, lookup)))
         tree = bounds.folded(_resolved(self._whole(), lookup))
         return Notation((), 0, tree, self.repeats, goal, self.edge, capped=True)
@@ -200,6 +213,7 @@ class Notation:
             self, tuple(roller.faces), sum(r.total for r in rolls), roller.first_kept, None, tuple(rolls)
         )
 
+    @remembered
     def _whole(self) -> Node:
         parts: list[tuple[int, Node]] = [
             (sign, Throw(Number(n), Number(sides))) for sign, n, sides in self.terms
@@ -211,6 +225,9 @@ class Notation:
         return parts[0][1] if len(parts) == 1 and parts[0][0] > 0 else Sum(tuple(parts))
 
     def _ready(self, lookup: Lookup | None) -> Node:
+        return self._readied(lookup) if self.names else recall(self, "ready", lambda: self._readied(None))
+
+    def _readied(self, lookup: Lookup | None) -> Node:
         if self.tree is None:
             return with_edge(self._whole(), self.edge)
         tree = with_edge(_resolved(self._whole(), lookup), self.edge)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Annotated, ClassVar
 
 from hudserver.dice.formula import Formula
@@ -12,6 +13,7 @@ from hudserver.rules.spec import Test, Throw
 
 MOST_BANDS = 12
 _ONE_DIE = re.compile(r"1?(?P<die>d(?:\d+|F|%))(?P<rest>[a-z0-9!<>=]*)")
+_pool_dice = lru_cache(maxsize=512)(Notation.parse)
 
 
 class Under(Test):
@@ -101,7 +103,7 @@ class DicePool(_Banded, kw_only=True):
         kept = min(number, worked_out(self.keep)) if self.keep else number
         dice = Notation.parse(0)
         if found and kept > 0:
-            dice = Notation.parse(f"{number}{found['die']}{found['rest']}{f'kh{kept}' * (kept < number)}")
+            dice = _pool_dice(f"{number}{found['die']}{found['rest']}{f'kh{kept}' * (kept < number)}")
         if target is None:
             target = self.own_target()
         return Throw(dice, 1 if target is None and self.dice.counts_successes else target, 0)

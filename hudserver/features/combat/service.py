@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -70,6 +71,7 @@ def attack(game: Game, sheet: Sheet, target: Sheet, means: Means) -> list[Event]
     return way.attack(game, sheet, target, means.key)
 
 
+@lru_cache(maxsize=512)
 def usual(damage: Notation) -> float:
     """The average, or the middle of the range where the average would take too long to work out."""
     if damage.tree or damage.edge:
