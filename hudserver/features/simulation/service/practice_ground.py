@@ -12,7 +12,6 @@ from hudserver.features.npcs.service import npcs
 from hudserver.features.scenes.rules.fights import fight_rules
 from hudserver.features.scenes.service import fights, turns
 from hudserver.rules.character import Character
-from hudserver.rules.conditions import apply_consequences
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import OPERATOR, Actor
@@ -62,15 +61,6 @@ class _EmptyStore(Store):
         return []
 
 
-class _UnrecordedGame(Game):
-    """Does not work out what each event changed, which is much of an action's time and is never read here."""
-
-    def _file(self, event: Event, character_ids: list[str]) -> None:
-        for each in character_ids:
-            list(apply_consequences(self.sheet(each), self.moment))
-        self.dice.rolled.clear()
-
-
 class PracticeGround:
     def __init__(self, rules: Ruleset, seed: int) -> None:
         self._rules = rules
@@ -98,7 +88,7 @@ class PracticeGround:
         for each in (challenger, rival):
             tx.add(CHARACTER, each.id, deepcopy(each))
             tx.put(turns.NPC_AUTOMATIC, each.id, True)
-        game = _UnrecordedGame(tx, OPERATOR, _START, self, "")
+        game = Game(tx, OPERATOR, _START, self, "")
         sheets = [game.sheet(challenger.id), game.sheet(rival.id)]
         scene = fights.bring_together(game, *sheets)
         sides = {each.id: each.id for each in sheets}
@@ -107,7 +97,7 @@ class PracticeGround:
             if scene.fight.round > MOST_ROUNDS:
                 return Ending(None, MOST_ROUNDS, finished=False)
             if (now := _START + (scene.fight.round - 1) * ROUND_SECONDS) > game.now:
-                game = _UnrecordedGame(tx, OPERATOR, now, self, "")
+                game = Game(tx, OPERATOR, now, self, "")
             # Nothing happens where both have lost their turns for good.
             if not (events := turns.catch_up(game, scene)):
                 return Ending(None, scene.fight.round, finished=False)

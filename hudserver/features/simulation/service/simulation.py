@@ -1,27 +1,34 @@
 """Playing many fights between two, and saying how they went."""
 
-import itertools
 import secrets
+import signal
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 from hudserver.errors import Refusal
 from hudserver.features.combat.service import has_attacks
 from hudserver.features.npcs.rules import template_label, templates_of
-from hudserver.features.simulation.service.practice_ground import MOST_ROUNDS, PracticeGround
-from hudserver.rules.character import Character
+from hudserver.features.simulation.service.practice_ground import MOST_ROUNDS, Ending, PracticeGround
 from hudserver.rules.names import did_you_mean, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
+from hudserver.services.rulebooks import with_rulings
+from hudserver.services.settings import Settings
 from hudserver.text import NAME_LENGTH, counted, one_line, quoted
 
 USUAL_FIGHTS = 2000
-MOST_FIGHTS = 100_000
-MOST_SECONDS = 60
+# Unless a number of fights is asked for, long fights are fewer.
+USUAL_ROUNDS = 12_000
+MOST_FIGHTS = 20_000
+MOST_SECONDS = 120
 LARGEST_SEED = 10**9
-# A preset can roll its values, so a new character is made from it after this many fights.
-FIGHTS_PER_CHARACTER = 50
+# A preset can roll its values, so each batch makes its characters anew.
+BATCH_FIGHTS = 20
 _MOST_LISTED = 20
 
 
@@ -45,10 +52,26 @@ class Results:
     unfinished: int = 0
     challenger_wins: int = 0
     rounds: Counter[int] = field(default_factory=Counter)
+    rounds_played: int = 0
+    out_of_time: bool = False
 
     @property
     def fights(self) -> int:
         return sum(self.wins) + self.draws + self.unfinished
+
+    def add(self, ending: Ending) -> None:
+        """The next fight. The first of `names` is the challenger in the first, and in every other one after it."""
+        challenger = self.fights % 2
+        self.rounds_played += ending.rounds
+        if not ending.finished:
+            self.unfinished += 1
+            return
+        self.rounds[ending.rounds] += 1
+        if ending.winner is None:
+            self.draws += 1
+        else:
+            self.wins[ending.winner ^ challenger] += 1
+            self.challenger_wins += ending.winner == 0
 
 
 def entrants(rules: Ruleset) -> dict[str, Entrant]:
@@ -66,10 +89,10 @@ def simulate(
     first: str = "",
     second: str = "",
     *,
-    fights: int = USUAL_FIGHTS,
+    fights: int | None = None,
     seed: int | None = None,
     seconds: float = MOST_SECONDS,
-    clock: Callable[[], float] = time.monotonic,
+    processes: int = 1,
 ) -> Results:
     """Touches no community. After `seconds` it stops, and gives the fights that there was time for.
 
@@ -77,7 +100,7 @@ def simulate(
     """
     if not has_attacks(rules):
         raise Refusal(f"{one_line(rules.name)} has no attacks, so there are no fights to simulate.")
-    if not 1 <= fights <= MOST_FIGHTS:
+    if fights is not None and not 1 <= fights <= MOST_FIGHTS:
         raise Refusal(f"Simulate from 1 to {MOST_FIGHTS:,} fights.", field="fights")
     if seed is None:
         seed = secrets.randbelow(1_000_000)
@@ -86,24 +109,58 @@ def simulate(
     pair = _chosen(rules, first, second)
     one, other = (one_line(each.label)[: NAME_LENGTH - 2] for each in pair)
     names = (one, other) if one != other else (f"{one} A", f"{other} B")
-    results = Results(one_line(rules.name), names, seed, fights)
-    ground, deadline = PracticeGround(rules, seed), clock() + seconds
-    for number, characters in enumerate(itertools.islice(_characters(ground, pair, names), fights)):
-        # They take turns to challenge, since going first can decide a short fight.
-        challenger = number % 2
-        ending = ground.fight(characters[challenger], characters[1 - challenger])
-        if ending.finished:
-            results.rounds[ending.rounds] += 1
-        if ending.winner is not None:
-            results.wins[ending.winner ^ challenger] += 1
-            results.challenger_wins += ending.winner == 0
-        elif ending.finished:
-            results.draws += 1
-        else:
-            results.unfinished += 1
-        if clock() > deadline:
-            break
+    results = Results(one_line(rules.name), names, seed, fights or USUAL_FIGHTS)
+    deadline = time.monotonic() + seconds
+    play = partial(_play_batch, rules.data, pair, names, seed, results.asked, deadline)
+    with _mapping(processes) as each_of:
+        for endings in each_of(play, range(0, results.asked, BATCH_FIGHTS)):
+            for ending in endings:
+                results.add(ending)
+            results.out_of_time = len(endings) < BATCH_FIGHTS and results.fights < results.asked
+            if results.out_of_time or (fights is None and results.rounds_played >= USUAL_ROUNDS):
+                break
     return results
+
+
+@contextmanager
+def _mapping(processes: int) -> Iterator[Callable[..., Iterator[list[Ending]]]]:
+    if processes <= 1:
+        yield map
+        return
+    # Ctrl-C is for this process to answer.
+    pool = ProcessPoolExecutor(processes, initializer=signal.signal, initargs=(signal.SIGINT, signal.SIG_IGN))
+    try:
+        yield pool.map
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _play_batch(
+    data: dict[str, Any],
+    pair: list[Entrant],
+    names: tuple[str, str],
+    seed: int,
+    fights: int,
+    deadline: float,
+    start: int,
+) -> list[Ending]:
+    """Each batch has its own dice, so the results are the same however many processes share the work."""
+    ground = PracticeGround(with_rulings(data, Settings()), seed * MOST_FIGHTS + start)
+    endings: list[Ending] = []
+    try:
+        made = [
+            (ground.from_preset if each.is_preset else ground.from_template)(each.key, name)
+            for each, name in zip(pair, names, strict=True)
+        ]
+        for number in range(start, min(start + BATCH_FIGHTS, fights)):
+            if number and time.monotonic() > deadline:
+                break
+            # They take turns to challenge, since going first can decide a short fight.
+            endings.append(ground.fight(made[number % 2], made[1 - number % 2]))
+    # Not every kind of refusal can be sent from one process to another.
+    except Refusal as refusal:
+        raise Refusal(str(refusal)) from None
+    return endings
 
 
 def _chosen(rules: Ruleset, first: str, second: str) -> list[Entrant]:
@@ -120,15 +177,6 @@ def _named(known: dict[str, Entrant], typed: str, place: str) -> Entrant:
         return found
     hint = did_you_mean(typed[:40], list(known)) or f" Choose {listed(list(known)[:_MOST_LISTED], 'or')}."
     raise Refusal(f"There is no preset or NPC template {quoted(one_line(typed)[:40])}.{hint}", field=place)
-
-
-def _characters(ground: PracticeGround, pair: list[Entrant], names: tuple[str, str]) -> Iterator[list[Character]]:
-    while True:
-        made = [
-            (ground.from_preset if each.is_preset else ground.from_template)(each.key, name)
-            for each, name in zip(pair, names, strict=True)
-        ]
-        yield from itertools.repeat(made, FIGHTS_PER_CHARACTER)
 
 
 def in_words(results: Results) -> list[str]:
@@ -149,13 +197,15 @@ def in_words(results: Results) -> list[str]:
             f"{counted(most, 'round')}, and the longest took {lengths[-1]}."
         )
     if won := sum(results.wins):
-        lines.append(f"They took turns to challenge. The challenger had {_percent(results.challenger_wins, won)} of the wins.")
-    if total < results.asked:
+        lines.append(
+            f"They took turns to challenge. The challenger had {_percent(results.challenger_wins, won)} of the wins."
+        )
+    if results.out_of_time:
         lines.append(f"Time ran out before all {results.asked:,} fights were played.")
-    lines.append(
-        f"Each always made its hardest-hitting attack, and never healed or guarded. Seed {results.seed} gives "
-        "these fights again."
-    )
+    elif total < results.asked:
+        lines.append(f"These fights are long, so fewer than the usual {USUAL_FIGHTS:,} were played.")
+    lines.append("Both fought as NPCs do, with their hardest-hitting attack and no healing or guarding.")
+    lines.append(f"The seed was {results.seed}.")
     return lines
 
 
