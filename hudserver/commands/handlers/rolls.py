@@ -99,7 +99,7 @@ def gmroll(call: Call) -> None:
 
 def roll_any(call: Call, visibility: Visibility, prompt: str) -> None:
     """Dice or a test, asking which."""
-    if not call.words and has_character(call.game):
+    if not call.words and has_character(call.game) and has_tests(call.game.rules):
         call.ask(prompt, [call.option("Test", "test"), call.option("Dice", "dice")])
     form = call.flag("test", "dice", "roll") if call.words else "dice"
     {"test": _test, "dice": _dice}.get(form or "", _roll)(call, visibility)

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
+from None import has_tests
 from hudserver.commands.arguments import has_character, read_test
 from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
@@ -28,7 +29,7 @@ _TYPE_DICE = "Type dice and the number to reach, such as 2d6 8."
 )
 def show(call: Call) -> None:
     if not call.words:
-        if not has_character(call.game):
+        if not (has_character(call.game) and has_tests(call.game.rules)):
             call.ask_for_words(_TYPE_DICE)
         dice = Option("Dice", call.step.text, asks=_TYPE_DICE, raw=True)
         call.ask("The odds of what?", [call.option("Test", "test"), dice])

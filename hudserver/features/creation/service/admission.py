@@ -184,9 +184,11 @@ def _listed_traits(sheet: Sheet) -> list[str]:
 def _belongings(sheet: Sheet) -> list[str]:
     """An imported card may list hundreds, and its player knows them."""
     gear = sheet.rules.find(Gear)
-    if gear is None or not sheet.character.items or IMPORTED in sheet.character.conditions:
+    if not sheet.character.items or IMPORTED in sheet.character.conditions:
         return []
     things = listed(several(each.label, each.item.count) for each in owned(sheet))
+    if gear is None:
+        return [f"Gear: {things}"]
     return [f"Gear: {things}, with {sheet.rules.amount(gear.currency, sheet.value(gear.currency))} left"]
 
 
