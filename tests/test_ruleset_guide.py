@@ -10,6 +10,7 @@ from hudserver.rules import item_spec, spec
 from hudserver.rules.loading import build, shipped_data, shipped_ids
 from hudserver.rules.ruleset_file import read_ruleset_file, resolved
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, REVISION, Revision, RevisionRef
+from hudserver.services.house_rules import revisions
 from tests.processes import ROOT
 from tests.sim import Sim
 
@@ -52,8 +53,34 @@ def test_every_key_of_a_core_table_is_described(page, table):
     assert [key for key in table.__struct_fields__ if not re.search(rf"`{key}[`.]", PAGES[page])] == []
 
 
+# These ids are ordinary words too. Shared code needs two of them as strings: a key called pool, and a die.
+WORDS = "duel|d20|pool|moves|fudge"
+NAMES = {shipped_data(each)["name"] for each in shipped_ids()} - {"Duel"}
+NAMED = re.compile(
+    "|".join(
+        [
+            f"(?i:{'|'.join(each for each in shipped_ids() if each not in WORDS.split('|'))})",
+            *map(re.escape, NAMES),
+            r"""["'](?i:duel|moves|fudge)["']""",
+            rf"(?:rulesets|/c)/(?:{WORDS})\b",
+            rf"""^(?=.*(?i:ruleset|extends|shipped|rules\.name|community)).*["'](?:{WORDS})["']""",
+        ]
+    )
+)
+names_a_game = NAMED.search
+
+
+def test_a_games_name_is_told_from_an_ordinary_word():
+    for game in shipped_ids():
+        assert names_a_game(f'if game.community.revision.ruleset == "{game}":')
+        assert names_a_game(f"shipped_data('{game}')")
+        assert names_a_game(f"See rulesets/{game}/README.md")
+        assert names_a_game(f'if name == "{shipped_data(game)["name"]}":')
+    for line in ('Mistake("pool", text)', '("d100", "d20")', "# The fight moves on", "A Fudge die"):
+        assert not names_a_game(line)
+
+
 def test_no_shared_code_names_a_shipped_game():
-    named = re.compile("|".join(shipped_ids()), re.IGNORECASE)
     found = [
         f"{path.relative_to(ROOT)}: {line.strip()}"
         for path in (ROOT / "hudserver").rglob("*")
@@ -61,7 +88,8 @@ def test_no_shared_code_names_a_shipped_game():
         # A feature's opening lines say which games use it.
         if not path.match("features/*/__init__.py")
         for line in path.read_text(errors="replace").splitlines()
-        if named.search(line) and not line.startswith("FIRST_RULESET = ")
+        # A duel is also a kind of fight, in any game.
+        if names_a_game(line) and not line.startswith(("FIRST_RULESET = ", "DUEL = "))
     ]
     assert found == []
 
@@ -113,3 +141,21 @@ def test_the_game_is_played_by_menus_through_the_shipped_script(road):
     sim.menu(gm, "GM…", "Award", "Wren", "5", "Good scene")
     sim.menu(ann, "Advance…", "Buy", "Stats…", "Heart", "+1")
     assert ann.hud.hover_text == "Wren\nVigour 9/14\nNerve 6/6\nXP 1"
+
+
+def test_the_first_screen_has_a_whole_game_that_plays_as_it_says(table):
+    screen = "\n".join(PAGES["rulesets"].splitlines()[:40])
+    [source] = re.findall(r"```toml\n(.*?)```", screen, re.DOTALL)
+    assert all(f"hudserver ruleset {verb}" in screen for verb in ("check", "apply"))
+    table.run(lambda game: revisions.apply(game, source, change_game=True))
+    ann, bob = table.avatar("Ann"), table.avatar("Bob")
+    ann.ok("create Ann")
+    bob.ok("create Bob")
+    ann.ok("fight Bob")
+    bob.ok("accept")
+    hit = ann.ok("attack Bob", "d20:15 d20:3")
+    assert f"    {hit.said.partition(' #')[0]} #" in screen
+    for _ in range(2):
+        bob.ok("attack Ann", "d20:3 d20:15")
+        hit = ann.ok("attack Bob", "d20:15 d20:3")
+    assert "Ann won" in hit.said

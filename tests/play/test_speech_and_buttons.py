@@ -1,7 +1,7 @@
 import pytest
 
 from hudserver.errors import Refusal
-from hudserver.rules.loading import shipped_ids
+from hudserver.rules.loading import shipped_data, shipped_ids
 from hudserver.services.house_rules import revisions
 from tests.table import Table
 
@@ -61,7 +61,7 @@ def test_speech_cannot_be_moved_to_the_channel_for_commands(table):
         table.set(speech_channel=11)
 
 
-@pytest.mark.parametrize("game", shipped_ids())
+@pytest.mark.parametrize("game", [each for each in shipped_ids() if "tests" in shipped_data(each)])
 def test_a_test_chosen_by_menu_becomes_a_button_that_rolls(server, game):
     table = Table(server, game)
     ann = table.player("Ann")
@@ -72,7 +72,10 @@ def test_a_test_chosen_by_menu_becomes_a_button_that_rolls(server, game):
     ann.pick(skill)
     label, command = next(iter(row(ann.pick(ann.menu.labels[1])).items()))
     assert label.startswith(skill)
-    assert skill in ann.ok(command).said and table.events()[0].test
+    assert skill in ann.ok(command).said
+    # An opposed test that is rolled alone has a total, and nothing to pass.
+    event, tests = table.events()[0], shipped_data(game)["tests"].values()
+    assert "total" in event.facts if all(each.get("kind") == "opposed" for each in tests) else event.test
 
 
 def test_buttons_are_added_edited_moved_removed_and_reset(table):

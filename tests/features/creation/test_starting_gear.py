@@ -24,7 +24,18 @@ def kinds(sheet):
     return [each.item.kind for each in owned(sheet) for _ in range(each.item.count)]
 
 
-@pytest.mark.parametrize(("game", "preset"), PRESETS)
+@pytest.mark.parametrize(("game", "preset"), [each for each in PRESETS if each[0] not in CURRENCY])
+def test_without_a_shop_a_preset_is_given_its_gear_in_use(server, game, preset):
+    ann = Table(server, game).avatar("Ann")
+    told, sheet = ann.ok(f"create {preset} Ann").told, ann.sheet
+    wanted = sheet.rules.spec.presets[preset].items
+    assert "gear" not in shipped_data(game)["mechanics"]
+    assert ("Gear: " in told) == bool(wanted)
+    assert kinds(sheet) == [each.item.kind for each in equipped(sheet)] == wanted
+    assert all(sheet.value(pool) == sheet.maximum(pool) for pool in sheet.rules.pools)
+
+
+@pytest.mark.parametrize(("game", "preset"), [each for each in PRESETS if each[0] in CURRENCY])
 def test_a_preset_starts_with_its_gear_in_use_and_paid_for(server, game, preset, monkeypatch):
     ann = Table(server, game).avatar("Ann")
     monkeypatch.setattr(server.dice, "roll", lambda sides: min(sides, 4))
