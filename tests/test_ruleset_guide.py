@@ -21,7 +21,7 @@ EXAMPLES = {
     for page, text in PAGES.items()
     for number, source in enumerate(re.findall(r"```toml\n(.*?)```", text, re.DOTALL), 1)
 }
-[GAME] = [source for source in EXAMPLES.values() if source.startswith("name =")]
+[GAME] = [source for source in EXAMPLES.values() if source.startswith('name = "Lantern Road"')]
 
 
 @pytest.mark.parametrize("source", EXAMPLES.values(), ids=list(EXAMPLES))

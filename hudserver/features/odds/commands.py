@@ -4,8 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-from None import has_tests
-from hudserver.commands.arguments import has_character, read_test
+from hudserver.commands.arguments import has_character, has_tests, read_test
 from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command

@@ -171,7 +171,9 @@ def test_a_card_that_cannot_be_used_is_refused_with_the_cause(text, cause):
 def random_sheet(rules, rng):
     layout, sheet = layout_of(rules), default_sheet(rules)
     character = sheet.character
-    character.name, character.profile["race"] = rng.choice(AWKWARD), rng.choice(list(rules.spec.races))
+    character.name = rng.choice(AWKWARD)
+    if rules.spec.races:
+        character.profile["race"] = rng.choice(list(rules.spec.races))
     for key, rule in rules.values.items():
         if key not in rules.pools and rng.random() < 0.5:
             character.values[key] = rng.randint(
@@ -187,7 +189,9 @@ def random_sheet(rules, rng):
     for kind in [kind for kind in layout.tags if kind not in ("ability", "profession", "note")]:
         for name in rng.sample(AWKWARD, 2):
             modifiers = {
-                rng.choice([k for k, rule in rules.values.items() if rule.test]): rng.choice([-1, 5])
+                rng.choice([k for k, rule in rules.values.items() if rule.test] or ["xp"]): rng.choice(
+                    [-1, 5]
+                )
             }
             tags = rng.sample(layout.tags[kind], len(layout.tags[kind]) and 1)
             character.traits[trait_key(kind, name)] = Trait(kind, name, "", rng.choice([{}, modifiers]), tags)
