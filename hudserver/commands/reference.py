@@ -2,6 +2,7 @@
 
 from hudserver.commands.registry import every_command
 from hudserver.rules.loading import build, shipped_data, shipped_ids
+from hudserver.rules.names import listed
 
 _INTRODUCTION = """\
 # Commands
@@ -31,19 +32,30 @@ This page is generated: `python -m hudserver.commands.reference > docs/players/c
 """
 
 
+def _heading(has_it: dict[str, bool]) -> str:
+    """Names the games that have a command, or those that lack it if they are fewer."""
+    having, lacking = (
+        [name for name in sorted(has_it) if has_it[name] == wanted] for wanted in (True, False)
+    )
+    if len(lacking) < len(having):
+        return f"Every game but {listed(lacking)}" if lacking else "Every game"
+    return ", ".join(having) or "Other rulesets"
+
+
 def markdown() -> str:
     games = [build(shipped_data(each)) for each in shipped_ids()]
     sections: dict[str, list[str]] = {}
     for each in sorted(every_command(), key=lambda each: each.name):
         if each.help:
-            names = [rules.name for rules in games if each.exists_in(rules)]
-            heading = "Every game" if len(names) == len(games) else ", ".join(names) or "Other rulesets"
+            heading = _heading({rules.name: each.exists_in(rules) for rules in games})
             usage, role = each.usage.replace("|", "\\|"), each.role.label if each.role else ""
             row = f"| `{usage}` | {each.help} | {role} | {each.menu.replace('/', ' > ')} |"
             sections.setdefault(heading, []).append(row)
     tables = [
         f"## {heading}\n\n| Command | Does | Role | Menu |\n|---|---|---|---|\n" + "\n".join(rows) + "\n"
-        for heading, rows in sorted(sections.items(), key=lambda item: (item[0] != "Every game", item[0]))
+        for heading, rows in sorted(
+            sections.items(), key=lambda item: (not item[0].startswith("Every"), item[0])
+        )
     ]
     return "\n".join([_INTRODUCTION, *tables])
 

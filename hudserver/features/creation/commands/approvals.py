@@ -6,7 +6,8 @@ from hudserver.commands.registry import command
 from hudserver.commands.words import literal
 from hudserver.errors import Refusal
 from hudserver.features.creation.rules.findings import findings_of, review_rows
-from hudserver.features.creation.rules.mechanic import BACKGROUND, CERTIFICATION, Creation
+from hudserver.features.creation.rules.kinds.traits import Traits
+from hudserver.features.creation.rules.mechanic import BACKGROUND, CERTIFICATION, Creation, plan_of
 from hudserver.features.creation.service import admission, backgrounds
 from hudserver.features.qualities.rules import Qualities, has_effects
 from hudserver.rules.sheet import Sheet
@@ -15,10 +16,16 @@ from hudserver.rules.traits import traits_of
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest
 from hudserver.services.documents import PENDING
+from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.text import counted
 
 _MODIFIERS = (5, 10, 20, -5, -10, -20, 0)
+
+
+def _has_traits(game: Game) -> bool:
+    """Whether characters are made with any. If not, these commands can still be typed."""
+    return any(isinstance(step, Traits) for step in plan_of(game.rules).steps.values())
 
 
 def _fixed(sheet: Sheet) -> list[str]:
@@ -119,6 +126,7 @@ def _read_trait(call: Call, sheet: Sheet, kind: str) -> str:
     role=Role.GM,
     needs=Creation,
     menu="GM/Sheets/Background",
+    when=_has_traits,
     order=84,
 )
 def background(call: Call) -> None:
@@ -139,6 +147,7 @@ def background(call: Call) -> None:
     role=Role.GM,
     needs=Creation,
     menu="GM/Sheets/Certify",
+    when=_has_traits,
     order=84,
 )
 def certify(call: Call) -> None:
@@ -152,6 +161,7 @@ def certify(call: Call) -> None:
     role=Role.GM,
     needs=Creation,
     menu="GM/Sheets/Decertify",
+    when=_has_traits,
     order=85,
 )
 def decertify(call: Call) -> None:
