@@ -3,10 +3,12 @@ from click.testing import CliRunner
 
 from hudserver.cli import main
 from hudserver.errors import Refusal
+from hudserver.features.combat.service import at_hand
 from hudserver.features.simulation.service import simulation
 from hudserver.features.simulation.service.simulation import in_words, simulate
 from hudserver.rules.loading import build, shipped_data, shipped_ids
 from hudserver.rules.ruleset_file import read_ruleset_file
+from hudserver.rules.sheet import default_sheet
 
 SURE = """name = "Sure"
 pools.health = { max = 3 }
@@ -54,6 +56,12 @@ def test_the_share_of_wins_matches_the_exact_chance():
 def test_the_hardest_attack_is_used_while_it_is_allowed():
     results = simulate(rules(SURE + "actions.smash = { damage = 3, uses = 1 }"), "big", fights=2)
     assert results.rounds == {3: 2}
+
+
+def test_damage_by_margin_is_not_ranked_as_none():
+    pool = build(shipped_data("pool"))
+    attack, surge = at_hand(default_sheet(pool))
+    assert 0 < attack.usual_damage < surge.usual_damage
 
 
 def test_a_fight_that_cannot_end_is_cut_off_and_is_no_draw():

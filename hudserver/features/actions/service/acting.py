@@ -1,6 +1,7 @@
 """Taking an action: on one's turn in a fight, or at once outside one."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import msgspec
 
@@ -235,6 +236,9 @@ def _attacks_at_hand(sheet: Sheet) -> list[Means]:
 def _usual_damage(sheet: Sheet, action: ActionSpec, arm: Arm) -> float:
     """Enough to rank an NPC's attacks by."""
     scope = Scope(sheet, sheet, arm, ignores_armour=True)
+    # A hit's margin is guessed from the scores, as if against one's own like.
+    margin = max(1, scope.number(action.score) - scope.number(action.defence))
+    scope = replace(scope, margin=margin, total=margin)
     damage = next((each.damage for each in action.results() if each.damage), None)
     return max(usual(damage.filled(scope)), action.least_damage or 0) if damage else 0
 
