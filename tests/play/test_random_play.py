@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from hypothesis.stateful import run_state_machine_as_test
 
-from hudserver.rules.loading import shipped_ids
+from hudserver.rules.loading import shipped_data, shipped_ids
 from tests.play.random_play import Play
 
 pytestmark = pytest.mark.slow
@@ -22,4 +22,5 @@ def test_random_play_keeps_every_promise(redis_client, game):
         suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(lambda: Play(redis_client, game, seen), settings=limits)
-    assert {"roll", "award", "damage", "fight", "transfer", "purchase"} <= seen
+    has_shop = "gear" in shipped_data(game)["mechanics"]
+    assert {"roll", "award", "damage", "fight", *(("transfer", "purchase") if has_shop else ())} <= seen
