@@ -84,3 +84,40 @@ def test_every_key_is_described():
     shared = {"timeout_seconds", "most_extensions", "most_missed_turns", "styles", "catalogue"}
     keys = {*ActionSpec.__struct_fields__, *Fights.__struct_fields__} - shared
     assert [key for key in keys if not re.search(rf"`{key}[`. ]", page)] == []
+
+
+@pytest.mark.parametrize(("target", "notes"), [("", 1), (', target = "enemy"', 0), (', target = "self"', 0)])
+def test_a_harmful_effect_that_would_fall_on_its_caster_is_pointed_out(target, notes):
+    freeze = f'actions.freeze = {{ roll = "3d6", against = 11, effect = "frozen"{target} }}'
+    rules = build(read_toml(f'{GAME}{HEALTH}effects.frozen.bars = ["act"]\n{freeze}'))
+    found = [each for mechanic in rules.mechanics for each in mechanic.cautions(rules)]
+    assert sum("falls on whoever acts" in each.problem for each in found) == notes
+
+
+@pytest.mark.parametrize(
+    ("keys", "expected"),
+    [
+        ('damage = "1d4 + mihgt"', "not a value"),
+        ('heals = "6 / might"', "could be 0"),
+        ('damage = "might", every = "hour"', "whole number"),
+    ],
+)
+def test_an_effects_dice_are_checked_like_any_others(keys, expected):
+    [found] = mistakes(f"{GAME}{HEALTH}effects.rot = {{ {keys} }}")
+    assert expected in found
+
+
+@pytest.mark.parametrize(
+    ("line", "place"),
+    [
+        ('pools.mana = { max = "10 / %s" }', "pools.mana.max"),
+        ('values.pace = { group = "stats", formula = "1.5 * 10 // %s" }', "values.pace.formula"),
+        ('tests.t = { kind = "pool", dice = "d6", size = "6 / %s" }', "tests.t.size"),
+    ],
+)
+def test_a_formula_that_an_effect_could_make_divide_by_zero_is_refused(line, place):
+    game, weak = GAME + HEALTH, "effects.weak.modifiers.might = -1\n"
+    [found] = mistakes(game + weak + line % "(might + 1)")
+    assert found.startswith(f"{place}: This divides by")
+    assert not mistakes(game + weak + line % "max(1, might)")
+    assert not mistakes(game + line % "(might + 1)")

@@ -3,12 +3,11 @@
 from collections.abc import Iterator, Mapping
 from typing import Annotated, Literal
 
-from hudserver.dice.notation import Notation
 from hudserver.rules.actions import Action
-from hudserver.rules.fields import Amount, Label, Modifiers, PoolKey, Spec
+from hudserver.rules.fields import Amount, Label, Modifiers, OwnDice, PoolKey, Spec
 from hudserver.rules.lengths import Length
 from hudserver.rules.mechanic import Mechanic
-from hudserver.rules.names import label_of, listed
+from hudserver.rules.names import fold, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Key
 from hudserver.rules.traits import signed
@@ -46,8 +45,8 @@ class Effect(Spec):
     text: Annotated[str, Bounds(maximum=300)] = ""
     lasts: Label = ""
     modifiers: Modifiers = {}
-    damage: Notation | None = None
-    heals: Notation | None = None
+    damage: OwnDice | None = None
+    heals: OwnDice | None = None
     pool: PoolKey | None = None
     every: Literal["turn", "hour"] = "turn"
     bars: Annotated[list[Key], Bounds(maximum=20)] = []
@@ -74,6 +73,11 @@ class Effect(Spec):
     def has_drawbacks(self) -> bool:
         return bool(self.damage or self.bars or any(amount < 0 for amount in self.modifiers.values()))
 
+    @property
+    def has_benefits(self) -> bool:
+        raises = any(amount > 0 for amount in self.modifiers.values())
+        return bool(self.heals or self.protection or self.guarded or raises)
+
 
 class EffectTable(Mechanic, kw_only=True):
     """The part of the mechanic `effects` that holds its table."""
@@ -89,6 +93,13 @@ def effects_in(rules: Ruleset) -> Mapping[str, Effect]:
 def effect_label(rules: Ruleset, key: str) -> str:
     effect = effects_in(rules).get(key)
     return effect.label if effect and effect.label else label_of(key)
+
+
+def named_effect(name: str, rules: Ruleset) -> str | None:
+    """The key of the effect that has this key or label, however it is typed."""
+    known = effects_in(rules)
+    names = {fold(effect_label(rules, key)): key for key in known} | {fold(key): key for key in known}
+    return names.get(fold(name))
 
 
 def workings(rules: Ruleset, effect: Effect, modifiers: Mapping[str, int], stacks: int = 1) -> Iterator[str]:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 from hudserver.features.effects.rules import bearing, passing
+from hudserver.features.effects.rules.divisors import unsafe_divisions
 from hudserver.features.effects.rules.effect import ACT, BARRED, Effect, EffectTable
 from hudserver.features.scenes.rules.fights import Arena, TurnRules
 from hudserver.rules.actions import Action
@@ -31,6 +32,10 @@ class Effects(EffectTable, TurnRules, kw_only=True):
         for key, effect in self.effects.items():
             for place, problem in _faults(effect, rules, words):
                 yield Mistake(f"effects.{key}.{place}", problem)
+
+    def unplayable(self, rules: Ruleset) -> Iterable[Mistake]:
+        # A file with neither table may be older than this check, and must still be accepted.
+        return unsafe_divisions(rules) if self.effects or rules.data.get("actions") else ()
 
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:
         return passing.time_passes(sheet, moment)
@@ -120,7 +125,7 @@ def _faults(effect: Effect, rules: Ruleset, words: list[str]) -> Iterator[tuple[
     for place, dice in (("damage", effect.damage), ("heals", effect.heals)):
         if dice and effect.pool_in(rules) is None:
             yield place, "No pool takes damage in this game. Name one with pool."
-        elif dice and effect.every == "hour" and not 0 < dice.minimum == dice.maximum:
+        elif dice and effect.every == "hour" and (dice.names or not 0 < dice.minimum == dice.maximum):
             yield place, "By the hour, this must be a whole number above 0. Dice are rolled only each turn."
     if effect.stacking == "add" and effect.most_stacks is None:
         yield "most_stacks", "Say how many times it can add up, as in most_stacks = 2."
