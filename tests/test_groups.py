@@ -5,6 +5,7 @@ import pytest
 from hudserver.services import groups
 from hudserver.services.sheets import characters
 from tests.menus import click
+from tests.table import Table
 
 COMMANDS = [
     ("award {} 5 a good scene", "prestige", 5),
@@ -100,3 +101,12 @@ def test_a_crowd_takes_one_chat_line_and_one_reply(table, size):
         assert (len(answer.all("say")), answer.all("more"), answer.all("nudge")) == (1, [], [["near"]])
         assert len(table.events()[0].characters) == size
         assert len(gm.ok(f"undo {answer.receipt}").all("say")) == 1
+
+
+def test_a_crowds_new_levels_do_not_flood_chat(table):
+    game = Table(table.server, "fsrpg", "levels")
+    players = [game.player(f"Player{letter}") for letter in "abcdefghijkl"]
+    said = game.gm().ok("award everyone 5000 the finale").said
+    assert "consequences for 4 more" in said
+    assert players[-1].name not in said
+    assert players[-1].name in players[-1].sync().told

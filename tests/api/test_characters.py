@@ -112,6 +112,6 @@ def test_the_roster_holds_every_character_and_keeps_negative_numbers_numbers(api
     server.run("club", OPERATOR, crowd)
     sheet = create(api, "Zed", values={"arc_reputation": -5})
     heading, *rows = roster_rows(api)
-    assert heading == ["id", "avatar", "name", "status", *sheet["values"]]
+    assert heading == ["id", "avatar", "name", "status", *sheet["values"], "faction", "rank", "last_seen"]
     assert len({row[0] for row in rows}) == 521
-    assert rows[-1] == [sheet["id"], ANN, "Zed", "active", *map(str, sheet["values"].values())]
+    assert rows[-1] == [sheet["id"], ANN, "Zed", "active", *map(str, sheet["values"].values()), "", "", ""]

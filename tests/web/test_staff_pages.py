@@ -72,7 +72,7 @@ def test_a_player_can_send_none_of_the_staffs_forms(table):
     ann = table.player("Ann", "Mojo")
     receipt = table.run(lambda game: awards.award(game, [game.sheet_of(ann.key)], 1, "x")).receipt
     blanks = {"community": "main", "character": ann.sheet.id, "receipt": receipt, "avatar": ann.key}
-    blanks |= {"item": "medkit", "number": 1, "kind": "sheet", "verdict": "approve"}
+    blanks |= {"item": "medkit", "number": 1, "kind": "sheet", "verdict": "approve", "note": "any"}
     rules = [
         r for r in table.app.url_map.iter_rules() if r.endpoint.startswith("staff_") and "POST" in r.methods
     ]

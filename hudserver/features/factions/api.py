@@ -69,9 +69,11 @@ def list_factions(query: dict[str, Any], community: str) -> dict[str, Any]:
 @blueprint.response(201, FactionSchema)
 def create_faction(body: dict[str, Any], community: str) -> dict[str, Any]:
     """Found a faction"""
-    return _shown(
-        run(community, lambda game: directory.need(game, founding.create(game, **body).facts["faction"]))
-    )
+
+    def found(game: Game) -> dict[str, Any]:
+        return _shown(directory.need(game, founding.create(game, **body).facts["faction"]))
+
+    return run(community, found)
 
 
 @blueprint.get("/<faction>")

@@ -42,7 +42,7 @@ def test_menus_have_no_factions_until_one_is_founded(table):
 
 def test_a_leader_invites_promotes_demotes_and_expels_by_menus(sim):
     assert "takes an invitation" in sim.bob.do("faction join night watch").refused
-    assert "Only its members" in sim.bob.do("faction roster night watch").refused
+    assert "Only a member" in sim.bob.do("faction roster night watch").refused
     click(sim.ann, "Advance…", "Faction", "Invite", "Bob")
     assert "invites Bob to join The Night Watch" in sim.bob.sync().prompt
     sim.bob.pick("Accept")

@@ -188,7 +188,7 @@ def roster_of(game: Game, faction: FactionRecord) -> list[Sheet]:
     """For its members and for staff: leaders first, and then from the highest rank down."""
     own = game.playing() if game.actor.avatar else None
     if game.role < Role.GM and not (own and faction_of(game, own) == faction):
-        raise Forbidden(f"Only its members and GMs can see who is in {faction.label}.")
+        raise Forbidden(f"Only a member or a GM can see who is in {faction.label}.")
     sheets = directory.members(game, faction.key)
     return sorted(sheets, key=lambda each: (not is_leader(each), -level_among(faction.ranks, each)))
 
