@@ -1,6 +1,5 @@
 """One action in one community: who acts, under which rules, and what has been loaded and recorded."""
 
-import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
@@ -16,7 +15,7 @@ from hudserver.rules.conditions import apply_consequences, pass_time
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import hooks
+from hudserver.services import event_text, hooks
 from hudserver.services.actor import GRANTABLE, Actor, Role
 from hudserver.services.calendar import CommunityCalendar
 from hudserver.services.codes import new_code
@@ -34,7 +33,6 @@ from hudserver.services.documents import (
     RevisionRef,
 )
 from hudserver.services.earshot import NearUnknown
-from hudserver.services.event_kinds import kind_of
 from hudserver.services.notices import Notice, encode_notice
 from hudserver.services.rulebooks import openings_of, rules_for
 from hudserver.services.settings import Settings
@@ -48,8 +46,6 @@ DICE_TALLY = "dice"
 MOST_SIDES_TALLIED = 100
 # The kinds of event that merely opening a sheet can record.
 PASSIVE_KINDS = ("time", "adapted")
-# An event says what follows, such as a new level, for this many characters. More would flood chat.
-_MOST_CONSEQUENCES = 8
 
 
 class NoCharacter(Refusal):
@@ -290,9 +286,7 @@ class Game:
         event.facts = dict(facts or {})
         if self.npc:
             event.facts["npc"] = self.npc
-            name = re.escape(self.sheet(self.npc).name)
-            place = "^" if kind_of(event).lists_characters else r"(?<!\w)"
-            event.text = re.sub(rf"{place}{name}(?!\w| [A-Z]+\b)", r"\g<0> (NPC)", text, count=1)
+            event_text.mark_npc(event, self.sheet(self.npc).name)
         if test:
             event.facts = test.facts | event.facts
         if test and test.attempt.has_target:
@@ -381,12 +375,12 @@ class Game:
         self.dice.rolled = earlier_dice
 
     def _file(self, event: Event, character_ids: list[str]) -> None:
-        consequences: list[tuple[Sheet, list[str]]] = []
+        consequences: list[tuple[Sheet, str]] = []
         for character_id in character_ids:
             sheet, before = self._sheets[character_id]
             if snapshot(sheet.character) == before:
                 continue
-            if notes := list(apply_consequences(sheet, self.moment)):
+            if notes := ". ".join(apply_consequences(sheet, self.moment)):
                 consequences.append((sheet, notes))
             after = snapshot(sheet.character)
             self._sheets[character_id] = sheet, after
@@ -395,12 +389,8 @@ class Game:
             event.edits += edits
             if (changes or edits) and character_id not in event.characters:
                 event.characters.append(character_id)
-        told, untold = consequences[:_MOST_CONSEQUENCES], consequences[_MOST_CONSEQUENCES:]
-        event.text = ". ".join([event.text, *(note for _, notes in told for note in notes)])
-        if untold:
-            event.text += f". It has consequences for {len(untold):,} more, who are told privately"
-        for sheet, notes in untold:
-            self.notify(sheet.avatar, ". ".join(notes), receipt=event.receipt)
+        for sheet, note in event_text.add_consequences(event, consequences):
+            self.notify(sheet.avatar, note, receipt=event.receipt)
         event.dice, self.dice.rolled = self.dice.rolled, []
         if event.visibility == "public":
             for sides, face in event.dice:
