@@ -1,5 +1,6 @@
 from hudserver.features.announcements import service
 from hudserver.services.actor import Actor
+from tests.sim import Sim
 
 
 def test_each_hud_is_told_once_and_no_inbox_is_written(table):
@@ -37,3 +38,18 @@ def test_one_that_the_server_makes_reaches_the_player_whose_action_set_it_off(ta
 
 def test_a_long_message_is_refused(table):
     assert "at most 500" in table.gm().do(f"announce {'x' * 501}").refused
+
+
+def test_the_shipped_hud_shows_it_at_once_nearby_and_by_its_next_sync_far_away(table):
+    sim = Sim(table)
+    gm, near, far = sim.arrive("Gail", role="gm"), sim.arrive("Ann", metres=50), sim.arrive("Bob", metres=120)
+
+    def times_heard():
+        return [sum("Announcement from" in line for line in each.heard) for each in (gm, near, far)]
+
+    gm.type(11, "announce Doors open")
+    gm.pick("Yes")
+    sim.region.run(10)
+    assert times_heard() == [1, 1, 0]
+    sim.region.run(300)
+    assert times_heard() == [1, 1, 1]
