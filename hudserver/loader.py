@@ -38,6 +38,15 @@ def folders(name: str) -> list[Path]:
     return sorted(Path(__file__).parent.glob(f"features/*/{name}"))
 
 
+def features_with(module: str) -> list[str]:
+    """The names of the features that have that module. Nothing is imported."""
+    return [path.parent.name for path in folders(f"{module}.py")]
+
+
+def load_one(feature: str, module: str) -> ModuleType:
+    return importlib.import_module(f"{_FEATURES}.{feature}.{module}")
+
+
 def by_key(base: type[T]) -> dict[str, type[T]]:
     """Every subclass that has a `key` of its own, which is how a ruleset names it."""
     members = (member for module in load("rules") for member in vars(module).values())

@@ -1,4 +1,4 @@
-"""The main process of `serve`: it starts Redis and gunicorn, restarts them, and stops them in order."""
+"""The main process of `serve`: it starts the other processes, restarts them, and stops them in order."""
 
 import logging
 import time
@@ -6,14 +6,17 @@ from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from typing import NoReturn, Protocol
 
+from hudserver.app import connect
 from hudserver.config import Config
 from hudserver.runtime import StartError
+from hudserver.runtime.background_processes import BackgroundProcesses
 from hudserver.runtime.listener import listen
 from hudserver.runtime.opening import server_at
 from hudserver.runtime.private_redis import PrivateRedis
 from hudserver.runtime.signals import uninterrupted, until_stopped
 from hudserver.runtime.web_process import WebProcess
 from hudserver.services.server import Server
+from hudserver.store.store import Store
 
 log = logging.getLogger(__name__)
 
@@ -39,15 +42,17 @@ def serve(config: Config, *, prepare: Callable[[Server], None], announce: Callab
             redis_url = private.url
         with server_at(config, redis_url) as server, uninterrupted():
             prepare(server)
+        store = Store(running.enter_context(connect(redis_url)))
+        background = running.enter_context(closing(BackgroundProcesses(store, redis_url)))
         parts["The web server"] = web = running.enter_context(closing(WebProcess(listener, redis_url)))
         # Closed first on the way out, so that new clients are refused instead of left waiting.
         running.callback(listener.close)
         web.start()
         announce()
-        _keep_running(parts)
+        _keep_running(parts, background)
 
 
-def _keep_running(parts: Mapping[str, _Part]) -> NoReturn:
+def _keep_running(parts: Mapping[str, _Part], background: BackgroundProcesses) -> NoReturn:
     pause_seconds = CHECK_SECONDS
     while True:
         time.sleep(pause_seconds)
@@ -56,6 +61,7 @@ def _keep_running(parts: Mapping[str, _Part]) -> NoReturn:
                 if not part.is_running():
                     log.warning("%s stopped. Starting it again.", name)
                     part.start()
+            background.tend()
             pause_seconds = CHECK_SECONDS
         except StartError as error:
             log.error("%s", error)

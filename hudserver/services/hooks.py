@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal
 
 from hudserver.loader import Hook
 from hudserver.rules.checks import Attempt
@@ -55,6 +55,9 @@ on_undo = Hook[Callable[["Game", Event], None]]("service")
 
 # Gives words to add to what an undo says about one character.
 undo_remarks = Hook[Callable[["Game", Sheet, Event], Iterable[str]]]("service")
+
+# Gives lines about a community for `hudserver doctor`: a verdict, what was found, and how to mend it.
+diagnoses = Hook[Callable[["Game"], Iterable[tuple[Literal["ok", "note", "problem"], str, str]]]]("service")
 
 
 def company_of(game: Game, sheet: Sheet) -> list[str]:

@@ -34,6 +34,7 @@ class Kind(Generic[T]):
     `indexes` names the (index, member) pairs that a document belongs in; commits keep them in step.
     `upgrades[n]` turns format n + 1 into the next. `ttl_seconds` counts from the last write; 0 is for good.
     `extra_seconds` gives one document longer than that.
+    `backup_only` is for a key to another service: it is left out of a community's export, and of a renamed copy.
     """
 
     def __init__(
@@ -45,6 +46,7 @@ class Kind(Generic[T]):
         upgrades: Sequence[Upgrade] = (),
         ttl_seconds: int = 0,
         extra_seconds: Callable[[T], int] = lambda _: 0,
+        backup_only: bool = False,
     ) -> None:
         self.name = name
         self.shape = shape
@@ -53,6 +55,7 @@ class Kind(Generic[T]):
         self.format = len(upgrades) + 1
         self.ttl_seconds = ttl_seconds
         self.extra_seconds = extra_seconds
+        self.backup_only = backup_only
         self._decoder = msgspec.json.Decoder(shape)
         KINDS[name] = self
 

@@ -1,4 +1,4 @@
-"""Reading committed events: by receipt, and newest first by topic."""
+"""Reading committed events: by receipt, newest first by topic, and onwards from a place in the log."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -82,6 +82,26 @@ class EventLog:
             found, before = self.page(wanted, _BATCH, before)
             yield from found
 
+    def latest(self) -> int:
+        """The sequence of the newest event. Every later one will have a higher sequence."""
+        return int(self._store.call("GET", self._keys.sequence()) or 0)
+
+    def following(self, after: int, logs: tuple[str, ...]) -> tuple[list[tuple[int, Event]], int]:
+        """The next events with their sequences, oldest first, and the `after` that goes on from them."""
+        # The logs are read one by one. Without a common end, a commit between two reads could be skipped.
+        end = self.latest()
+        if end <= after:
+            return [], after
+        entries = []
+        for log in logs:
+            start = max(after + 1, self._rolls_since * _MICROSECONDS if log == ROLLS else 0)
+            topic = self._keys.topic(log, events.ALL)
+            found = self._store.run(_WINDOW, [topic], [start, end + 1, _BATCH, "oldest"])[1]
+            entries += [(entry, log) for entry in found]
+        batch = self._read(sorted(entries)[:_BATCH], logs)
+        reached = batch[-1][0] if len(batch) == _BATCH else end
+        return [(sequence, event) for sequence, event in batch if event], reached
+
     def public_rolls(self, avatar: str, since: int, until: int) -> int:
         return sum(self.count(log, events.rolled_topic(avatar), since, until) for log in (LEDGER, ROLLS))
 
@@ -101,9 +121,13 @@ class EventLog:
             for topic in wanted.topics(log)
             for entry in self._window(log, topic, wanted.since, before, size)[1]
         ]
-        entries = sorted(entries, reverse=True)[:size]
+        return self._read(sorted(entries, reverse=True)[:size], wanted.logs)
+
+    def _read(
+        self, entries: list[tuple[bytes, str]], logs: tuple[str, ...]
+    ) -> list[tuple[int, Event | None]]:
         stored: dict[bytes, bytes | None] = {}
-        for log in wanted.logs:
+        for log in logs:
             if receipts := [entry[_SEQUENCE_DIGITS:] for entry, source in entries if source == log]:
                 found = self._store.call("HMGET", self._keys.events(log), *receipts)
                 stored.update(zip(receipts, found, strict=True))

@@ -61,6 +61,12 @@ class Store:
             self.remember(key, stored)
         return stored
 
+    def which_exist(self, names: Sequence[str]) -> list[bool]:
+        """For small documents, in any communities. It takes one command, except in a cluster."""
+        if isinstance(self.client, redis.Redis) and names:
+            return [stored is not None for stored in self.call("MGET", *names)]
+        return [bool(self.call("EXISTS", name)) for name in names]
+
     def remember(self, key: str, stored: bytes) -> None:
         self._copied_bytes += len(stored) + _ENTRY_OVERHEAD_BYTES
         if self._copied_bytes > CACHE_BYTES:

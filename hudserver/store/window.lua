@@ -1,5 +1,5 @@
 -- The entries of one topic from sequence ARGV[1] up to, but without, ARGV[2]: how many there are,
--- then the newest ARGV[3] of them, oldest first.
+-- then the newest ARGV[3] of them, oldest first. With an ARGV[4], the oldest in place of the newest.
 local topic = KEYS[1]
 local length = redis.call('LLEN', topic)
 
@@ -17,6 +17,8 @@ local function first_from(sequence)
 end
 
 local first, past = first_from(tonumber(ARGV[1])), first_from(tonumber(ARGV[2]))
-local start = math.max(first, past - tonumber(ARGV[3]))
-if start >= past then return {math.max(0, past - first), {}} end
-return {past - first, redis.call('LRANGE', topic, start, past - 1)}
+local size = tonumber(ARGV[3])
+local start = ARGV[4] and first or math.max(first, past - size)
+local stop = math.min(past, start + size)
+if start >= stop then return {math.max(0, past - first), {}} end
+return {past - first, redis.call('LRANGE', topic, start, stop - 1)}

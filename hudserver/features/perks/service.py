@@ -50,7 +50,7 @@ def request(game: Game, sheet: Sheet, name: str) -> Event:
     rule.buy(Sheet(copy.deepcopy(sheet.character), sheet.rules), name)
     game.tx.put(PERK_REQUEST, sheet.id, PerkRequest(sheet.id, name, dict(rule.price)))
     text = f"{sheet.name} asks for the perk {quoted(name)}: {game.rules.amounts(rule.price)} if a GM approves"
-    event = game.record("perk", text, about=[sheet], visibility="private")
+    event = game.record("perk", text, about=[sheet], visibility="private", facts={"awaits": "perk"})
     notify_staff(game, f"{text}. See GM > Rewards > Perks.", receipt=event.receipt)
     return event
 

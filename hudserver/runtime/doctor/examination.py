@@ -12,6 +12,7 @@ from hudserver.runtime.doctor import Finding, megabytes
 from hudserver.runtime.doctor.address_checks import check_address_answers, check_address_text
 from hudserver.runtime.doctor.redis_checks import check_redis
 from hudserver.runtime.opening import open_server
+from hudserver.services import hooks
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import hud_memory, monitoring
 from hudserver.services.hosting.survey import Standing, survey
@@ -49,6 +50,7 @@ def examine(config: Config, *, offline: bool) -> Iterator[Finding]:
                 playable = [each for each in standings if standings[each].playable]
                 yield from check_rules(server, playable)
                 yield from check_hud_memory(server, playable)
+                yield from check_features(server, playable)
             except StoreAway as away:
                 yield Finding("problem", f"Not all could be checked. {away}", "Mend the store and try again.")
         yield check_disk(config.data_dir)
@@ -124,6 +126,15 @@ def check_hud_memory(server: Server, community_ids: list[str]) -> Iterator[Findi
     if reports:
         community, lowest = min(reports.items(), key=lambda each: each[1].free_bytes)
         yield Finding("problem" if lowest.advice else "ok", f"In {community}: {lowest.told}", lowest.advice)
+
+
+def check_features(server: Server, community_ids: list[str]) -> Iterator[Finding]:
+    for community in community_ids:
+        with suppress(NoSuchCommunity):
+            found = server.run(
+                community, OPERATOR, lambda game: [line for each in hooks.diagnoses for line in each(game)]
+            )
+            yield from (Finding(verdict, f"In {community}: {text}", fix) for verdict, text, fix in found)
 
 
 def check_disk(data_dir: Path) -> Finding:

@@ -4,12 +4,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 
 from hudserver.errors import Refusal, StoreAway
+from hudserver.loader import load
 from hudserver.services.actor import Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
 from hudserver.services.hosting import communities
 from hudserver.services.hosting.survey import RecordLost, Standing, survey
 from hudserver.services.server import Server
 from hudserver.store import archive, keys
+from hudserver.store.documents import KINDS
 from hudserver.store.records import FORMAT, MAGIC, Document, Header, Record, Section
 from hudserver.store.snapshot import Snapshot
 
@@ -49,7 +51,13 @@ def one_community(
     """For those who may see its HUD secret, which the file holds. Others are refused before any is read."""
     server.run(community, actor, communities.show)
     header = Header(MAGIC, FORMAT, int(server.clock()), False)
-    return archive.packed(header, watched(_records(server, [community]), watcher))
+    records = (each for each in _records(server, [community]) if not is_backup_only(each))
+    return archive.packed(header, watched(records, watcher))
+
+
+def is_backup_only(record: Record) -> bool:
+    load("service")
+    return isinstance(record, Document) and record.kind in KINDS and KINDS[record.kind].backup_only
 
 
 def watched(records: Iterable[Record], watcher: Watcher) -> Iterator[Record]:

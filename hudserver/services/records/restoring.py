@@ -13,7 +13,7 @@ from hudserver.services.access.api_tokens import TOKENS
 from hudserver.services.codes import new_secret
 from hudserver.services.documents import COMMUNITY, REVISION, REVISION_ENTRY
 from hudserver.services.hosting.survey import survey
-from hudserver.services.records.backups import OWN_RECORD, SITE, Watcher, watched
+from hudserver.services.records.backups import OWN_RECORD, SITE, Watcher, is_backup_only, watched
 from hudserver.services.server import COMMUNITY_NAME, Server
 from hudserver.store import archive, events, keys
 from hudserver.store.archive import Damaged
@@ -170,5 +170,5 @@ def _renamed(record: Content, new_id: str) -> Iterator[Content]:
         community = COMMUNITY.decode(stored_form(record))
         community.id, community.hud_secret, community.old_secrets = new_id, new_secret(), []
         yield Document(COMMUNITY.format, msgspec.Raw(msgspec.json.encode(community)), name=record.name)
-    elif not (isinstance(record, Document) and record.kind == TOKENS.name):
+    elif not (isinstance(record, Document) and record.kind == TOKENS.name) and not is_backup_only(record):
         yield record

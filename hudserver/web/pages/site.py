@@ -39,6 +39,7 @@ class Tab:
     endpoint: str
     role: Role
     when: Callable[[Game], bool]
+    offer: str = ""
 
 
 _tabs: list[Tab] = []
@@ -50,9 +51,13 @@ def tab(
     endpoint: str,
     role: Role = Role.PLAYER,
     when: Callable[[Game], bool] = lambda _: True,
+    offer: str = "",
 ) -> None:
-    """Puts a page in a community's navigation. This only hides the link: the service checks permission."""
-    _tabs.append(Tab(order, label, endpoint, role, when))
+    """Puts a page in a community's navigation. This only hides the link: the service checks permission.
+
+    While `when` hides it, a tab with an `offer` is listed on the settings page, with that sentence.
+    """
+    _tabs.append(Tab(order, label, endpoint, role, when, offer))
     _tabs.sort(key=lambda each: each.order)
 
 
@@ -112,4 +117,5 @@ def _frame(game: Game) -> dict[str, object]:
         "role": role,
         "Role": Role,
         "tabs": [(each, url_for(each.endpoint, community=community)) for each in tabs],
+        "offered": [each for each in _tabs if each.offer and each.role <= role and each not in tabs],
     }

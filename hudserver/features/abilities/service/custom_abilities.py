@@ -51,7 +51,7 @@ def submit(game: Game, sheet: Sheet, name: str, kind: str, damage: str, attribut
     design = Design(name, checked(text, "effect"), kind, damage, attribute, abilities.kinds[kind].custom_cost)
     keep(sheet, design)
     said = f"{sheet.name} designs {summary(sheet, design)}. It awaits a GM"
-    event = game.record("design", said, about=[sheet], visibility="private")
+    event = game.record("design", said, about=[sheet], visibility="private", facts={"awaits": "ability"})
     notify_staff(game, f"{said}. See GM > Rewards > Designs.", receipt=event.receipt)
     return event
 

@@ -161,7 +161,8 @@ def _enter(game: Game, sheet: Sheet, kind: str, needs_approval: bool, notes: Seq
         text = f"{sheet.name} is ready to play{_activate(game, sheet)}"
     traits = _listed_traits(sheet)
     sentences = [text, *traits, *_belongings(sheet), *(each.removesuffix(".") for each in notes)]
-    event = game.record(kind, ". ".join(sentences), about=[sheet], visibility="private")
+    facts = {"awaits": "character"} if needs_approval else None
+    event = game.record(kind, ". ".join(sentences), about=[sheet], visibility="private", facts=facts)
     if needs_approval:
         news = f"{game.actor_name} submits {sheet.name} for approval. Choose GM, then Approvals."
         roles.notify_staff(game, " ".join([news, *(f"{each}." for each in traits)]), receipt=event.receipt)
