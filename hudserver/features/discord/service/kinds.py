@@ -37,8 +37,8 @@ CHOICES = {
     ),
     "announcements": Choice(
         "Announcements",
-        "Announcement",
-        "What staff announce to everyone, and notices of scheduled events.",
+        "News",
+        "What staff announce to everyone.",
         ("announcement",),
     ),
     "missions": Choice("Missions", "Mission", "Who claims a mission, and its reward.", ("mission",)),
