@@ -17,6 +17,10 @@ _MOST_BATCHES = 25
 NEWEST = 9 * 10**15
 
 
+def time_of(sequence: int) -> int:
+    return sequence // _MICROSECONDS
+
+
 @dataclass(frozen=True)
 class EventFilter:
     character: str | None = None

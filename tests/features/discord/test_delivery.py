@@ -24,6 +24,8 @@ def test_a_backlog_from_both_logs_arrives_whole_in_order_and_in_few_messages(tab
 def test_a_long_stretch_with_nothing_to_post_is_passed_over(table, award, link, discord):
     table.run(lambda game: [game.record("clock", "tick") for _ in range(450)])
     receipt = award()
+    table.wait(61)
+    assert link.status.state == "late"
     link.drain()
     assert discord.receipts == [receipt]
 

@@ -6,9 +6,10 @@ from typing import Literal
 
 from hudserver.features.discord.service import messages, webhook
 from hudserver.features.discord.service.sender import NO_ADDRESS
-from hudserver.features.discord.service.webhook import ADDRESS, ONLY
+from hudserver.features.discord.service.webhook import ADDRESS, ONLY, Webhook
 from hudserver.services import hooks
 from hudserver.services.game import Game
+from hudserver.store.log import time_of
 from hudserver.text import ago, duration
 
 # Something that has been due for this long shows that no process is posting.
@@ -31,8 +32,7 @@ class Status:
 
 def show(game: Game) -> Status:
     stored, address = webhook.need(game), game.tx.get(ADDRESS, ONLY)
-    times = [each.time for each in messages.waiting(game, stored)[0]] + [stored.test_asked]
-    oldest = min(filter(None, times), default=None)
+    oldest = _waiting_since(game, stored)
     state: State
     if stored.stopped or address is None:
         state, summary = (
@@ -63,6 +63,14 @@ def show(game: Game) -> Status:
         bool(stored.test_asked),
         stored.test_sent or None,
     )
+
+
+def _waiting_since(game: Game, stored: Webhook) -> int | None:
+    latest = game.log.latest()
+    items, reached = messages.waiting(game, stored)
+    # Only one stretch of the log is read. Where more lies beyond it, that may be waiting too.
+    unread = time_of(reached) if reached < latest else 0
+    return min(filter(None, [*(each.time for each in items), unread, stored.test_asked]), default=None)
 
 
 @hooks.diagnoses
