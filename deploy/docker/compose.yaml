@@ -30,6 +30,8 @@ services:
   hudserver:
     <<: *hudserver
     build: { context: ../.., dockerfile: deploy/docker/Dockerfile, target: hudserver }
+    # Time to finish the requests, and any post to Discord, that are under way.
+    stop_grace_period: 30s
     networks: [web, store]
 
   backup:

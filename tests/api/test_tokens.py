@@ -63,7 +63,7 @@ def test_a_read_only_token_reads_the_game_and_no_secret(api):
     assert {path for path, got in answers.items() if got.status_code == 403} == {
         COMMUNITIES,
         C,
-        *(f"{C}/{each}" for each in ("tokens", "secret", "export", "audit", "avatars/1/export")),
+        *(f"{C}/{each}" for each in ("tokens", "secret", "export", "audit", "avatars/1/export", "discord")),
     }
     assert "Vesper" in answers[f"{C}/characters"].text
     assert not any(secret in got.text or code in got.text for got in answers.values())

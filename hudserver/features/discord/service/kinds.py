@@ -38,7 +38,7 @@ CHOICES = {
     "announcements": Choice(
         "Announcements",
         "News",
-        "What staff announce to everyone.",
+        "Whatever is announced to every HUD.",
         ("announcement",),
     ),
     "missions": Choice("Missions", "Mission", "Who claims a mission, and its reward.", ("mission",)),
