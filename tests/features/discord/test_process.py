@@ -2,14 +2,19 @@
 
 import os
 import signal
+from dataclasses import replace
 
 import pytest
 
+from hudserver.app import connect
 from hudserver.features.discord.service import webhook
 from hudserver.runtime import background
 from hudserver.runtime.background_processes import BackgroundProcesses
+from hudserver.services.background import communities_needing
+from hudserver.store.store import Store
 from tests.features.discord.stand_in import ADDRESS, TOKEN, Link
 from tests.processes import Service, wait_until, wait_until_gone
+from tests.scaling.stores import Cluster
 from tests.table import Table
 
 API = "/api/v1/communities/main/discord"
@@ -69,3 +74,16 @@ def test_serve_runs_the_process_only_while_it_is_needed_and_stops_it(tmp_path):
         wait_until_gone(family)
         assert TOKEN not in service.output
         assert '"error"' not in service.output
+
+
+@pytest.mark.slow
+def test_webhooks_are_found_and_served_across_a_cluster(server, discord, tmp_path):
+    with Cluster(tmp_path) as cluster, connect(cluster.start().url) as client:
+        clustered = replace(server, store=Store(client))
+        tables = [Table(clustered, community=each) for each in ("four", "one", "three", "two")]
+        links = [Link(each, discord, "rolls") for each in tables[1:]]
+        receipts = [each.avatar("Ann").ok("roll").receipt for each in tables]
+        assert communities_needing(clustered.store, "discord") == ["one", "three", "two"]
+        for link in links:
+            link.turn()
+    assert discord.receipts == receipts[1:]
