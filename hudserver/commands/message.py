@@ -29,6 +29,11 @@ class Message:
     open_menu: str | None = None
     # Whether the wearer has clicked the HUD or typed a command since that menu opened.
     moved_on: bool = False
+    # The lines said on the speech channel since the script was last reset.
+    posts: int | None = None
+    # From the grid's headers, or empty. The region's name is known even where `place` is not.
+    hud_key: str = ""
+    region_name: str = ""
 
     @property
     def speaks(self) -> bool:

@@ -14,6 +14,7 @@ from hudserver.commands.menus import BACK, MENU, NEXT, Menu
 from hudserver.commands.message import Message
 from hudserver.commands.registry import Command, find_command
 from hudserver.commands.reply import Reply
+from hudserver.commands.request_hooks import on_wearers_action
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
 from hudserver.services import inbox
@@ -68,6 +69,9 @@ class _Exchange:
             self._act()
             if self.picked:
                 game.tx.delete(MENU, menus.menu_id(game, self.picked[0]))
+            if self._was_the_wearers_doing():
+                for note in on_wearers_action:
+                    note(game)
         except Refusal as refusal:
             self._start_over()
             self.reply.refused(str(refusal))
@@ -90,6 +94,13 @@ class _Exchange:
             if game.me.key in game.nudged:
                 self.reply.then("sync")
         return self.reply.body(game)
+
+    def _was_the_wearers_doing(self) -> bool:
+        """A HUD sends some commands by itself, among them those that open another player's prompt."""
+        text = self.message.text
+        if text in ("sync", prompts.NEWS) or _MORE.fullmatch(text):
+            return False
+        return self.message.typed or self.picked is not None or not self.reply.menu
 
     def _turn_away(self, suspension: Suspension) -> bytes:
         """The HUD keeps syncing, so that it hears why, and hears when that is over."""

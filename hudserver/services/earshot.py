@@ -22,6 +22,11 @@ class Place(msgspec.Struct, frozen=True, array_like=True):
     position: tuple[float, float, float]
 
 
+def region_name(header: str) -> str:
+    """The grid writes a region as “Name (256000, 256000)”."""
+    return (header.rpartition(" (")[0] or header)[:100]
+
+
 class Said(msgspec.Struct, frozen=True, array_like=True):
     """Where a line was said, and how loudly."""
 

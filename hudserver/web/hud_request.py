@@ -10,7 +10,7 @@ from werkzeug.wsgi import get_content_length
 from hudserver.commands.message import SPEAKING_VERSION, Message
 from hudserver.errors import HudError
 from hudserver.services.codes import NULL_KEY, avatar_key
-from hudserver.services.earshot import MOST_NEAR, Place
+from hudserver.services.earshot import MOST_NEAR, Place, region_name
 
 BODY_BYTES = 16_384
 # A linked object has at most this many.
@@ -59,7 +59,7 @@ def read_request(environ: WSGIEnvironment) -> HudRequest:
         raise Rejected(400, "The field “avatar” is not an avatar key.")
     if not _ID.fullmatch(fields["id"]):
         raise Rejected(400, "The field “id” must be 8 to 64 letters, digits or hyphens.")
-    for name in ("time", "hud", "free", "boxes"):
+    for name in ("time", "hud", "free", "boxes", "posts"):
         if not _WHOLE.fullmatch(fields.get(name, "0")):
             raise Rejected(400, f"The field “{name}” must be a whole number.")
     if environ.get("HTTP_X_SECONDLIFE_OWNER_KEY", "").strip().lower() != avatar:
@@ -78,6 +78,9 @@ def read_request(environ: WSGIEnvironment) -> HudRequest:
         row=fields.get("row", ""),
         open_menu=fields["open"][:20] if "open" in fields else None,
         moved_on=fields.get("since") == "1",
+        posts=int(fields["posts"]) if "posts" in fields else None,
+        hud_key=environ.get("HTTP_X_SECONDLIFE_OBJECT_KEY", "")[:36],
+        region_name=region_name(_header(environ, "REGION")),
     )
     staff_signed = environ.get("HTTP_X_HUD_STAFF_SIGNATURE", "")
     return HudRequest(body, signed, staff_signed, avatar, fields["id"], int(fields["time"]), message)

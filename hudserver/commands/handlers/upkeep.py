@@ -5,6 +5,7 @@ from hudserver.commands.call import Call
 from hudserver.commands.display import show_everything
 from hudserver.commands.registry import command
 from hudserver.commands.reply import REMAINDER
+from hudserver.commands.request_hooks import on_check_in
 from hudserver.errors import Refusal
 from hudserver.services import hooks, inbox
 from hudserver.services.hosting import hud_memory, hud_versions
@@ -19,6 +20,8 @@ def sync(call: Call) -> None:
     if sheet := game.sheet_of(game.me.key):
         for event in [event for hook in hooks.on_sync for event in hook(game, sheet)]:
             reply.tell(event.text, event.receipt)
+    for check_in in on_check_in:
+        check_in(game, reply)
     show_everything(game, reply)
     notices, more_wait = inbox.collect(game)
     for notice in notices:

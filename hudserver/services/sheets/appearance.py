@@ -39,6 +39,7 @@ class Appearance(msgspec.Struct, omit_defaults=True):
     shown: bool = True
     # None follows the ruleset's.
     buttons: list[OwnButton] | None = None
+    open_to_roleplay: bool = False
 
 
 # By character, or by avatar for a visitor who has none.

@@ -31,6 +31,10 @@ _WORDS = {
         "award_cap": ("Largest award", "For each character. 0 is no cap."),
         "daily_award_cap": ("Most that a GM awards in a day", "0 is no cap."),
         "staff_favour_self": ("GMs may favour their own characters", ""),
+        "pay": (
+            "Pay without a GM",
+            "For time in character, stipends and scheduled events. Adds the Pay page.",
+        ),
     },
     "Dice and time": {
         "criticals": ("Criticals on percentile tests", ""),
