@@ -5,12 +5,14 @@ from typing import Any
 import msgspec
 from marshmallow import Schema, fields
 
+from hudserver.errors import NotFound
 from hudserver.features.pay.service import plan, schedule, stipends
 from hudserver.features.pay.service.plan import Rates, Stipend, plan_of
 from hudserver.features.pay.service.statement import Statement, statement
 from hudserver.rules.names import fold
+from hudserver.services.actor import Role
+from hudserver.services.avatars import find_avatar
 from hudserver.services.game import Game
-from hudserver.services.records.avatar_export import known_avatar
 from hudserver.web.api.access import run
 from hudserver.web.api.paging import Cursor, PageQuery, page_in_order, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource
@@ -192,7 +194,15 @@ def cancel_scheduled_event(community: str, scheduled: str) -> None:
 @blueprint.response(200, EarningsSchema)
 def show_earnings(community: str, avatar: str) -> Statement:
     """Show what an avatar has earned this week"""
-    return run(community, lambda game: statement(game, known_avatar(game, avatar)))
+
+    def show(game: Game) -> Statement:
+        game.require(Role.GM)
+        found = find_avatar(game, avatar)
+        if found is None:
+            raise NotFound("No such avatar has worn the HUD here.", field="avatar")
+        return statement(game, found)
+
+    return run(community, show)
 
 
 def _shown(occasion: schedule.Occasion) -> dict[str, Any]:

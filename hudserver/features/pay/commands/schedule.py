@@ -52,9 +52,9 @@ def events(call: Call) -> None:
 def add(call: Call) -> None:
     game, sent = call.game, call.reply.to
     require_on(game)
+    starts = _read_start(call)
     if not sent.region_name:
         raise Refusal("The grid did not say which region you are in. Schedule it on the Pay page instead.")
-    starts = _read_start(call)
     minutes = call.number(
         "How many minutes does it last?", [30, 60, 90, 120, 180, 240], "length", in_a_row=True
     )

@@ -1,4 +1,4 @@
-"""What a scheduled event means for one avatar that syncs: its reminders, the time stayed and the award."""
+"""What a scheduled event means for one avatar that syncs: the time stayed and the award."""
 
 from hudserver.features.pay.service import payments, schedule
 from hudserver.features.pay.service.plan import Gathering, Plan
@@ -8,41 +8,28 @@ from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.store.events import Event
-from hudserver.text import duration, quoted
+from hudserver.text import quoted
 
-REMINDER_SECONDS = 3600
 # A weekly event that is moved by less than this is still the same week's.
 _SAME_OCCASION_SECONDS = 6 * DAY_SECONDS
 
 
 def current(game: Game, timesheet: Timesheet, plan: Plan) -> list[tuple[Occasion, Attendance]]:
-    """Those that are about to start, running or only just over, each with the avatar's record."""
+    """Those that are running or only just over, each with the avatar's record."""
     known = {each.id for each in plan.gatherings}
     records = timesheet.attendance = {key: each for key, each in timesheet.attendance.items() if key in known}
     found = []
     for occasion in schedule.coming(game, game.now - longest_gap(game)):
-        if occasion.starts > game.now + REMINDER_SECONDS:
+        if occasion.starts > game.now:
             break
         gathering = occasion.gathering
         record = records.setdefault(gathering.id, Attendance(occasion.starts))
         if gathering.weekly and occasion.starts - record.starts >= _SAME_OCCASION_SECONDS:
             record = records[gathering.id] = Attendance(occasion.starts)
-        elif record.starts != occasion.starts and not record.settled:
-            record.starts, record.told = occasion.starts, ""
+        elif not record.settled:
+            record.starts = occasion.starts
         found.append((occasion, record))
     return found
-
-
-def remind(game: Game, occasion: Occasion, record: Attendance) -> None:
-    gathering, begun = occasion.gathering, game.now >= occasion.starts
-    if game.now >= occasion.ends or record.told == ("begun" if begun else "soon"):
-        return
-    record.told = "begun" if begun else "soon"
-    when = f"is on for another {duration(occasion.ends - game.now)}"
-    if not begun:
-        when = f"starts in {duration(occasion.starts - game.now)}"
-    text = f"{quoted(gathering.title)} {when}, {schedule.where(gathering)}{schedule.reward(game, gathering)}."
-    game.notify(game.me.key, text)
 
 
 def count_stay(occasion: Occasion, record: Attendance, before: Visit, now: Visit) -> None:

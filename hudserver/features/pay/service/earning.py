@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hudserver.features.pay.service import attendance, payments, stipends
+from hudserver.features.pay.service import attendance, payments, schedule, stipends
 from hudserver.features.pay.service.plan import Rates, is_on, plan_of
 from hudserver.features.pay.service.timesheets import (
     TIMESHEET,
@@ -65,8 +65,7 @@ def check_in(game: Game, report: Report) -> list[Event]:
     if posts or (unbroken and moved):
         timesheet.acted = game.now
     occasions = attendance.current(game, timesheet, plan)
-    for occasion, record in occasions:
-        attendance.remind(game, occasion, record)
+    schedule.announce_due(game)
     if sheet is None or sheet.character.status != "active":
         return []
     presence = appearance_of(game, sheet.id).presence

@@ -1,4 +1,4 @@
-"""What a community pays for. It is one document, which every sync reads and only staff write."""
+"""What a community pays for. It is one document, which every sync reads and which seldom changes."""
 
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal, TypeVar
@@ -79,6 +79,9 @@ class Gathering(msgspec.Struct, kw_only=True):
     id: str = ""
     # The avatars who have set its terms.
     hosts: list[str] = []
+    # The start that was last announced, and whether it had come by then.
+    announced_start: int = 0
+    announced_begun: bool = False
 
     @property
     def stay_seconds(self) -> int:

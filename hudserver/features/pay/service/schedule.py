@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.announcements import service as announcements
 from hudserver.features.awards.service import allowances
 from hudserver.features.pay.service.plan import (
     Gathering,
@@ -31,6 +32,7 @@ from hudserver.text import checked, duration, one_line, quoted
 
 MOST = 50
 MOST_DAYS_AHEAD = 366
+REMINDER_SECONDS = 3600
 _FARTHEST_METRES = 10_000
 
 event_kind("schedule", undo=None)
@@ -83,7 +85,10 @@ def add(game: Game, terms: Mapping[str, Any]) -> Event:
         raise Refusal(f"There can be at most {MOST} scheduled events. Cancel one first.", field="title")
     gathering = _checked(game, read(Gathering, {**terms, "id": new_id(), "hosts": []}))
     plan_to_change(game).gatherings = [*kept, gathering]
-    return _record(game, gathering, f"schedules {summary(game, occasion_of(game, gathering, game.now))}")
+    occasion = occasion_of(game, gathering, game.now)
+    event = _record(game, gathering, f"schedules {summary(game, occasion)}")
+    _announce_ahead(game, occasion, "Coming up:")
+    return event
 
 
 def change(game: Game, name: str, changes: Mapping[str, Any]) -> Event:
@@ -93,14 +98,35 @@ def change(game: Game, name: str, changes: Mapping[str, Any]) -> Event:
     gathering = _checked(game, read(Gathering, msgspec.structs.asdict(old) | dict(changes)))
     every = plan_to_change(game).gatherings
     every[every.index(old)] = gathering
-    return _record(game, gathering, f"changes {summary(game, occasion_of(game, gathering, game.now))}")
+    occasion = occasion_of(game, gathering, game.now)
+    event = _record(game, gathering, f"changes {summary(game, occasion)}")
+    if (gathering.starts, where(gathering)) != (old.starts, where(old)):
+        gathering.announced_start = 0
+        _announce_ahead(game, occasion, "Moved:")
+    return event
 
 
 def cancel(game: Game, name: str) -> Event:
     game.require(Role.GM)
     gathering = find(game, name).gathering
     plan_to_change(game).gatherings.remove(gathering)
-    return _record(game, gathering, f"cancels {quoted(gathering.title)}")
+    event = _record(game, gathering, f"cancels {quoted(gathering.title)}")
+    _publish(game, gathering, f"{quoted(gathering.title)} is cancelled.", DAY_SECONDS)
+    return event
+
+
+def announce_due(game: Game) -> None:
+    """The first sync in the hour before an event announces it to everyone, and so does the first once it is on."""
+    for occasion in coming(game):
+        gathering, begun = occasion.gathering, game.now >= occasion.starts
+        if occasion.starts > game.now + REMINDER_SECONDS:
+            break
+        if (gathering.announced_start, gathering.announced_begun) == (occasion.starts, begun):
+            continue
+        gathering.announced_start, gathering.announced_begun = occasion.starts, begun
+        words, until = ("is on until", occasion.ends) if begun else ("starts soon:", occasion.starts)
+        text = f"{quoted(gathering.title)} {words} {time_text(game, until)}, {where(gathering)}"
+        _publish(game, gathering, f"{text}{reward(game, gathering)}.", until - game.now)
 
 
 def where(gathering: Gathering) -> str:
@@ -124,7 +150,21 @@ def summary(game: Game, occasion: Occasion) -> str:
 
 
 def _record(game: Game, gathering: Gathering, what: str) -> Event:
-    return game.record("schedule", f"{game.actor_name} {what}", facts={"scheduled": gathering.id})
+    return game.record(
+        "schedule", f"{game.actor_name} {what}", visibility="staff", facts={"scheduled": gathering.id}
+    )
+
+
+def _announce_ahead(game: Game, occasion: Occasion, lead: str) -> None:
+    """One that is nearly due is left to `announce_due`."""
+    if (seconds := occasion.starts - REMINDER_SECONDS - game.now) > 0:
+        _publish(game, occasion.gathering, f"{lead} {summary(game, occasion)}.", min(seconds, DAY_SECONDS))
+
+
+def _publish(game: Game, gathering: Gathering, text: str, seconds: int) -> None:
+    announcements.publish(
+        game, text[: announcements.LENGTH], facts={"scheduled": gathering.id}, seconds=seconds
+    )
 
 
 def _checked(game: Game, gathering: Gathering) -> Gathering:

@@ -1,21 +1,16 @@
 """What stipends need to know about factions and ranks."""
 
-from hudserver.errors import Refusal
-from hudserver.features.factions.rules import Factions
-from hudserver.rules.names import did_you_mean, fold, label_of
+from hudserver.errors import NotFound, Refusal
+from hudserver.features.factions import service as factions
+from hudserver.rules.names import fold, label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.text import quoted
 
 
-def _factions(game: Game) -> Factions:
-    return game.current_rules.find(Factions) or Factions()
-
-
 def choices(game: Game) -> dict[str, str]:
     """Each faction's label, by key."""
-    rule = _factions(game)
-    return {key: rule.label(key) for key in rule.list}
+    return {each.key: each.label for each in factions.every(game)}
 
 
 def checked(game: Game, faction: str, rank: str) -> tuple[str, str]:
@@ -24,36 +19,41 @@ def checked(game: Game, faction: str, rank: str) -> tuple[str, str]:
         if fold(rank):
             raise Refusal("A rank belongs to a faction, so choose the faction too.", field="faction")
         return "", ""
-    labels = choices(game)
-    key = next((key for key, label in labels.items() if fold(faction) in (fold(key), fold(label))), None)
-    if key is None:
-        hint = did_you_mean(faction, labels.values())
-        raise Refusal(f"There is no faction called {quoted(faction)}.{hint}", field="faction")
-    ranks = {fold(each.label): each.label for each in _factions(game).list[key].ranks}
+    try:
+        found = factions.need(game, faction)
+    except NotFound as missing:
+        raise Refusal(str(missing), field="faction") from None
+    ranks = {fold(each.label): each.label for each in found.ranks}
     if fold(rank) and fold(rank) not in ranks:
         known = f"Its ranks: {', '.join(ranks.values())}." if ranks else "It has no ranks."
-        raise Refusal(f"{labels[key]} has no rank called {quoted(rank)}. {known}", field="rank")
-    return key, ranks.get(fold(rank), "")
+        raise Refusal(f"{found.label} has no rank called {quoted(rank)}. {known}", field="rank")
+    return found.key, ranks.get(fold(rank), "")
 
 
 def describe(game: Game, faction: str, rank: str) -> str:
     if not faction:
         return "everyone"
-    label = choices(game).get(faction) or f"{label_of(faction)} (which no longer exists)"
-    return f"{label}, from {rank} up" if rank else label
+    found = factions.find(game, faction)
+    if found is None:
+        return f"nobody, as the faction {label_of(faction)} no longer exists"
+    if rank and _position(found, rank) is None:
+        return f"nobody, as {found.label} no longer has the rank {rank}"
+    return f"{found.label}, from {rank} up" if rank else found.label
 
 
 def rank_number(game: Game, sheet: Sheet) -> int:
-    rule = _factions(game)
-    key = rule.of(sheet)
-    return rule.list[key].level_of(sheet) + 1 if key else 0
+    member = factions.membership(game, sheet)
+    return member.position + 1 if member else 0
 
 
-def qualifies(game: Game, sheet: Sheet, faction: str, least_rank: str) -> bool:
+def qualifies(game: Game, member: factions.Membership | None, faction: str, least_rank: str) -> bool:
     if not faction:
         return True
-    rule = _factions(game)
-    if rule.of(sheet) != faction:
+    if member is None or member.faction != faction:
         return False
-    reached = rule.list[faction].ranks[: rank_number(game, sheet)]
-    return not least_rank or any(fold(each.label) == fold(least_rank) for each in reached)
+    least = _position(factions.need(game, faction), least_rank) if least_rank else -1
+    return least is not None and member.position >= least
+
+
+def _position(faction: factions.FactionRecord, rank: str) -> int | None:
+    return next((number for number, each in enumerate(faction.ranks) if fold(each.label) == fold(rank)), None)

@@ -7,6 +7,7 @@ from typing import Any
 
 from hudserver.dice.formula import BadFormula, Formula
 from hudserver.errors import NotFound, Refusal
+from hudserver.features.factions import service as factions
 from hudserver.features.pay.service import payments, standing
 from hudserver.features.pay.service.plan import (
     Stipend,
@@ -80,9 +81,10 @@ def summary(game: Game, stipend: Stipend) -> str:
 def entitlements(game: Game, sheet: Sheet, stipends: list[Stipend]) -> list[Entitlement]:
     """Factions' stipends of one value and period are a group, so changing rank or faction gains no second one."""
     best: dict[str, Entitlement] = {}
+    member = factions.membership(game, sheet) if any(each.faction for each in stipends) else None
     for each in stipends:
         key = paid_in(sheet.rules, each.value)
-        if key and standing.qualifies(game, sheet, each.faction, each.rank):
+        if key and standing.qualifies(game, member, each.faction, each.rank):
             group = f"faction:{key}:{each.every}" if each.faction else f"name:{fold(each.name)}"
             amount = _amount(game, sheet, each)
             if amount > (best[group].amount if group in best else 0):

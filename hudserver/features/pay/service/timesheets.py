@@ -1,6 +1,6 @@
 """What is stored about one avatar's pay, and who is in company with whom.
 
-Only an avatar's own requests, or an undo, write its timesheet. It is saved in the same commit as the pay, so
+Only an avatar's own requests, and an undo of its pay, write its timesheet. It is saved in the same commit as the pay, so
 nothing is paid twice. Others are seen through an index, whose reads are not checked and so cause no conflicts.
 """
 
@@ -64,8 +64,6 @@ class Attendance(msgspec.Struct):
     starts: int
     seconds: int = 0
     settled: bool = False
-    # The latest announcement that the avatar has had.
-    told: Literal["", "soon", "begun"] = ""
 
 
 class Timesheet(msgspec.Struct):

@@ -1,0 +1,3 @@
+from tests.permissions import ANYONE
+
+COMMANDS = {"insilico": [(ANYONE, "who | who on | who off")]}
