@@ -54,7 +54,6 @@ def test_a_promotion_pays_the_difference_and_another_faction_pays_nothing_more(t
     give_rank(table, ann, 2)
     assert paid() == 250
     ann.ok("faction leave")
-    ann.pick("Yes")
     ann.ok(f"faction join {other.key}")
     assert paid() == 250
 

@@ -40,6 +40,20 @@ def test_an_hour_in_company_is_paid_once_through_the_real_script_and_an_idle_alt
     assert sum("Mojo is paid 10 Prestige for 1 hour of roleplay #" in line for line in ann.heard) == 1
 
 
+@pytest.mark.slow
+def test_lines_on_the_speech_channel_keep_a_player_active_and_are_paid(table):
+    start_paying(table, amount=0, post_amount=3, posts=4)
+    sim = Sim(table)
+    ann, bob = sim.player("Ann", "Mojo"), sim.player("Bob", "Brick")
+    for _ in range(4):
+        for line in ("/me waits.", "Well?"):
+            ann.type(2, line)
+        roleplay(sim, [bob], minutes=3)
+    [paid] = table.events(kind="pay")
+    assert paid.text == "Mojo is paid 3 Prestige for 4 posts of roleplay"
+    assert not any(b"Well" in each.body for each in sim.region.requests)
+
+
 def test_an_idle_alt_is_not_company(table, pair):
     ann, alt = pair
     play(table, 30, [ann], [alt])
@@ -217,4 +231,4 @@ def test_pay_is_audited_exported_and_erased(table, pair, redis_client):
     assert not redis_client.keys(f"*{ann.key}*")
     assert not [each for each in table.run(lambda game: game.tx.members("playing")) if ann.key in each]
     assert "[erased]'s party" in pair[1].ok("events").told
-    assert table.client.get("/api/v1/communities/main/audit", headers=headers).json["problems"] == []
+    assert table.client.get("/api/v1/communities/main/audit", headers=headers).json["findings"] == []

@@ -61,7 +61,8 @@ def check_in(game: Game, report: Report) -> list[Event]:
     visit = timesheet.last = Visit(game.now, report.region, position, sheet.id if sheet else "")
     unbroken = visit.time - before.time <= longest_gap(game)
     posts = _new_posts(game, timesheet, report)
-    moved = before.region != visit.region or not within(STILL_METRES, before.position, position)
+    # Arriving is not moving, or an alt would earn for a while each time that it was logged in or sent for.
+    moved = before.region == visit.region and not within(STILL_METRES, before.position, position)
     if posts or (unbroken and moved):
         timesheet.acted = game.now
     occasions = attendance.current(game, timesheet, plan)

@@ -1,6 +1,6 @@
 """What is stored about one avatar's pay, and who is in company with whom.
 
-Only an avatar's own requests, and an undo of its pay, write its timesheet. It is saved in the same commit as the pay, so
+A timesheet is written only by its avatar's requests and by an undo. It is saved in the same commit as the pay, so
 nothing is paid twice. Others are seen through an index, whose reads are not checked and so cause no conflicts.
 """
 
