@@ -29,6 +29,7 @@ integer typedChannel = 11;
 integer typedListen;
 integer speechChannel;
 integer speechListen;
+integer posts;                      // lines said on the speech channel. Only this count is sent
 integer menuChannel;
 integer menuListen;
 integer nudgeListen;
@@ -358,7 +359,7 @@ pump()
             body = "time=" + (string)llGetUnixTime() + "&avatar=" + (string)wearer + "&id=" + (string)llGenerateKey()
                 + "&hud=" + (string)HUD_VERSION + "&free=" + (string)leastFree + "&boxes="
                 + (string)(onScreen * llGetNumberOfPrims()) + "&row=" + row + "&open=" + menuToken
-                + "&since=" + (string)movedOn;
+                + "&since=" + (string)movedOn + "&posts=" + (string)posts;
             if (llGetSubString(command, 0, 0) == "c") body += "&via=chat";
             command = llEscapeURL(llDeleteSubString(command, 0, 0));
             // Signing holds two copies, at two bytes a character.
@@ -511,7 +512,11 @@ default
             menuToken = "";
             menuChannel = 0;
         }
-        else if (channel == speechChannel) speak(voice, text);
+        else if (channel == speechChannel)
+        {
+            posts += text != "";
+            speak(voice, text);
+        }
         else if (channel == typedChannel && text != "")
         {
             movedOn = menuToken != "";
