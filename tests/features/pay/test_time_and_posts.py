@@ -231,4 +231,4 @@ def test_pay_is_audited_exported_and_erased(table, pair, redis_client):
     assert not redis_client.keys(f"*{ann.key}*")
     assert not [each for each in table.run(lambda game: game.tx.members("playing")) if ann.key in each]
     assert "[erased]'s party" in pair[1].ok("events").told
-    assert table.client.get("/api/v1/communities/main/audit", headers=headers).json["findings"] == []
+    assert table.client.get("/api/v1/communities/main/audit", headers=headers).json["mismatches"] == []
