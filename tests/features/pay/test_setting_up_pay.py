@@ -4,7 +4,8 @@ from hudserver.features.pay.service.plan import plan_of
 from hudserver.rules.loading import shipped_ids
 from tests.api.calls import C as CLUB
 from tests.api.calls import fault
-from tests.features.pay.wearers import play, send
+from tests.features.pay.wearers import gathering, play, send, stipend
+from tests.shared.pay import start_paying
 from tests.table import Table
 from tests.visitor import Visitor
 from tests.web.pages import C, words
@@ -70,3 +71,13 @@ def test_every_game_can_show_the_forms(server, game):
     admin = Visitor(table, table.gm("Ada", "Ace", role="admin"))
     for page in ("", "/rates", "/stipend", "/schedule"):
         assert admin.get(f"{C}/pay{page}").status_code == 200
+
+
+def test_the_pages_fit_a_phone_and_a_desktop(table, tab):
+    start_paying(table, post_amount=1)
+    stipend(table, "Wage", "100 + 50 * rank", value="credits", faction="agis")
+    gathering(table, place="the old docks", weekly=True)
+    tab.sign_in(table.gm("Ada", "Ace", role="admin"))
+    for page in ("", "/rates", "/stipend", "/schedule"):
+        tab.goto(f"{C}/pay{page}")
+        tab.check(f"pay{page.replace('/', '-')}")

@@ -6,6 +6,7 @@ from hudserver.services.actor import OPERATOR
 from hudserver.services.records import erasure
 from hudserver.services.sheets import characters
 from hudserver.store.transaction import Transaction
+from tests.backups.stores import backed_up, restore
 from tests.features.pay.wearers import gathering, play, request, send, stipend
 from tests.shared.pay import roleplay, start_paying
 from tests.sim import Sim
@@ -217,6 +218,16 @@ def test_a_sync_depends_on_nothing_of_another_players_and_on_no_pay_where_it_is_
     read.clear()
     play(table, 2, [ann])
     assert not [key for key in read if "timesheet" in key or "pay_plan" in key or "listing" in key]
+
+
+def test_a_backup_keeps_unpaid_time_and_what_has_been_drawn(table, pair):
+    stipend(table, "Dole", 5)
+    play(table, 10, pair)
+    content = backed_up(table.server)
+    play(table, 2, pair)
+    restore(table.server, content, replace=True)
+    play(table, 8, pair)
+    assert pair[0].value("prestige") == 15
 
 
 def test_pay_is_audited_exported_and_erased(table, pair, redis_client):
