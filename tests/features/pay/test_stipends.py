@@ -4,6 +4,7 @@ from hudserver.errors import Refusal
 from hudserver.features.factions import service as factions
 from tests.features.pay.wearers import play, stipend
 from tests.shared.pay import start_paying
+from tests.table import Table
 
 
 @pytest.fixture
@@ -56,6 +57,18 @@ def test_a_promotion_pays_the_difference_and_another_faction_pays_nothing_more(t
     ann.ok("faction leave")
     ann.ok(f"faction join {other.key}")
     assert paid() == 250
+
+
+def test_a_gms_faction_has_stipends_in_any_game_and_keeps_them_when_renamed(server):
+    table = Table(server, "cyno")
+    start_paying(table, amount=0)
+    ann, gm = table.player("Ann", money=0), table.gm()
+    for command in ("create Watch", "ranks Watch Recruit, Captain", "add Watch Ann", "rank Ann Captain"):
+        gm.ok(f"faction {command}")
+    stipend(table, "Wage", "30 * rank", value="money", faction="the watch", rank="captain")
+    gm.ok("faction rename Watch Guard")
+    play(table, 2, [ann])
+    assert ann.value("money") == 60
 
 
 def test_a_formula_reads_the_sheet_and_the_rank_within_its_cap(table, ann):
