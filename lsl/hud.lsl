@@ -3,7 +3,8 @@ string HUD_SECRET = "";
 integer HUD_VERSION = 2;
 
 // The hudserver HUD, for Second Life and OpenSim 0.9.3. It signs a command, sends it and carries out the reply.
-// Anyone who can open this script can read the secret: give it out without modify permission.
+// With HUD_SECRET filled in, anyone who can open this script can read it: give it out without modify permission.
+// With HUD_SECRET empty, it signs with the wearer's own key, which it gets from a gate and keeps only in memory.
 //
 // A script has 64 KB for its code and data together, and each function costs about 570 bytes of that. So the
 // functions are few, and long text waits in the object's linkset data, which is not counted. Its entries are:
@@ -14,14 +15,17 @@ integer HUD_VERSION = 2;
 
 integer NUDGE_CHANNEL = -48151101;
 integer TITLER_CHANNEL = -48151102;
+integer GATE_CHANNEL = -48151110;
+integer KEY_CHANNEL = -48151111;
 float PACE_SECONDS = 1.05;          // OpenSim allows one request a second after a burst of three
 
 string TAB;                         // the compiler turns a tab in a string into spaces
-string password;                    // for the linkset data; empty until the two settings above are filled in
+string password;                    // for the linkset data; empty until SERVER_URL is filled in
 key wearer;
 integer worn;
 integer onScreen;
 string endpoint = SERVER_URL;
+string signingKey = HUD_SECRET;     // or else the own key; empty until a gate gives one
 string personalKey;
 integer leastFree = 65536;
 
@@ -33,6 +37,7 @@ integer posts;                      // lines said on the speech channel. Only th
 integer menuChannel;
 integer menuListen;
 integer nudgeListen;
+integer keyListen;
 
 string hover = "Connecting...";
 string complaint;
@@ -46,7 +51,7 @@ integer movedOn;                    // whether the wearer has clicked or typed a
 list waiting;
 integer lastEntry;
 integer place;                      // in the queue, of the last command that the reply in hand asked for
-string kind;                        // of the request in hand: "click" or "sync"
+string kind;                        // of the request in hand: "click" or "sync", or "refused" for its key
 string address;
 key inFlight = NULL_KEY;
 integer tries;
@@ -138,7 +143,7 @@ openMenu(string token, list labels)
 {
     menuToken = token;
     movedOn = FALSE;
-    menuChannel = -1000000000 - (integer)("0x" + llGetSubString(sign(HUD_SECRET, llGenerateKey()), 0, 6));
+    menuChannel = -1000000000 - (integer)("0x" + llGetSubString(sign(signingKey, llGenerateKey()), 0, 6));
     llListenRemove(menuListen);
     menuListen = llListen(menuChannel, "", wearer, "");
     // The viewer fills the bottom row first.
@@ -304,7 +309,7 @@ pump()
     if (password == "") return;
     // Linkset data goes along with a copy. Where the next owner could add a script to read it, leave the key out.
     string body = personalKey;
-    if (llGetObjectPermMask(MASK_NEXT) & PERM_MODIFY) body = "";
+    if (HUD_SECRET == "" || llGetObjectPermMask(MASK_NEXT) & PERM_MODIFY) body = "";
     llLinksetDataWriteProtected("hudserver", (string)wearer + TAB + endpoint + TAB + body, password);
     if (!worn) return;
 
@@ -375,7 +380,7 @@ pump()
         {
             llLinksetDataWriteProtected(kind, body, password);
             list options = [HTTP_METHOD, "POST", HTTP_MIMETYPE, "application/x-www-form-urlencoded",
-                HTTP_CUSTOM_HEADER, "X-Hud-Signature", sign(HUD_SECRET, body)];
+                HTTP_CUSTOM_HEADER, "X-Hud-Signature", sign(signingKey, body)];
             if (personalKey != "") options += [HTTP_CUSTOM_HEADER, "X-Hud-Staff-Signature", sign(personalKey, body)];
             ++tries;
             inFlight = llHTTPRequest(address, options, body);
@@ -398,7 +403,9 @@ pump()
 start()
 {
     integer point = llGetAttached();
-    worn = point && password != "" && llGetLinkNumber() < 2;
+    worn = point && password != "" && signingKey != "" && llGetLinkNumber() < 2;
+    // A gate has rezzed it, and it is about to be attached to an arrival.
+    if (llGetStartParameter() && !point) return;
     onScreen = point >= ATTACH_HUD_CENTER_2 && point <= ATTACH_HUD_BOTTOM_RIGHT;
     if (!onScreen)
     {
@@ -408,11 +415,24 @@ start()
         llSetLinkAlpha(LINK_SET, !point, ALL_SIDES);
         llOwnerSay("To put this on your screen, right-click it in your inventory and choose Attach to HUD.");
     }
-    if (password == "") llOwnerSay("This script has no server address or secret. Paste in what \"hudserver hud\" prints.");
+    if (password == "") llOwnerSay("This script has no server address. Paste in what \"hudserver hud\" prints.");
     if (llGetLinkNumber() > 1) llOwnerSay("Move this script to the root box: the one that was selected last when linking.");
     // A giver cannot see this script's permissions, and sees the object's only as its inventory shows them.
-    if ((llGetObjectPermMask(MASK_NEXT) | llGetInventoryPermMask(llGetScriptName(), MASK_NEXT)) & PERM_MODIFY)
+    if (HUD_SECRET != "" && (llGetObjectPermMask(MASK_NEXT) | llGetInventoryPermMask(llGetScriptName(), MASK_NEXT)) & PERM_MODIFY)
         llOwnerSay("The next owner could read the secret. Untick Modify on the script and the rezzed object before you give it out.");
+    // A HUD with a key hears no gate, so a false one cannot take that key away.
+    llListenRemove(keyListen);
+    if (point && signingKey == "" && password != "")
+    {
+        keyListen = llListen(KEY_CHANNEL, "", NULL_KEY, "");
+        llListenControl(nudgeListen, TRUE);
+        hover = "This HUD is not linked.\nTouch the sim's gate.";
+        if (onScreen) llSetText(hover, <1.0, 0.6, 0.2>, 1.0);
+        llOwnerSay(hover);
+        // After a refusal it waits to be touched, or a false gate could keep it busy with one key after another.
+        if (kind != "refused") llRegionSay(GATE_CHANNEL, "1" + endpoint);
+        kind = "";
+    }
 
     // A float loses its fractions after months of wear, so the clock starts again at each attach.
     sendAt -= llGetAndResetTime();
@@ -433,10 +453,12 @@ default
     {
         TAB = llChar(9);
         wearer = llGetOwner();
-        if (llStringLength(SERVER_URL) && llStringLength(HUD_SECRET))
+        if (llStringLength(SERVER_URL))
         {
             // No request looks like this text, so the password is never a signature that was sent.
             password = sign(HUD_SECRET, "hudserver" + SERVER_URL);
+            // With no secret anyone could work that out, so the password is made up, and lasts until a reset.
+            if (signingKey == "") password = sign(llGenerateKey(), (string)llFrand(1.0));
             list memo = llParseStringKeepNulls(llLinksetDataReadProtected("hudserver", password), [TAB], []);
             if (llList2String(memo, 0) == (string)wearer)
             {
@@ -500,9 +522,19 @@ default
         if (channel == NUDGE_CHANNEL)
         {
             // Deaf until the sync goes out: it covers any nudge before it, and a flood cannot fill the event queue.
-            llListenControl(nudgeListen, FALSE);
+            llListenControl(nudgeListen, signingKey == "");
+            // A gate nudges to learn whether there is a HUD here, and whether it wants a key.
+            if (llGetAttached()) llRegionSayTo(speaker, GATE_CHANNEL, (string)(signingKey == "") + endpoint);
             syncWanted = TRUE;
             if (syncFailures > 2) syncFailures = 2;
+        }
+        else if (channel == KEY_CHANNEL)
+        {
+            // A gate stands on the land: it is no avatar or attachment. The server then judges the key.
+            if (signingKey != "" || llGetOwnerKey(speaker) == speaker
+                || llList2Integer(llGetObjectDetails(speaker, [OBJECT_ATTACHED_POINT]), 0)) return;
+            signingKey = text;
+            start();
         }
         else if (!worn) return;
         else if (channel == menuChannel)
@@ -552,6 +584,13 @@ default
         else if (!whole)
             fail(1.0, "Something else answered at the server's address (HTTP " + (string)status
                 + "). The server may be off or have a new address: tell whoever runs it.", TRUE);
+        else if (llList2String(lines, 1) == "unlinked" && HUD_SECRET == "" && address == endpoint)
+        {
+            llLinksetDataDeleteProtected(kind, password);
+            signingKey = "";
+            kind = "refused";
+            start();
+        }
         else
         {
             llLinksetDataDeleteProtected(kind, password);

@@ -33,6 +33,8 @@ start()
     if (hudListen) llListenRemove(hudListen);
     hudListen = 0;
     integer point = llGetAttached();
+    // A gate has rezzed it, and it is about to be attached to an arrival.
+    if (llGetStartParameter() && !point) return;
     if (!point || (point >= ATTACH_HUD_CENTER_2 && point <= ATTACH_HUD_BOTTOM_RIGHT))
     {
         llSetLinkPrimitiveParamsFast(LINK_THIS, [PRIM_COLOR, ALL_SIDES, <1.0, 1.0, 1.0>, 1.0]);

@@ -5,13 +5,10 @@ import pytest
 from tests.lsl.stand_in import hud_script, sent
 from tests.region import LSL_FOLDER, OPENSIM, Delay, memory, script
 
-# Kept free for an own key from a gate, and for attaching temporarily.
-SPARE_BYTES = 1_500
-
 
 @pytest.mark.parametrize("name", sorted(path.name for path in LSL_FOLDER.glob("*.lsl")))
 def test_a_scripts_code_is_within_the_limit(name):
-    assert memory.code_bytes(script(name)) <= memory.MOST_CODE_BYTES - SPARE_BYTES
+    assert memory.code_bytes(script(name)) <= memory.MOST_CODE_BYTES
 
 
 def test_the_estimate_counts_tokens_functions_and_distinct_text():
@@ -22,7 +19,6 @@ def test_the_estimate_counts_tokens_functions_and_distinct_text():
 @pytest.mark.slow
 def test_a_full_crowd_a_full_queue_and_a_full_reply_fit_in_memory(region, ann, server):
     region.measure_every_call = True
-    region.most_script_bytes -= SPARE_BYTES
     server.answers["sync"] = [("status", "s" * 254), ("voice", "2", "v" * 64)]
     hud = ann.wear(hud_script(), boxes=13)
     crowd = [region.avatar(f"Extra {n}", key=f"00000000-0000-4000-8000-{n + 1:012}") for n in range(100)]

@@ -45,6 +45,9 @@ class ScriptCalls:
                 self.timer_seconds if self.running else max(self.timer_seconds, 1), self.tick, timer
             )
 
+    def llGetStartParameter(self):
+        return self.thing.start_parameter
+
     def llGenerateKey(self):
         return Key(self.region.new_key())
 

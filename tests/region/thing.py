@@ -45,6 +45,7 @@ class Thing:
         self.in_world = True
         self.changed_hands = False
         self.journeys = 0
+        self.start_parameter = 0
         self.linkset_data = {}
         self.inventory = {}
         self.group = NULL_KEY
