@@ -1,6 +1,10 @@
-"""Reading a HUD's request. This is the hot path, so it is checked by hand rather than by a schema."""
+"""Reading a HUD's request, and what any other script's shares with it.
+
+This is the hot path, so it is checked by hand rather than by a schema.
+"""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
@@ -47,21 +51,35 @@ class HudRequest:
     message: Message
 
 
-def read_request(environ: WSGIEnvironment) -> HudRequest:
+def read_form(body: bytes, *, numbers: Sequence[str] = ()) -> dict[str, str]:
+    """The fields of any script's request, with `avatar`, `id`, `time` and the optional `numbers` checked."""
+    fields = _fields(body)
+    avatar = avatar_key(fields["avatar"])
+    if avatar is None:
+        raise Rejected(400, "The field “avatar” is not an avatar key.")
+    fields["avatar"] = avatar
+    if not _ID.fullmatch(fields["id"]):
+        raise Rejected(400, "The field “id” must be 8 to 64 letters, digits or hyphens.")
+    for name in ("time", *numbers):
+        if not _WHOLE.fullmatch(fields.get(name, "0")):
+            raise Rejected(400, f"The field “{name}” must be a whole number.")
+    return fields
+
+
+def read_signed(environ: WSGIEnvironment) -> tuple[bytes, str]:
+    """A request's body, and the signature that it came with."""
     if environ["REQUEST_METHOD"] != "POST":
         raise Rejected(400, "This is the address that HUDs post to. There is nothing to see here.")
     body = _body(environ)
     if not (signed := environ.get("HTTP_X_HUD_SIGNATURE")):
         raise Rejected(401, "The request is not signed.")
-    fields = _fields(body)
-    avatar = avatar_key(fields["avatar"])
-    if avatar is None:
-        raise Rejected(400, "The field “avatar” is not an avatar key.")
-    if not _ID.fullmatch(fields["id"]):
-        raise Rejected(400, "The field “id” must be 8 to 64 letters, digits or hyphens.")
-    for name in ("time", "hud", "free", "boxes"):
-        if not _WHOLE.fullmatch(fields.get(name, "0")):
-            raise Rejected(400, f"The field “{name}” must be a whole number.")
+    return body, signed
+
+
+def read_request(environ: WSGIEnvironment) -> HudRequest:
+    body, signed = read_signed(environ)
+    fields = read_form(body, numbers=("hud", "free", "boxes"))
+    avatar = fields["avatar"]
     if environ.get("HTTP_X_SECONDLIFE_OWNER_KEY", "").strip().lower() != avatar:
         raise Rejected(403, "The field “avatar” is not the owner of the object that sent this.")
     version = int(fields.get("hud", 0))
@@ -69,9 +87,9 @@ def read_request(environ: WSGIEnvironment) -> HudRequest:
         fields["cmd"],
         typed=fields.get("via", "").strip().lower() == "chat",
         near=_near(fields.get("near", "")) if "near" in fields or version < SPEAKING_VERSION else None,
-        avatar_name=_header(environ, "OWNER_NAME"),
+        avatar_name=grid_header(environ, "OWNER_NAME"),
         hud_version=version,
-        hud_name=_header(environ, "OBJECT_NAME"),
+        hud_name=grid_header(environ, "OBJECT_NAME"),
         place=_place(environ),
         free_bytes=int(fields["free"]) if "free" in fields else None,
         boxes=min(int(fields["boxes"]), _MOST_BOXES) if "boxes" in fields else None,
@@ -83,18 +101,24 @@ def read_request(environ: WSGIEnvironment) -> HudRequest:
     return HudRequest(body, signed, staff_signed, avatar, fields["id"], int(fields["time"]), message)
 
 
-def _header(environ: WSGIEnvironment, name: str) -> str:
+def grid_header(environ: WSGIEnvironment, name: str) -> str:
     value: str = environ.get(f"HTTP_X_SECONDLIFE_{name}", "")
     return value.encode("latin-1").decode(errors="replace")
 
 
-def _place(environ: WSGIEnvironment) -> Place | None:
-    found = _POSITION.fullmatch(_header(environ, "LOCAL_POSITION"))
-    region = _header(environ, "REGION")[:100]
+def place_of(environ: WSGIEnvironment) -> Place | None:
+    """Where the grid says that the sender is."""
+    found = _POSITION.fullmatch(grid_header(environ, "LOCAL_POSITION"))
+    region = grid_header(environ, "REGION")[:100]
     if not found or not region:
         return None
     x, y, z = map(float, found.groups())
-    return Place(region, (x, y, z)) if max(abs(x), abs(y), abs(z)) > _OFFSET_METRES else None
+    return Place(region, (x, y, z))
+
+
+def _place(environ: WSGIEnvironment) -> Place | None:
+    place = place_of(environ)
+    return place if place and max(map(abs, place.position)) > _OFFSET_METRES else None
 
 
 def _body(environ: WSGIEnvironment) -> bytes:

@@ -17,7 +17,7 @@ from werkzeug.http import HTTP_STATUS_CODES
 from hudserver.services.codes import avatar_key
 from hudserver.services.server import COMMUNITY_NAME
 from hudserver.web.counters import Counters
-from hudserver.web.hud import PREFIX
+from hudserver.web.hud import PREFIX, prefix_of
 
 _NOTES = "hudserver.log_fields"
 _CLASS_OF_FIRST_PART = {"api": "api", "static": "static", "healthz": "health", "metrics": "metrics"}
@@ -41,7 +41,7 @@ def observed(application: WSGIApplication, counters: Counters) -> WSGIApplicatio
             return body
         finally:
             seconds, path = perf_counter() - started, environ["PATH_INFO"]
-            route_class = "hud" if path.startswith(PREFIX) else _class_of(path)
+            route_class = "hud" if prefix_of(path) else _class_of(path)
             counters.count_request(route_class, status, seconds)
             if status >= 400 or log.isEnabledFor(logging.DEBUG):
                 notes = _hud_notes(environ, status, body) if route_class == "hud" else environ.get(_NOTES, {})
@@ -84,9 +84,10 @@ def _class_of(path: str) -> str:
 
 
 def _hud_notes(environ: WSGIEnvironment, status: int, body: Iterable[bytes]) -> dict[str, Any]:
+    prefix = prefix_of(environ["PATH_INFO"]) or PREFIX
     notes = {
-        "route": f"{PREFIX}<community>",
-        "community": environ["PATH_INFO"].removeprefix(PREFIX),
+        "route": f"{prefix}<community>",
+        "community": environ["PATH_INFO"].removeprefix(prefix),
         "avatar": avatar_key(environ.get("HTTP_X_SECONDLIFE_OWNER_KEY", "")),
     }
     if status == 429:

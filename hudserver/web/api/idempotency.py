@@ -31,7 +31,7 @@ PARAMETER = {
 }
 _KEY = re.compile("[ -~]{1,255}")
 # An answer with one of these fields is not stored.
-_SECRETS = {"token", "hud_secret", "pairing_code"}
+_SECRETS = {"token", "hud_secret", "pairing_code", "key"}
 
 
 def repeatable(view: Callable[..., Any], status: int, schema: Any) -> Callable[..., Any]:

@@ -1,0 +1,50 @@
+"""A GM says, on their own HUD, what the prim that they touched is to be."""
+
+from hudserver.commands.call import Call, Choice
+from hudserver.commands.registry import command
+from hudserver.features.objects.service import claims, objects
+from hudserver.features.objects.service.documents import WorldObject, where
+from hudserver.services.actor import Role
+from hudserver.text import quoted
+
+_EXISTING, _DECLINE = "existing", "no"
+
+
+@command(
+    "object claim [KIND NAME]",
+    "Says what the prim that you have just touched is to be: object claim door Vault.",
+    role=Role.GM,
+)
+def claim(call: Call) -> None:
+    game = call.game
+    waiting = claims.waiting(game)
+    call.unchanged(waiting.code, "Something else has asked to be claimed since. Touch yours again.")
+    prim, kinds = waiting.prim, claims.kinds_for(waiting)
+    known = [each for each in objects.every(game) if objects.kind_of(each) in kinds]
+    choices = [Choice(each.key, each.label, aliases=each.aliases) for each in kinds]
+    choices += [Choice(_EXISTING, "Existing…", "one that is already set up", hidden=not known)]
+    owner = f", owned by {quoted(prim.owner_name)}" if prim.owner_name else ""
+    prompt = [
+        f"Claim {quoted(prim.name)} at {where(prim.place)}{owner}?",
+        f"Go on only if you touched it and it told you the code {waiting.code}. What is it to be?",
+    ]
+    chosen = call.choose(prompt, [*choices, Choice(_DECLINE, "Not mine")], "kind of object")
+    if chosen == _DECLINE:
+        claims.decline(game)
+        return call.reply.tell("Nothing was claimed.")
+    claims.require_beside(waiting, call.reply.to.place)
+    if chosen == _EXISTING:
+        thing = objects.need(game, call.choose("Which object is it?", choices_of(known), "object"))
+        call.done()
+        if thing.place:
+            call.confirm(f"Move {quoted(thing.name)} here? The one at {where(thing.place)} stops working.")
+    else:
+        label = next(each.label for each in kinds if each.key == chosen)
+        names = dict.fromkeys(each for each in (prim.name, label) if each not in ("", "Object"))
+        thing, _ = objects.create(game, call.text("What is it called?", names), chosen)
+    call.reply.announce(claims.complete(game, thing))
+    call.reply.nudge([prim.key], ())
+
+
+def choices_of(things: list[WorldObject]) -> list[Choice]:
+    return [Choice(each.id, each.name, where(each.place)) for each in things]

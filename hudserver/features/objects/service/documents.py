@@ -1,0 +1,105 @@
+"""An object as it is stored."""
+
+import re
+from collections.abc import Iterator
+
+import msgspec
+
+from hudserver.rules.names import fold
+from hudserver.services import personal_data
+from hudserver.services.documents import member_id
+from hudserver.services.earshot import Place
+from hudserver.services.game import Game
+from hudserver.services.redaction import Redactor
+from hudserver.store.documents import IndexEntry, Kind
+
+MOST = 500
+# Indexes. A member is a folded name, or a region as the grid names it, then a tab and the object's id.
+BY_NAME = "objects"
+BY_REGION = "object_regions"
+
+_ID = re.compile("[0-9a-z]{10}")
+_CORNER = re.compile(r" \(\d+, ?\d+\)$")
+
+
+class Prim(msgspec.Struct, frozen=True, omit_defaults=True):
+    """What the grid says about the thing that sent a request. A key is empty where it said nothing."""
+
+    key: str = ""
+    owner: str = ""
+    name: str = ""
+    owner_name: str = ""
+    place: Place | None = None
+
+
+class WorldObject(msgspec.Struct, omit_defaults=True):
+    """`key` signs its requests. One that was claimed in-world answers only to that `prim` and `owner`."""
+
+    id: str
+    name: str
+    kind: str
+    key: str
+    created: int
+    # The avatar that last changed what it does.
+    author: str | None = None
+    # By the keys of rules.settings.SETTINGS, each as text in its standard form.
+    settings: dict[str, str] = {}
+    prim: str = ""
+    owner: str = ""
+    place: Place | None = None
+    last_used: int = 0
+    # How much of its stock has gone, and when the first of that went.
+    taken: int = 0
+    taken_since: int = 0
+
+
+def _indexes(thing: WorldObject) -> Iterator[IndexEntry]:
+    yield BY_NAME, f"{fold(thing.name)}\t{thing.id}"
+    if thing.place:
+        yield BY_REGION, f"{thing.place.region}\t{thing.id}"
+
+
+def _forget_avatar(game: Game, object_id: str, redactor: Redactor) -> None:
+    if thing := game.tx.get(OBJECT, object_id):
+        if thing.author == redactor.traces.avatar:
+            thing.author = None
+        if thing.owner == redactor.traces.avatar:
+            thing.owner = ""
+
+
+OBJECT = personal_data.shared(Kind("object", WorldObject, indexes=_indexes), _forget_avatar)
+
+
+def get(game: Game, object_id: str) -> WorldObject | None:
+    return game.tx.get(OBJECT, object_id) if _ID.fullmatch(object_id) else None
+
+
+def any_exist(game: Game) -> bool:
+    return game.tx.count(BY_NAME) > 0
+
+
+def stored(game: Game) -> list[WorldObject]:
+    """Every object in name order, for reading only. It checks no permission."""
+    return game.tx.browse(OBJECT, [member_id(each) for each in game.tx.members(BY_NAME, limit=2 * MOST)])
+
+
+def stands_in(game: Game, region: str) -> bool:
+    """Whether an object was last heard from in that region, given as a `Place` has it."""
+    return bool(game.tx.members(BY_REGION, prefix=f"{region}\t", limit=1))
+
+
+def regions(game: Game) -> set[str]:
+    """The regions that the objects stand in, as a `Place` has them."""
+    return {each.rpartition("\t")[0] for each in game.tx.members(BY_REGION, limit=2 * MOST)}
+
+
+def region_name(place: Place) -> str:
+    """Without the corner that the grid puts after it."""
+    return _CORNER.sub("", place.region)
+
+
+def where(place: Place | None) -> str:
+    """For example “Plaza (128, 64, 22)”."""
+    if place is None:
+        return "not placed yet"
+    return f"{region_name(place)} ({', '.join(str(round(each)) for each in place.position)})"
