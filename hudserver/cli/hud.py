@@ -12,22 +12,28 @@ from hudserver.services.hosting.hud_script import address_warning, giver_script,
 @click.command()
 @click.argument("named", metavar="[COMMUNITY]", type=community_id, required=False)
 @click.option("--community", "-c", type=community_id, metavar="ID", help="The same as naming COMMUNITY.")
-def hud(named: str | None, community: str | None) -> None:
+@click.option("--gate", "for_gate", is_flag=True, help="The HUD that a gate hands out, which holds no secret.")
+def hud(named: str | None, community: str | None, for_gate: bool) -> None:
     """Print the HUD script, ready to paste.
 
-    It is for the community main unless another is named, and holds that community's secret.
+    It is for the community main unless another is named, and holds that community's secret. With --gate, or where
+    the shared secret is switched off, it holds none.
     """
     if named and community and named != community:
         raise click.UsageError(f"Name one community, not both {named} and {community}.")
     community = named or community or FIRST_COMMUNITY
     config = load_config()
     script = offered_script(config.port) if community == FIRST_COMMUNITY else None
-    if script:
+    if script and for_gate:
+        script = hud_script(config.public_url, community, "")
+    elif script:
         click.echo(
             f"This script is for the demo on port {config.port}, and works until that stops.", err=True
         )
     else:
-        script = hud_script(config.public_url, community, run_in(community, communities.show).hud_secret)
+        found = run_in(community, communities.show)
+        with_secret = found.settings.shared_secret and not for_gate
+        script = hud_script(config.public_url, community, found.hud_secret if with_secret else "")
     # As bytes, so that the terminal's encoding cannot alter the script.
     click.echo(script.encode(), nl=False)
     if warning := address_warning(config.public_url):

@@ -25,6 +25,7 @@ NPCS = "npcs"
 EVERY_AVATAR = "avatars"
 STAFF = "staff"
 SUSPENDED = "suspended"
+LINKED = "linked"
 
 
 class RevisionRef(msgspec.Struct, frozen=True):
@@ -91,6 +92,8 @@ class Community(msgspec.Struct, omit_defaults=True):
     old_secrets: list[OldSecret] = []
     # Stored under this name since the first release.
     retiming: RetentionWork | None = None
+    # With an avatar's salt, it gives that avatar's own key.
+    own_key_seed: str = ""
 
 
 class Suspension(msgspec.Struct, omit_defaults=True):
@@ -119,6 +122,8 @@ class Avatar(msgspec.Struct, omit_defaults=True):
     personal_key: str = ""
     prefers_pool: bool = False
     suspension: Suspension | None = None
+    # Empty until a gate has linked a HUD.
+    own_key_salt: str = ""
 
     @property
     def label(self) -> str:
@@ -152,6 +157,8 @@ def _avatar_indexes(avatar: Avatar) -> Iterator[IndexEntry]:
         yield STAFF, avatar.key
     if avatar.suspension:
         yield SUSPENDED, avatar.key
+    if avatar.own_key_salt:
+        yield LINKED, avatar.key
 
 
 COMMUNITY = Kind("community", Community)

@@ -13,14 +13,14 @@ from hudserver.commands.reply import ended, line
 from hudserver.commands.terminal import respond
 from hudserver.errors import Refusal, StoreAway
 from hudserver.loader import load
-from hudserver.services.access import hud_secrets
+from hudserver.services.access import hud_secrets, own_keys
 from hudserver.services.actor import Actor
 from hudserver.services.codes import same, signature
 from hudserver.services.documents import FINGERPRINT_BYTES
 from hudserver.services.game import Game
 from hudserver.services.server import NoSuchCommunity, Server
 from hudserver.store.transaction import Resent, StoredReply, Throttled
-from hudserver.web.hud_request import CutShort, HudRequest, Rejected, read_request
+from hudserver.web.hud_request import CutShort, HudRequest, Rejected, WrongKey, read_request
 
 PREFIX = "/hud/v1/"
 CLOCK_SKEW_SECONDS = 300
@@ -73,6 +73,8 @@ def _outcome(
 ) -> tuple[int, bytes]:
     try:
         return 200, endpoint(server, community, environ)
+    except WrongKey as wrong:
+        return wrong.status, ended(line("refused", wrong), line("unlinked"))
     except Rejected as rejected:
         return rejected.status, ended(line("refused", rejected))
     except NoSuchCommunity as missing:
@@ -101,7 +103,7 @@ def _admit_under_old_secret(game: Game, sent: HudRequest) -> None:
         None,
     )
     if old is None:
-        raise Rejected(401, "The signature is wrong. This HUD may be for another community, or out of date.")
+        raise WrongKey("The signature is wrong. This HUD may be for another community, or out of date.")
     if game.now >= old.until:
         if stored := game.tx.earlier_reply(sent.avatar, sent.id):
             raise Resent(stored)
@@ -114,7 +116,12 @@ def answer(server: Server, community: str, sent: HudRequest) -> bytes:
         return same(sent.staff_signature, signature(personal_key, sent.body))
 
     def admit(game: Game) -> None:
-        if not same(sent.signature, signature(game.community.hud_secret, sent.body)):
+        if own_key := own_keys.of(game, sent.avatar):
+            if not same(sent.signature, signature(own_key, sent.body)):
+                raise WrongKey(own_keys.REFUSAL)
+        elif not game.settings.shared_secret:
+            raise WrongKey(hud_secrets.refusal(game))
+        elif not same(sent.signature, signature(game.community.hud_secret, sent.body)):
             _admit_under_old_secret(game, sent)
 
     actor = Actor(sent.avatar, holds_key)

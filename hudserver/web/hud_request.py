@@ -36,6 +36,13 @@ class Rejected(HudError):
         self.status = status
 
 
+class WrongKey(Rejected):
+    """What signed the request does not sign for its avatar, so a HUD from a gate should link again."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(401, reason)
+
+
 class CutShort(HudError):
     """The body did not arrive whole, so the HUD should send it again."""
 

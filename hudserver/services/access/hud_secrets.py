@@ -1,6 +1,7 @@
 """Replacing the secret that a community's HUDs sign with."""
 
 from hudserver.errors import Refusal
+from hudserver.services.access import own_keys
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest, new_secret
 from hudserver.services.documents import Community, OldSecret
@@ -48,11 +49,16 @@ def end_grace(game: Game) -> bool:
 
 
 def in_use(game: Game) -> str:
-    """A digest of the secret that this request was signed with, for `still_works`."""
-    return digest(game.old_secret.secret if game.old_secret else game.community.hud_secret)
+    """A digest of the secret or own key that this request was signed with, for `still_works`."""
+    shared = game.old_secret.secret if game.old_secret else game.community.hud_secret
+    return digest(own_keys.of(game, game.actor.avatar) or shared)
 
 
-def still_works(game: Game, secret_digest: str) -> bool:
+def still_works(game: Game, secret_digest: str, avatar: str | None = None) -> bool:
+    if own_key := own_keys.of(game, avatar):
+        return digest(own_key) == secret_digest
+    if not game.settings.shared_secret:
+        return False
     old = (each.secret for each in game.community.old_secrets if each.until > game.now)
     return any(digest(secret) == secret_digest for secret in (game.community.hud_secret, *old))
 

@@ -25,7 +25,7 @@ _SITE = "~site"
 class SignIn(msgspec.Struct, frozen=True):
     """`key_digest` is of the personal key that the HUD proved, so a revoked role ends on the web too.
 
-    `secret_digest` is of that HUD's secret, so a sign-in made with a leaked one ends when it is replaced.
+    `secret_digest` is of that HUD's secret or own key, so a sign-in made with a leaked one ends when it is replaced.
     """
 
     avatar: str
@@ -34,7 +34,7 @@ class SignIn(msgspec.Struct, frozen=True):
     expires: int
 
     def holds(self, game: Game) -> bool:
-        return game.now <= self.expires and hud_secrets.still_works(game, self.secret_digest)
+        return game.now <= self.expires and hud_secrets.still_works(game, self.secret_digest, self.avatar)
 
     def actor(self) -> Actor:
         return Actor(self.avatar, lambda key: same(digest(key), self.key_digest))

@@ -111,6 +111,11 @@ def settings_of(game: Game) -> Settings:
 def change_settings(game: Game, changes: Mapping[str, Any]) -> Settings:
     game.require(Role.ADMIN)
     settings = changed(game.settings, changes)
+    switches_off = game.settings.shared_secret and not settings.shared_secret
+    if switches_off and game.actor.avatar and not game.me.own_key_salt:
+        raise Refusal(
+            "That would lock you out. Link your own HUD at a gate first.", field="settings.shared_secret"
+        )
     if settings != game.settings:
         if settings.roll_days != game.settings.roll_days:
             roll_retention.note(game, settings.roll_days)

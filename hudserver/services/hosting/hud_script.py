@@ -13,22 +13,23 @@ _LOCAL_SUFFIXES = (".localhost", ".local", ".localdomain", ".lan", ".home", ".ho
 
 
 def hud_script(public_url: str, community_id: str, hud_secret: str) -> str:
-    script = _shipped("hud.lsl")
+    """With an empty secret it is the HUD that a gate hands out."""
+    script = shipped("hud.lsl")
     return fill_in(script, {"SERVER_URL": f"{public_url}/hud/v1/{community_id}", "HUD_SECRET": hud_secret})
 
 
 def titler_script() -> str:
-    return _shipped("titler.lsl")
+    return shipped("titler.lsl")
 
 
 def giver_script(*, group_only: bool = False) -> str:
-    script = _shipped("giver.lsl")
+    script = shipped("giver.lsl")
     return script.replace("GROUP_ONLY = FALSE;", "GROUP_ONLY = TRUE; ", 1) if group_only else script
 
 
 @cache
 def shipped_version() -> int:
-    return int(re.findall(r"^integer HUD_VERSION = (\d+);", _shipped("hud.lsl"), re.MULTILINE)[0])
+    return int(re.findall(r"^integer HUD_VERSION = (\d+);", shipped("hud.lsl"), re.MULTILINE)[0])
 
 
 def fill_in(script: str, values: dict[str, str]) -> str:
@@ -56,7 +57,7 @@ def address_warning(public_url: str) -> str | None:
     return None
 
 
-def _shipped(name: str) -> str:
+def shipped(name: str) -> str:
     return (LSL_DIR / name).read_text(encoding="utf-8")
 
 

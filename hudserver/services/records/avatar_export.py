@@ -19,7 +19,7 @@ from hudserver.text import NAME_LENGTH, quoted
 
 FORMAT = 1
 _EVENTS_AT_ONCE = 500
-_CREDENTIALS = ("personal_key", "pairing_digest", "pairing_expires")
+_CREDENTIALS = ("personal_key", "pairing_digest", "pairing_expires", "own_key_salt")
 
 
 def known_avatar(game: Game, who: str) -> Avatar:

@@ -165,10 +165,11 @@ def _fill(backup: Backup, refills: Mapping[str, Refill], watcher: Watcher, new_i
 
 
 def _renamed(record: Content, new_id: str) -> Iterator[Content]:
-    """An API token names its community. A shared HUD secret would let one's requests be replayed at the other."""
+    """An API token names its community. With the same keys, one's requests could be replayed at the other."""
     if isinstance(record, Document) and record.name == OWN_RECORD:
         community = COMMUNITY.decode(stored_form(record))
         community.id, community.hud_secret, community.old_secrets = new_id, new_secret(), []
+        community.own_key_seed = community.own_key_seed and new_secret()
         yield Document(COMMUNITY.format, msgspec.Raw(msgspec.json.encode(community)), name=record.name)
     elif not (isinstance(record, Document) and record.kind == TOKENS.name):
         yield record

@@ -1,8 +1,11 @@
 """From a new community to its first paired GM."""
 
+from collections.abc import Callable
+
 from flask import Response, request
 
 from hudserver.errors import Refusal
+from hudserver.loader import Hook
 from hudserver.services.access.roles import Grant
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
@@ -12,6 +15,9 @@ from hudserver.web.pages.site import Pages, refused, run, show, tab
 
 blueprint = Pages("setting_up")
 tab(48, "Set-up", "setting_up_pages.show_setup", Role.ADMIN)
+
+# Gives the template of a step that comes once the HUD is built, and what that template reads as `step`.
+setup_steps = Hook[Callable[[Game], tuple[str, dict[str, object]]]]("pages")
 
 
 @blueprint.get("/c/<community>/setup")
@@ -39,6 +45,9 @@ def _page(community: str, grant: Grant | None = None) -> Response:
     def context(game: Game) -> dict[str, object]:
         return {
             "hud": hud_script(game.public_url, community, communities.show(game).hud_secret),
+            "gate_hud": hud_script(game.public_url, community, ""),
+            "shared_secret": game.settings.shared_secret,
+            "steps": [step(game) for step in setup_steps],
             "titler": titler_script(),
             "giver": giver_script(),
             "group_giver": giver_script(group_only=True),

@@ -44,6 +44,7 @@ _WORDS = {
         "heartbeat_seconds": ("Seconds between an idle HUD's checks", ""),
         "hud_source": ("Where players get the HUD", "Your own words, or a map link."),
         "least_hud_version": ("Oldest HUD version", "Older HUDs are told to get the new one."),
+        "shared_secret": ("HUDs with the shared secret work", "With No, only those linked at a gate do."),
         "moved_to": ("New server's address", "Every worn HUD follows it. Leave it empty unless you move."),
     },
 }
