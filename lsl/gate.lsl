@@ -145,6 +145,8 @@ give(key avatar)
     {
         llRegionSayTo(avatar, 0, "This gate is out of order. Tell whoever runs the sim.");
         report();
+        // The server may have been put right since.
+        if (fault != "" && hudAddress != "" && confirmed == []) confirmed = [owner, (key)NULL_KEY];
     }
     else if (admits(avatar))
     {
@@ -234,7 +236,7 @@ default
     {
         TAB = llChar(9);
         owner = llGetOwner();
-        if (SERVER_URL == "" || GATE_ID == "" || GATE_KEY == "")
+        if (!llStringLength(SERVER_URL) || !llStringLength(GATE_KEY))
             fault = "This script has no server address or key. Paste in the gate script from the Set-up page.";
         else
         {
