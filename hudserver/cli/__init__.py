@@ -34,6 +34,7 @@ class _Main(click.Group):
         hud.hud,
         hud.titler,
         hud.giver,
+        hud.object_,
         communities.community,
         rulesets.ruleset,
         roles.role,

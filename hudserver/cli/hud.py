@@ -1,4 +1,4 @@
-"""`hud`, `titler` and `giver`: the scripts to paste in-world."""
+"""`hud`, `titler`, `giver` and `object`: the scripts to paste in-world."""
 
 import click
 
@@ -6,7 +6,13 @@ from hudserver.cli.common import FIRST_COMMUNITY, community_id, run_in
 from hudserver.config import load_config
 from hudserver.runtime.demo_script import offered_script
 from hudserver.services.hosting import communities
-from hudserver.services.hosting.hud_script import address_warning, giver_script, hud_script, titler_script
+from hudserver.services.hosting.hud_script import (
+    address_warning,
+    giver_script,
+    hud_script,
+    object_script,
+    titler_script,
+)
 
 
 @click.command()
@@ -17,9 +23,7 @@ def hud(named: str | None, community: str | None) -> None:
 
     It is for the community main unless another is named, and holds that community's secret.
     """
-    if named and community and named != community:
-        raise click.UsageError(f"Name one community, not both {named} and {community}.")
-    community = named or community or FIRST_COMMUNITY
+    community = _one_community(named, community)
     config = load_config()
     script = offered_script(config.port) if community == FIRST_COMMUNITY else None
     if script:
@@ -48,3 +52,23 @@ def titler() -> None:
 def giver(group_only: bool) -> None:
     """Print the script that hands out the HUD and titler."""
     click.echo(giver_script(group_only=group_only).encode(), nl=False)
+
+
+@click.command("object")
+@click.argument("named", metavar="[COMMUNITY]", type=community_id, required=False)
+@click.option("--community", "-c", type=community_id, metavar="ID", help="The same as naming COMMUNITY.")
+def object_(named: str | None, community: str | None) -> None:
+    """Print the script for doors, vendors and other objects.
+
+    It is for the community main unless another is named, and holds no secret.
+    """
+    public_url = load_config().public_url
+    click.echo(object_script(public_url, _one_community(named, community)).encode(), nl=False)
+    if warning := address_warning(public_url):
+        click.echo(f"Warning: {warning}", err=True)
+
+
+def _one_community(named: str | None, option: str | None) -> str:
+    if named and option and named != option:
+        raise click.UsageError(f"Name one community, not both {named} and {option}.")
+    return named or option or FIRST_COMMUNITY

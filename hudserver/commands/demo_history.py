@@ -1,13 +1,16 @@
 """The demo's sample avatars at their HUDs: sending one command, and playing out a community's past."""
 
 import random
-from dataclasses import replace
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from functools import partial
 
 from hudserver.commands.message import Message
 from hudserver.commands.terminal import respond
+from hudserver.errors import NotFound
+from hudserver.loader import Hook
 from hudserver.services.access import roles
-from hudserver.services.actor import OPERATOR
+from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.codes import new_id
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.hosting import communities, samples
@@ -18,6 +21,35 @@ from hudserver.store.transaction import StoredReply
 
 _ROLLS_A_DAY = (3, 12)
 _SECONDS_BETWEEN_STEPS = 40
+
+
+@dataclass(frozen=True)
+class Prop:
+    """Something that the sample avatars can touch. `use` gives the lines that its script would get."""
+
+    id: str
+    name: str
+    verb: str
+    use: Callable[[Game], bytes]
+
+
+props = Hook[Callable[[Game], Iterable[Prop]]]("commands")
+
+
+def props_in(game: Game) -> list[Prop]:
+    return [each for find in props for each in find(game)]
+
+
+def touch(server: Server, community: str, sample: Sample, prop_id: str) -> bytes:
+    def exchange(game: Game) -> bytes:
+        prop = next((each for each in props_in(game) if each.id == prop_id), None)
+        if prop is None:
+            raise NotFound("That object is gone. Reload this page.")
+        body = prop.use(game)
+        game.tx.reply = StoredReply(sample.key, new_id(), body, server.rate_limit)
+        return body
+
+    return server.run(community, Actor(sample.key), exchange)
 
 
 def send(server: Server, community: str, sample: Sample, command: str, *, typed: bool = False) -> bytes:

@@ -74,7 +74,7 @@ def _outcome(
     try:
         return 200, endpoint(server, community, environ)
     except Rejected as rejected:
-        return rejected.status, ended(line("refused", rejected))
+        return rejected.status, ended(line("refused", rejected), *rejected.lines)
     except NoSuchCommunity as missing:
         return 404, ended(line("refused", missing))
     except Throttled as throttled:

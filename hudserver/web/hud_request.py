@@ -29,10 +29,11 @@ _OFFSET_METRES = 4
 
 
 class Rejected(HudError):
-    """The request does not reach the game."""
+    """The request does not reach the game. `lines` follow the reason in the reply."""
 
-    def __init__(self, status: int, reason: str) -> None:
+    def __init__(self, status: int, reason: str, *lines: str) -> None:
         super().__init__(reason)
+        self.lines = lines
         self.status = status
 
 

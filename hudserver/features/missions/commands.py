@@ -36,14 +36,17 @@ def _any_open(game: Game) -> bool:
     personal=True,
 )
 def list_(call: Call) -> None:
-    game, found = call.game, missions.page(call.game)[0]
-    sheet = game.sheet_of(game.me.key)
-    for mission in found:
+    for line in mission_lines(call.game):
+        call.reply.tell(line)
+
+
+def mission_lines(game: Game) -> list[str]:
+    sheet, lines = game.sheet_of(game.me.key), []
+    for mission in missions.page(game)[0]:
         claimed = " (claimed)" if sheet and game.rules.need(Missions).claimed(sheet, mission.id) else ""
         briefing = f" {quoted(mission.briefing)}" if mission.briefing else ""
-        call.reply.tell(f"Mission {quoted(mission.title)}{claimed} pays {_reward(game, mission)}.{briefing}")
-    if not found:
-        call.reply.tell("No mission is open.")
+        lines.append(f"Mission {quoted(mission.title)}{claimed} pays {_reward(game, mission)}.{briefing}")
+    return lines or ["No mission is open."]
 
 
 @command(

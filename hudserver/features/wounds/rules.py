@@ -12,7 +12,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.checks import LARGEST_MODIFIER, TestResult
-from hudserver.rules.conditions import Kept, condition_kind
+from hudserver.rules.conditions import Kept, OnTime, condition_kind
 from hudserver.rules.fields import Amount, OwnDice, PoolKey, Spec, ValueKey
 from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.ruleset import Ruleset
@@ -33,6 +33,10 @@ SURGERY_FLATLINE = Phrase("surgery_flatline", "{patient} flatlines and is dying"
 
 _DAY_SECONDS = 86_400
 _FLATLINE = condition_kind("flatline", ends=Kept())
+# From a medical bed. It does for surgery what a scene's facility does.
+IN_FACILITY = condition_kind(
+    "in_facility", ends=OnTime(lambda sheet, _: f"{sheet.name}'s time in the medical bed is up")
+)
 # These two are followed by a pool's key.
 _TREATED = condition_kind("treated:", ends=Kept())
 RECOVERY = condition_kind("recovery:", ends=Kept())

@@ -17,6 +17,10 @@ def hud_script(public_url: str, community_id: str, hud_secret: str) -> str:
     return fill_in(script, {"SERVER_URL": f"{public_url}/hud/v1/{community_id}", "HUD_SECRET": hud_secret})
 
 
+def object_script(public_url: str, community_id: str) -> str:
+    return fill_in(_shipped("object.lsl"), {"SERVER_URL": f"{public_url}/object/v1/{community_id}"})
+
+
 def titler_script() -> str:
     return _shipped("titler.lsl")
 

@@ -30,8 +30,8 @@ PARAMETER = {
     "schema": {"type": "string", "pattern": "^[ -~]{1,255}$"},
 }
 _KEY = re.compile("[ -~]{1,255}")
-# An answer with one of these fields is not stored.
-_SECRETS = {"token", "hud_secret", "pairing_code", "key"}
+# An answer with one of these fields, or whose schema says that it `holds_secret`, is not stored.
+_SECRETS = {"token", "hud_secret", "pairing_code"}
 
 
 def repeatable(view: Callable[..., Any], status: int, schema: Any) -> Callable[..., Any]:
@@ -68,7 +68,8 @@ def _kept(result: object) -> bytes:
     if g.answer_schema is None:
         return b"null"
     schema: Schema = g.answer_schema()
-    return b"" if _SECRETS & schema.fields.keys() else jsonify(schema.dump(result)).get_data()
+    secret = _SECRETS & schema.fields.keys() or getattr(schema, "holds_secret", False)
+    return b"" if secret else jsonify(schema.dump(result)).get_data()
 
 
 def _replay(stored: bytes, status: int) -> Response:

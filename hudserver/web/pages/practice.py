@@ -32,18 +32,23 @@ tab(5, "Practice HUD", "practice_pages.show_hud", when=_offered)
 @blueprint.get("/c/<community>/practice")
 def show_hud(community: str) -> Response:
     context = {"samples": samples.SAMPLES, "hints": samples.story_of(community).hints}
-    return show(community, "practice.html", lambda game: context | {"channel": game.settings.channel})
+    return show(
+        community,
+        "practice.html",
+        lambda game: context | {"channel": game.settings.channel, "props": demo_history.props_in(game)},
+    )
 
 
 @blueprint.post("/c/<community>/practice/send")
 def send(community: str) -> Response:
-    """Answers with the lines that a HUD gets."""
+    """Answers with the lines that a HUD gets or, given a `prop`, that the object touched gets."""
     command, typed = request.form.get("cmd", ""), request.form.get("via") == "chat"
+    server, sample, status = current_server(), _sample(community), 200
     try:
-        status, body = (
-            200,
-            demo_history.send(current_server(), community, _sample(community), command, typed=typed),
-        )
+        if prop := request.form.get("prop"):
+            body = demo_history.touch(server, community, sample, prop)
+        else:
+            body = demo_history.send(server, community, sample, command, typed=typed)
     except Throttled as throttled:
         status, body = 429, ended(line("retry", throttled.wait_seconds))
     return Response(body, status, HEADERS, content_type="text/plain; charset=utf-8")

@@ -21,7 +21,7 @@ function element(tag, properties, ...children) {
 const cssColour = (vector) => `rgb(${vector.slice(1, -1).split(",").map((part) => part * 255).join(" ")})`;
 
 const VERBS = {
-  say: (hud, [text]) => hear(hud, "say", text),
+  say: (hud, [text], { prop }) => hear(hud, "say", text, prop && `${prop.name}: `),
   whisper: (hud, [text]) => hear(hud, "say", text, `${hud.name}'s HUD whispers: `),
   shout: (hud, [text]) => hear(hud, "say", text, `${hud.name}'s HUD shouts: `),
   speak: (hud, [name, text]) => speak(hud, name, text),
@@ -53,9 +53,9 @@ function sync(hud) {
   if (!waiting.slice(1).some((each) => each.hud === hud && each.cmd === "sync")) send(hud, "sync");
 }
 
-function send(hud, cmd, via = "") {
+function send(hud, cmd, via = "", prop = undefined) {
   if (waiting.length >= MOST_WAITING) return hear(hud, "refused", "Too many clicks are waiting, so that one was dropped.");
-  if (waiting.push({ hud, cmd, via }) === 1) work();
+  if (waiting.push({ hud, cmd, via, prop }) === 1) work();
 }
 
 async function work() {
@@ -69,8 +69,8 @@ async function work() {
 }
 
 async function exchange(request) {
-  const { hud, cmd, via } = request;
-  const body = new URLSearchParams({ csrf: cast.elements.csrf.value, avatar: hud.key, cmd, via });
+  const { hud, cmd, via, prop } = request;
+  const body = new URLSearchParams({ csrf: cast.elements.csrf.value, avatar: hud.key, cmd, via, prop: prop?.id ?? "" });
   const reply = await fetch(viewer.dataset.send, { method: "POST", body }).then((got) => got.text()).catch(() => "");
   const lines = reply.split("\n").map((line) => line.split("\t"));
   if (lines.pop()[0] !== "end") {
@@ -184,6 +184,9 @@ for (const hint of document.querySelectorAll("[data-steps]")) {
       send(worn, command);
     }
   };
+}
+for (const button of document.querySelectorAll("[data-prop]")) {
+  button.onclick = () => send(worn, "", "", { id: button.dataset.prop, name: button.dataset.name });
 }
 // They are served disabled, so that no click or line is lost while this script is on its way.
 for (const button of document.querySelectorAll("main button:disabled")) button.disabled = false;

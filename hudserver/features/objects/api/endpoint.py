@@ -42,9 +42,9 @@ def answer(server: Server, community: str, environ: WSGIEnvironment) -> bytes:
             return None
         thing = documents.get(game, object_id)
         if thing is None or not signed_with(thing.key):
-            raise Rejected(401, "This object's key is wrong or was revoked. A GM can claim it again.")
+            raise Rejected(401, "This object's key is wrong or was revoked.", "forget")
         if (thing.prim and thing.prim != prim.key) or (thing.owner and thing.owner != prim.owner):
-            raise Rejected(403, "This object is a copy or has a new owner. A GM can claim it again.")
+            raise Rejected(403, "This object is a copy or has a new owner.", "forget")
         return None
 
     def reply(game: Game) -> bytes:

@@ -2,8 +2,9 @@
 
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
+from hudserver.features.objects.commands.editing import read_object, show_menu
 from hudserver.features.objects.service import claims, objects
-from hudserver.features.objects.service.documents import WorldObject, where
+from hudserver.features.objects.service.documents import where
 from hudserver.services.actor import Role
 from hudserver.text import quoted
 
@@ -31,10 +32,11 @@ def claim(call: Call) -> None:
     chosen = call.choose(prompt, [*choices, Choice(_DECLINE, "Not mine")], "kind of object")
     if chosen == _DECLINE:
         claims.decline(game)
-        return call.reply.tell("Nothing was claimed.")
+        call.reply.tell("Nothing was claimed.")
+        return
     claims.require_beside(waiting, call.reply.to.place)
     if chosen == _EXISTING:
-        thing = objects.need(game, call.choose("Which object is it?", choices_of(known), "object"))
+        thing = read_object(call, "Which object is it?", known)
         call.done()
         if thing.place:
             call.confirm(f"Move {quoted(thing.name)} here? The one at {where(thing.place)} stops working.")
@@ -43,8 +45,4 @@ def claim(call: Call) -> None:
         names = dict.fromkeys(each for each in (prim.name, label) if each not in ("", "Object"))
         thing, _ = objects.create(game, call.text("What is it called?", names), chosen)
     call.reply.announce(claims.complete(game, thing))
-    call.reply.nudge([prim.key], ())
-
-
-def choices_of(things: list[WorldObject]) -> list[Choice]:
-    return [Choice(each.id, each.name, where(each.place)) for each in things]
+    show_menu(call, thing)

@@ -3,8 +3,9 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
-from hudserver.commands.reply import REMAINDER, Reply, ended
+from hudserver.commands.reply import REMAINDER, Reply, ended, line
 from hudserver.errors import Refusal
+from hudserver.features.objects.rules.settings import behaviour_of
 from hudserver.features.objects.service import claims, documents
 from hudserver.features.objects.service.documents import Prim, WorldObject
 from hudserver.features.objects.service.objects import kind_of
@@ -62,8 +63,19 @@ def respond(game: Game, thing: WorldObject, prim: Prim, fields: Mapping[str, str
         game.discard()
         request.reply = Reply()
         request.reply.refused(str(refusal))
+    if kind.defaults:
+        request.reply.parts.insert(0, _setup_line(game, game.tx.need(documents.OBJECT, thing.id)))
     request.reply.nudge(game.nudged, ())
     return request.reply.body(game)
+
+
+def _setup_line(game: Game, thing: WorldObject) -> str:
+    """The little that the script must know by itself. None of it depends on the rules."""
+    needed = {
+        key: text for key, text in thing.settings.items() if key in ("trigger", "range", "opens", "open_for")
+    }
+    rule = behaviour_of(game.rules, needed)
+    return line("setup", rule.trigger, rule.range, rule.opens or "no", rule.open_for)
 
 
 def begin_claim(game: Game, prim: Prim, fields: Mapping[str, str]) -> bytes:

@@ -4,13 +4,11 @@ A GM touches it, and it asks for a key, which signs nothing yet. The GM's own HU
 and that answer makes the key an object's. Anyone can send the first request, so it decides nothing.
 """
 
-import math
-
 import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.features.objects.service import objects
-from hudserver.features.objects.service.documents import Prim, WorldObject, where
+from hudserver.features.objects.service.documents import Prim, WorldObject, metres_between, where
 from hudserver.features.objects.service.kinds import ObjectKind, every_kind
 from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.codes import new_code, new_secret
@@ -86,9 +84,7 @@ def kinds_for(claim: Claim) -> list[ObjectKind]:
 def require_beside(claim: Claim, standing: Place | None) -> None:
     """`standing` is where the GM's HUD is, if the grid said."""
     there = claim.prim.place
-    if not standing or not there:
-        return
-    if standing.region != there.region or math.dist(standing.position, there.position) > BESIDE_METRES:
+    if standing and metres_between(standing, there) > BESIDE_METRES:
         raise Refusal(f"Stand within {BESIDE_METRES} m of it to claim it. It is at {where(there)}.")
 
 

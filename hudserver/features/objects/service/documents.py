@@ -1,5 +1,6 @@
 """An object as it is stored."""
 
+import math
 import re
 from collections.abc import Iterator
 
@@ -91,6 +92,13 @@ def stands_in(game: Game, region: str) -> bool:
 def regions(game: Game) -> set[str]:
     """The regions that the objects stand in, as a `Place` has them."""
     return {each.rpartition("\t")[0] for each in game.tx.members(BY_REGION, limit=2 * MOST)}
+
+
+def metres_between(one: Place | None, other: Place | None) -> float:
+    """Infinite unless both are known to be in one region."""
+    return (
+        math.dist(one.position, other.position) if one and other and one.region == other.region else math.inf
+    )
 
 
 def region_name(place: Place) -> str:

@@ -3,14 +3,17 @@
 from collections.abc import Mapping
 
 from hudserver.errors import NotFound, Refusal
-from hudserver.features.objects.service import documents
+from hudserver.features.objects.rules.settings import SETTINGS, behaviour_of, read, shown, standard
+from hudserver.features.objects.service import documents, membership, using
 from hudserver.features.objects.service.documents import BY_NAME, MOST, OBJECT, WorldObject
 from hudserver.features.objects.service.kinds import ObjectKind, need_kind
 from hudserver.rules.names import fold
+from hudserver.rules.sheet import default_sheet
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id, new_secret
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
+from hudserver.services.permissions import require_giveable
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, quoted
 
@@ -41,9 +44,35 @@ def create(
     if game.tx.count(BY_NAME) >= MOST:
         raise Refusal(f"A community can have at most {MOST} objects. Revoke one first.")
     thing = WorldObject(new_id(), checked_name(name), kind.key, new_secret(), game.now, game.actor.avatar)
-    thing.settings = dict(settings or {})
+    _apply(game, thing, {**(kind.defaults(game.rules) if kind.defaults else {}), **(settings or {})})
     game.tx.add(OBJECT, thing.id, thing)
-    return thing, record(game, thing, "create", f"sets up the {title(thing)}")
+    deed = ": ".join(filter(None, [f"sets up the {title(thing)}", summary(thing)]))
+    return thing, record(game, thing, "create", deed)
+
+
+def change(game: Game, object_id: str, settings: Mapping[str, str], *, name: str | None = None) -> Event:
+    """Changes only the settings that are given. Empty text clears one."""
+    thing = need(game, object_id)
+    game.require(kind_of(thing).role)
+    before, called = dict(thing.settings), title(thing)
+    said = []
+    if name is not None and checked_name(name) != thing.name:
+        thing.name = checked_name(name)
+        said.append(f"name {quoted(thing.name)}")
+    _apply(game, thing, settings)
+    changed = [key for key in SETTINGS if before.get(key) != thing.settings.get(key)]
+    if changed:
+        thing.author = game.actor.avatar
+    said += [_reading(thing, key) for key in changed]
+    return record(game, thing, "change", f"changes the {called}: {', '.join(said) or 'all is as it was'}")
+
+
+def restock(game: Game, object_id: str) -> Event:
+    thing = need(game, object_id)
+    if "stock" not in thing.settings:
+        raise Refusal(f"The {title(thing)} has no stock to run out of.")
+    thing.taken = thing.taken_since = 0
+    return record(game, thing, "restock", f"restocks the {title(thing)}")
 
 
 def revoke(game: Game, object_id: str) -> Event:
@@ -62,6 +91,20 @@ def title(thing: WorldObject) -> str:
     return f"{kind_of(thing).label.lower()} {quoted(thing.name)}"
 
 
+def summary(thing: WorldObject) -> str:
+    """Its settings, as in “test hacking, fail cooldown 5 minutes”."""
+    return ", ".join(_reading(thing, key) for key in SETTINGS if key in thing.settings)
+
+
+def fault(game: Game, thing: WorldObject) -> str:
+    """Why it cannot be used under the rules as they are now, if it cannot."""
+    try:
+        _check_whole(game, thing)
+    except Refusal as refusal:
+        return str(refusal)
+    return ""
+
+
 def checked_name(name: str) -> str:
     name = checked(name, "name", NAME_LENGTH)
     if not fold(name):
@@ -72,3 +115,39 @@ def checked_name(name: str) -> str:
 def record(game: Game, thing: WorldObject, action: str, deed: str) -> Event:
     facts = {"object": thing.id, "action": action}
     return game.record(SET_UP, f"{game.actor_name} {deed}", visibility="staff", facts=facts)
+
+
+def _apply(game: Game, thing: WorldObject, settings: Mapping[str, str]) -> None:
+    """A setting that later rules have broken does not stop another from being changed."""
+    was_broken, kept = fault(game, thing), thing.settings
+    for key, typed in settings.items():
+        if typed == kept.get(key, ""):
+            continue
+        if not kind_of(thing).defaults:
+            raise Refusal(f"A {kind_of(thing).label.lower()} has no such setting.", field=key)
+        kept[key] = standard(game.rules, key, typed)
+        if kept[key] and key in ("gives", "fail_gives", "sells"):
+            for entry in read(game.rules, key, kept[key]):
+                for balance in entry.goods.balances:
+                    require_giveable(game, balance)
+    if "faction" in settings and not kept.get("faction") and not settings.get("rank"):
+        kept["rank"] = ""
+    if {"faction", "rank"} & settings.keys():
+        kept["faction"], kept["rank"] = membership.settled(
+            game, kept.get("faction", ""), kept.get("rank", "")
+        )
+    thing.settings = {key: kept[key] for key in SETTINGS if kept.get(key)}
+    if not was_broken:
+        _check_whole(game, thing)
+
+
+def _check_whole(game: Game, thing: WorldObject) -> None:
+    rule = behaviour_of(game.rules, thing.settings)
+    membership.settled(game, rule.faction, rule.rank)
+    if rule.test:
+        using.attempt_at(thing, rule, default_sheet(game.rules))
+
+
+def _reading(thing: WorldObject, key: str) -> str:
+    text = thing.settings.get(key)
+    return f"{SETTINGS[key].label.lower()} {shown(key, text) if text else 'none'}"

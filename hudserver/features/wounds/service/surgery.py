@@ -8,7 +8,7 @@ from hudserver.errors import Refusal
 from hudserver.features.scenes.service import scenes
 from hudserver.features.teamwork import service as teams
 from hudserver.features.teamwork.service import Team
-from hudserver.features.wounds.rules import SURGERY, Wounds
+from hudserver.features.wounds.rules import IN_FACILITY, SURGERY, Wounds
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import Attempt
 from hudserver.rules.names import listed
@@ -48,7 +48,7 @@ def require_possible(game: Game, surgeon: Sheet, patient: Sheet) -> None:
         )
     if scenes.in_fight(game, surgeon) or scenes.in_fight(game, patient):
         raise Refusal("Nobody can operate during a fight.")
-    if rule.needs_facility:
+    if rule.needs_facility and IN_FACILITY not in patient.character.conditions:
         scene = scenes.scene_of(game, patient)
         if scene is None or not scene.facility:
             how = "The scene's host chooses" if scene else f"Start one, invite {patient.name}, then choose"

@@ -1,0 +1,79 @@
+"""Cooldowns, weekly caps and stock, all worked out from stored times."""
+
+import msgspec
+
+from hudserver.errors import Refusal
+from hudserver.features.objects.rules.settings import Behaviour
+from hudserver.features.objects.service.documents import WorldObject
+from hudserver.services import personal_data
+from hudserver.services.game import Game
+from hudserver.store.documents import Kind
+from hudserver.text import counted, duration, quoted
+
+
+class Record(msgspec.Struct, omit_defaults=True):
+    """One avatar's dealings with one object. `passes` are those of the week that ends at `week_ends`."""
+
+    ready_at: int = 0
+    passes: int = 0
+    week_ends: int = 0
+
+
+# By avatar and then by object, so that switching characters does not end a wait.
+RECORDS = personal_data.owned(Kind("object_uses", dict[str, Record]), "avatar", exported_as="object_uses")
+
+
+def stock_left(thing: WorldObject, behaviour: Behaviour, now: int) -> int | None:
+    if not behaviour.stock:
+        return None
+    refilled = behaviour.restock and now >= thing.taken_since + behaviour.restock
+    return behaviour.stock if refilled else max(0, behaviour.stock - thing.taken)
+
+
+def require_ready(game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str) -> None:
+    record, name = (game.tx.get(RECORDS, avatar) or {}).get(thing.id, Record()), quoted(thing.name)
+    if behaviour.weekly and record.passes >= behaviour.weekly and game.now < record.week_ends:
+        raise Refusal(
+            f"You have used {name} {counted(record.passes, 'time')} this week, which is its limit. "
+            f"The new week starts in {duration(record.week_ends - game.now)}."
+        )
+    if game.now < record.ready_at:
+        raise Refusal(f"You can try {name} again in {duration(record.ready_at - game.now)}.")
+    if stock_left(thing, behaviour, game.now) == 0:
+        wait = duration(thing.taken_since + behaviour.restock - game.now)
+        raise Refusal(f"{name} has nothing left." + (f" It fills up in {wait}." if behaviour.restock else ""))
+
+
+def count_use(
+    game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str, *, passed: bool, wait: int
+) -> dict[str, int]:
+    """Gives facts for the event, which `give_back` reads."""
+    now, facts = game.now, {}
+    earlier = game.tx.get(RECORDS, avatar) or {}
+    records = {key: each for key, each in earlier.items() if now < max(each.ready_at, each.week_ends)}
+    record = records.get(thing.id, Record())
+    record.ready_at = now + wait if wait else 0
+    if passed and behaviour.weekly:
+        record.passes = 1 + (record.passes if now < record.week_ends else 0)
+        record.week_ends = facts["week_ends"] = game.moment.calendar.next_week(now)
+    if passed and (left := stock_left(thing, behaviour, now)) is not None:
+        if left == behaviour.stock:
+            thing.taken, thing.taken_since = 0, now
+        thing.taken += 1
+        facts["stock_since"] = thing.taken_since
+    if record != Record():
+        records[thing.id] = record
+    if records:
+        game.tx.put(RECORDS, avatar, records)
+    else:
+        game.tx.delete(RECORDS, avatar)
+    return facts
+
+
+def give_back(game: Game, thing: WorldObject, avatar: str, facts: dict[str, int]) -> None:
+    """Returns a use to the stock and to the weekly cap, unless they have started afresh. A cooldown stands."""
+    if thing.taken and facts.get("stock_since") == thing.taken_since:
+        thing.taken -= 1
+    record = (game.tx.get(RECORDS, avatar) or {}).get(thing.id)
+    if record and record.passes and facts.get("week_ends") == record.week_ends:
+        record.passes -= 1
