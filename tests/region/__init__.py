@@ -41,7 +41,8 @@ Avatar
     .teleport(position=None, new_region=True)   a new region loses replies under way, but keeps the people
 
 Thing
-    .click(label), .touch(by=None, link=root)
+    .click(label), .touch(by=None, link=root), .bump(by)
+    .link_messages, .phantom
     .hover_text, .labels (left to right), .overlapping_labels, .prims, .inventory, .listens, .group
     .put(name, kind=, next_owner_can_modify=, copyable=)    adds to its contents, or replaces an item
     .detach(), .attach(), .add(), .drop(), .reset(), .replace_script(source), .give_to(avatar), .link(boxes)

@@ -10,6 +10,7 @@ from tests.region.chat_calls import ChatCalls
 from tests.region.http_calls import HttpCalls
 from tests.region.limits import PlatformError, Window, require
 from tests.region.object_calls import ObjectCalls
+from tests.region.prop_calls import PropCalls
 from tests.region.script_calls import Reset, ScriptCalls
 from tests.region.source import compiled
 
@@ -25,7 +26,7 @@ MEASURED_CALLS = (
 )
 
 
-class Script(ChatCalls, HttpCalls, ObjectCalls, ScriptCalls):
+class Script(ChatCalls, HttpCalls, ObjectCalls, PropCalls, ScriptCalls):
     """Its `ll...` methods are the world's functions, as the LSL calls them."""
 
     def __init__(self, thing, source):

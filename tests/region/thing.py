@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from lummao import DetectedDetails, Key
 
 from tests.region.limits import NULL_KEY, SECOND_LIFE, Bucket, Window
+from tests.region.prop_calls import detected
 from tests.region.runtime import Script
 
 HUD_POINT, BODY_POINT, RIGHT_HAND = 31, 2, 6
@@ -47,6 +48,7 @@ class Thing:
         self.journeys = 0
         self.linkset_data = {}
         self.inventory = {}
+        self.link_messages, self.phantom = [], False
         self.group = NULL_KEY
         self.next_owner_can_modify = self.next_owner_can_read_script = False
         self.peak_data_bytes = 0
@@ -97,6 +99,10 @@ class Thing:
         for event in ("touch_start", "touch_end"):
             if hasattr(self.script.program, f"e{self.script.program.current_state}{event}"):
                 self.script.post(event, 1, detected=[touch])
+        self.region.settle()
+
+    def bump(self, by):
+        self.script.post("collision_start", 1, detected=[detected(by)])
         self.region.settle()
 
     def click(self, label):

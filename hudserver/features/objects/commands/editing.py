@@ -147,7 +147,7 @@ def _settings(game: Game, thing: WorldObject) -> list[Setting]:
 
 def _examples(game: Game, thing: WorldObject, setting: Setting) -> list[str]:
     if setting.key == "faction":
-        return [label for label, _ in membership.ladders(game).values()]
+        return membership.faction_names(game)
     if setting.key == "rank":
-        return membership.ladders(game).get(thing.settings.get("faction", ""), ("", []))[1]
+        return membership.ranks_of(game, thing.settings.get("faction", ""))
     return setting.examples(game.rules)

@@ -20,6 +20,8 @@ from hudserver.text import quoted
 @on_request(READY_MADE, "touch")
 def touch(request: Request) -> None:
     rule = using.behaviour(request.game, request.thing)
+    if rule.trigger == WALK and not rule.opens:
+        raise Refusal(f"{quoted(request.thing.name)} is set off by walking into it, not by a touch.")
     if int(request.fields.get("metres", 0)) > rule.range:
         raise Refusal(f"Come within {rule.range} m of {quoted(request.thing.name)} to use it.")
     _use(request, rule)

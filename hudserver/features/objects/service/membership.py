@@ -1,18 +1,21 @@
 """An object's faction and rank, as conditions."""
 
 from hudserver.errors import Refusal
-from hudserver.features.factions.rules import Factions
+from hudserver.features.factions import service as factions
 from hudserver.rules.names import did_you_mean, fold
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.text import quoted
 
 
-def ladders(game: Game) -> dict[str, tuple[str, list[str]]]:
-    """By key, each faction's label and its ranks from the lowest up."""
-    rule = game.rules.find(Factions)
-    known = rule.list.items() if rule else ()
-    return {key: (rule.label(key), [rank.label for rank in each.ranks]) for key, each in known if rule}
+def faction_names(game: Game) -> list[str]:
+    return [each.label for each in factions.every(game)]
+
+
+def ranks_of(game: Game, faction: str) -> list[str]:
+    """From the lowest up."""
+    found = factions.find(game, faction) if faction else None
+    return [rank.label for rank in found.ranks] if found else []
 
 
 def settled(game: Game, faction: str, rank: str) -> tuple[str, str]:
@@ -21,25 +24,23 @@ def settled(game: Game, faction: str, rank: str) -> tuple[str, str]:
         if rank:
             raise Refusal("Rank: Set the faction first.", field="rank")
         return "", ""
-    known = ladders(game)
-    key = next((key for key, (label, _) in known.items() if fold(faction) in (fold(key), fold(label))), None)
-    if key is None:
-        hint = did_you_mean(faction, [label for label, _ in known.values()])
+    found = factions.find(game, faction)
+    if found is None:
+        hint = did_you_mean(faction, faction_names(game))
         raise Refusal(f"Faction: There is no faction called {quoted(faction)}.{hint}", field="faction")
-    label, ranks = known[key]
-    found = next((each for each in ranks if fold(each) == fold(rank)), "")
-    if rank and not found:
-        raise Refusal(f"Rank: {label} has no rank {quoted(rank)}.{did_you_mean(rank, ranks)}", field="rank")
-    return key, found
+    ranks = ranks_of(game, found.key)
+    label = next((each for each in ranks if fold(each) == fold(rank)), "")
+    if rank and not label:
+        hint = did_you_mean(rank, ranks)
+        raise Refusal(f"Rank: {found.label} has no rank {quoted(rank)}.{hint}", field="rank")
+    return found.key, label
 
 
 def lacking(game: Game, sheet: Sheet, faction: str, rank: str) -> str:
     """What it would take for the character to pass, or nothing if it does. Give it what `settled` gave."""
-    label, ranks = ladders(game)[faction]
-    profile = sheet.character.profile
-    if profile.get("faction") != faction:
+    label, member = factions.need(game, faction).label, factions.membership(game, sheet)
+    if member is None or member.faction != faction:
         return f"membership of {label}"
-    high_enough = map(fold, ranks[ranks.index(rank) :]) if rank else None
-    if high_enough and fold(profile.get("rank", "")) not in high_enough:
+    if rank and member.position < ranks_of(game, faction).index(rank):
         return f"the rank of {rank} in {label}"
     return ""

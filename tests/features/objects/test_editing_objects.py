@@ -1,0 +1,89 @@
+"""Setting objects up by menu, page and API."""
+
+import re
+
+import pytest
+
+from tests.shared.objects import Prop, api
+from tests.visitor import Visitor
+
+
+def test_a_community_without_objects_has_no_button_or_tab_for_them(table):
+    gail = table.gm()
+    visitor = Visitor(table, gail)
+    gail.ok("menu")
+    with pytest.raises(AssertionError, match="No Objects"):
+        gail.pick("GM…"), gail.pick("Objects")
+    assert ">Objects<" not in visitor.get("/c/main/").text
+    Prop(table, "door", "Vault")
+    assert ">Objects<" in visitor.get("/c/main/").text
+
+
+def test_a_gm_changes_and_revokes_an_object_by_clicks(table):
+    gail, door = table.gm(), Prop(table, "door", "Vault")
+    gail.ok("menu")
+    for label in ("GM…", "Objects", "Vault", "Test", "Hacking", "Fail cooldown", "1h"):
+        assert not gail.pick(label).refused
+    shown = api(table, "GET", f"/{door.id}").json
+    assert (shown["test"], shown["fail_cooldown"]) == ("hacking", "1h")
+    gail.pick("Revoke")
+    gail.pick("Yes")
+    assert api(table, "GET").json["items"] == []
+
+
+def test_two_objects_of_one_name_are_told_apart(table):
+    gail, doors = table.gm(), [Prop(table, "door", "Cell") for _ in "12"]
+    assert "Several objects" in gail.ok("object set cell modifier -5").prompt
+    gail.pick(gail.menu.labels[1])
+    assert {api(table, "GET", f"/{each.id}").json.get("modifier") for each in doors} == {None, -5}
+
+
+def test_the_page_lists_changes_and_revokes_and_never_shows_a_key(table):
+    door, gail = Prop(table, "door", "<u>Vault"), Visitor(table, table.gm())
+    body, headers = door.request(table.player("Ann"))
+    where = {"X-SecondLife-Region": "Plaza (256000, 256000)", "X-SecondLife-Local-Position": "(10.2, 20, 30)"}
+    door.post(body, headers | where)
+    table.wait(120)
+    listing, address = gail.get("/c/main/objects").text, f"/c/main/objects/{door.id}"
+    for shown in ("&lt;u&gt;Vault", "Plaza", "10, 20, 30", "2 minutes ago", "/object/v1/main"):
+        assert shown in listing
+    form = gail.get(address).text
+    assert door.key not in listing + form
+    seen = re.search('name="seen" value="(.+?)"', form)[1]
+    assert "Did you mean" in gail.post(address, seen=seen, test="hackin").text
+    assert "test hacking" in gail.post(address, seen=seen, test=" HACKING ", opens="fade").text
+    assert "has changed since" in gail.post(address, seen=seen, test="tech").text
+    assert "no objects yet" in gail.post(f"{address}/revoke").text
+
+
+@pytest.mark.parametrize(
+    ("setting", "typed", "cause"),
+    [
+        ("kind", "dor", "Did you mean door"),
+        ("test", "credits", "not something that is rolled"),
+        ("modifier", 5000, "1,000"),
+        ("modifier", 1.5, "whole number"),
+        ("range", "97", "1 to 96"),
+        ("cooldown", "3 rounds", "length of time"),
+        ("gives", "5 hacking", "not in Hacking"),
+        ("gives", "0: knife", "weight"),
+        ("gives", "101 knife", "1 to 100"),
+        ("gives", "x" * 5000, "at most 1,000"),
+        ("sells", "5 credits", "Give a price"),
+        ("damage", "lots", "number or dice"),
+        ("faction", "Nobody", "no faction"),
+        ("rank", "Chief", "faction first"),
+        ("destination", "over there", "Plaza/128/64/22"),
+    ],
+)
+def test_a_bad_setting_is_refused_with_its_cause(table, setting, typed, cause):
+    response = api(table, "POST", **{"name": "Vault", "kind": "door", setting: typed})
+    assert (response.status_code, cause in response.text, setting in response.text) == (422, True, True)
+    assert api(table, "GET").json["items"] == []
+
+
+def test_an_object_cannot_get_round_a_cap_on_awards(table):
+    gail = table.gm()
+    table.set(daily_award_cap=10)
+    Prop(table, "job", "Dock")
+    assert gail.do("object set Dock gives 500 prestige").refused
