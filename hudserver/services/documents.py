@@ -92,6 +92,8 @@ class Community(msgspec.Struct, omit_defaults=True):
     old_secrets: list[OldSecret] = []
     # Stored under this name since the first release.
     retiming: RetentionWork | None = None
+    # Until this time there is news for every HUD, so a sync asks `hooks.news` for it.
+    news_until: int = 0
     # With an avatar's salt, it gives that avatar's own key.
     own_key_seed: str = ""
 

@@ -76,7 +76,7 @@ def _outcome(
     except WrongKey as wrong:
         return wrong.status, ended(line("refused", wrong), line("unlinked"))
     except Rejected as rejected:
-        return rejected.status, ended(line("refused", rejected))
+        return rejected.status, ended(line("refused", rejected), *rejected.lines)
     except NoSuchCommunity as missing:
         return 404, ended(line("refused", missing))
     except Throttled as throttled:

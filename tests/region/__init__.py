@@ -37,11 +37,13 @@ Avatar
     .pick(label), .answer(text), .ignore()      `pick` turns pages by itself; the first two take `dialog=`
     .heard                  the text of all that reached the avatar, public or private
     .chat                   the same as Chat records: .text .kind ("say", "owner" ...) .speaker .name .shown
+    .permission_questions   from objects that a script has rezzed; each has .answer(granted)
     .urls, .received        (message, address) pairs offered; (giver, inventory name) pairs given
     .teleport(position=None, new_region=True)   a new region loses replies under way, but keeps the people
 
 Thing
-    .click(label), .touch(by=None, link=root)
+    .click(label), .touch(by=None, link=root), .bump(by)
+    .link_messages, .phantom
     .hover_text, .labels (left to right), .overlapping_labels, .prims, .inventory, .listens, .group
     .put(name, kind=, next_owner_can_modify=, copyable=)    adds to its contents, or replaces an item
     .detach(), .attach(), .add(), .drop(), .reset(), .replace_script(source), .give_to(avatar), .link(boxes)

@@ -14,6 +14,7 @@ class Avatar:
         self.region, self.name, self.position, self.key = region, name, position, key
         self.chat, self.dialogs, self.urls, self.received = [], [], [], []
         self.group = NULL_KEY
+        self.permission_questions = []
         self.public_chat = Window("lines of public chat", 199, 10)
         what = "requests by one owner"
         self.request_rate = Window(what, 1000, 20) if region.platform is SECOND_LIFE else Bucket(what, 25, 5)

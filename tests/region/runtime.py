@@ -6,10 +6,12 @@ from collections import deque
 import lummao
 
 from tests.region import memory
+from tests.region.attaching_calls import AttachingCalls
 from tests.region.chat_calls import ChatCalls
 from tests.region.http_calls import HttpCalls
 from tests.region.limits import PlatformError, Window, require
 from tests.region.object_calls import ObjectCalls
+from tests.region.prop_calls import PropCalls
 from tests.region.script_calls import Reset, ScriptCalls
 from tests.region.source import compiled
 
@@ -25,7 +27,7 @@ MEASURED_CALLS = (
 )
 
 
-class Script(ChatCalls, HttpCalls, ObjectCalls, ScriptCalls):
+class Script(AttachingCalls, ChatCalls, HttpCalls, ObjectCalls, PropCalls, ScriptCalls):
     """Its `ll...` methods are the world's functions, as the LSL calls them."""
 
     def __init__(self, thing, source):
@@ -74,7 +76,7 @@ class Script(ChatCalls, HttpCalls, ObjectCalls, ScriptCalls):
     def running(self):
         return (
             self.thing.in_world
-            and self.thing.script is self
+            and (self.thing.script is self or self in self.thing.other_scripts)
             and (self.region.scripts_allowed or self.holds_controls)
         )
 

@@ -52,9 +52,10 @@ class ScriptCalls:
         return Key(self.region.new_key())
 
     def llRequestPermissions(self, avatar, permissions):
-        require(
-            self.thing.point and avatar == self.thing.owner.key, "only a wearer grants permissions unasked"
-        )
+        if not (self.thing.point and avatar == self.thing.owner.key):
+            require(permissions != PERMISSION_TAKE_CONTROLS, "only a wearer grants controls unasked")
+            self.ask_permission(avatar, permissions)
+            return
         self.permissions = permissions
         self.post("run_time_permissions", permissions)
 

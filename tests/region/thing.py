@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from lummao import DetectedDetails, Key
 
 from tests.region.limits import NULL_KEY, SECOND_LIFE, Bucket, Window
+from tests.region.prop_calls import detected
 from tests.region.runtime import Script
 
 HUD_POINT, BODY_POINT, RIGHT_HAND = 31, 2, 6
@@ -19,6 +20,9 @@ class Contained:
     kind: int = INVENTORY_OBJECT
     next_owner_can_modify: bool = False
     copyable: bool = True
+    # For an object that is to be rezzed: its scripts, and where it was last worn.
+    scripts: tuple = ()
+    point: int = RIGHT_HAND
 
 
 @dataclass
@@ -46,8 +50,10 @@ class Thing:
         self.changed_hands = False
         self.journeys = 0
         self.start_parameter = 0
+        self.other_scripts = []
         self.linkset_data = {}
         self.inventory = {}
+        self.link_messages, self.phantom = [], False
         self.group = NULL_KEY
         self.next_owner_can_modify = self.next_owner_can_read_script = False
         self.peak_data_bytes = 0
@@ -91,6 +97,10 @@ class Thing:
     def listens(self):
         return list(self.script.listens.values())
 
+    def post(self, event, *arguments):
+        for script in self.script, *self.other_scripts:
+            script.post(event, *arguments)
+
     def touch(self, by=None, link=None):
         by = by or self.owner
         assert self.in_world, "it is in an inventory"
@@ -98,6 +108,10 @@ class Thing:
         for event in ("touch_start", "touch_end"):
             if hasattr(self.script.program, f"e{self.script.program.current_state}{event}"):
                 self.script.post(event, 1, detected=[touch])
+        self.region.settle()
+
+    def bump(self, by):
+        self.script.post("collision_start", 1, detected=[detected(by)])
         self.region.settle()
 
     def click(self, label):
