@@ -25,18 +25,19 @@ key owner;
 string hudAddress;
 string fault;                       // why the server refuses this gate, if it does
 
+// Times are whole seconds of llGetTime().
 list questions;                     // avatar, HUD, time, listen, channel. A channel of 0 means that two objects asked
 list confirmed;                     // avatar, HUD. The first is the request in hand. No HUD means a check of the key
 list touchers;                      // avatar, time. They get the contents unless their HUD asks for a key first
 list served;                        // avatar, time
 list arrivals;                      // avatar, time. They get the contents attached unless a HUD answers
 list seen;                          // the tags of those in the region who have arrived
-integer scannedUnix;
+integer scannedAt;
 
 string body;
 key inFlight = NULL_KEY;
 integer tries;
-integer dueUnix;
+integer dueAt;
 
 // A number that stands for an avatar, and is never 0. The attacher works it out in the same way.
 integer tag(string avatar)
@@ -110,7 +111,7 @@ ask(key avatar, key hud, string name)
     if (at >= 0)
     {
         key earlier = llList2Key(questions, at + 1);
-        integer isRecent = llGetUnixTime() - llList2Integer(questions, at + 2) < 5;
+        integer isRecent = (integer)llGetTime() - llList2Integer(questions, at + 2) < 5;
         integer wasTwo = !llList2Integer(questions, at + 4);
         if (isRecent && (wasTwo || earlier == hud)) return;
         // One of two may be copying the other's name, so neither is asked about.
@@ -125,13 +126,13 @@ ask(key avatar, key hud, string name)
         llRegionSayTo(avatar, 0, "The gate is busy. Touch it again in a minute.");
     else if (channel)
     {
-        questions += [avatar, hud, llGetUnixTime(), llListen(channel, "", avatar, ""), channel];
+        questions += [avatar, hud, (integer)llGetTime(), llListen(channel, "", avatar, ""), channel];
         llDialog(avatar, "Link \"" + llGetSubString(name, 0, 39) + "\" to your characters here? It will act as you, and any"
             + " HUD that you used before will stop.\nChoose No unless that is this sim's HUD.", ["Link", "No"], channel);
     }
     else
     {
-        questions += [avatar, hud, llGetUnixTime(), 0, 0];
+        questions += [avatar, hud, (integer)llGetTime(), 0, 0];
         llRegionSayTo(avatar, 0, "Two of your attachments asked to be linked, so neither was. Take off any second HUD and"
             + " anything that you do not trust. Then take the HUD off and put it on again.");
     }
@@ -140,7 +141,7 @@ ask(key avatar, key hud, string name)
 give(key avatar)
 {
     if (llListFindList(served, [avatar]) >= 0) return;
-    served += [avatar, llGetUnixTime()];
+    served += [avatar, (integer)llGetTime()];
     if (fault != "" || contentsFault() != "")
     {
         llRegionSayTo(avatar, 0, "This gate is out of order. Tell whoever runs the sim.");
@@ -175,7 +176,7 @@ scan()
             && llGetListLength(arrivals) < 2 * MOST_WAITING && (!GROUP_ONLY || llSameGroup(agent)))
         {
             still += number;
-            arrivals += [agent, llGetUnixTime()];
+            arrivals += [agent, (integer)llGetTime()];
         }
     }
     seen = still;
@@ -196,7 +197,7 @@ failed(integer seconds)
     inFlight = NULL_KEY;
     // A fifth server error within a minute silences a Second Life script.
     if (seconds < 16) seconds = 16;
-    dueUnix = llGetUnixTime() + seconds;
+    dueAt = (integer)llGetTime() + seconds;
     if (tries == 1) llRegionSayTo(llList2Key(confirmed, 0), 0, "The server is busy or not answering. Still trying.");
     else if (tries >= 3) while (confirmed != []) finish("The server is not answering. Touch the gate again later.");
 }
@@ -218,14 +219,14 @@ send()
             + "&time=" + (string)llGetUnixTime() + "&cmd=" + command;
     }
     ++tries;
-    dueUnix = llGetUnixTime() + 65;
+    dueAt = (integer)llGetTime() + 65;
     inFlight = llHTTPRequest(SERVER_URL, [HTTP_METHOD, "POST", HTTP_MIMETYPE, "application/x-www-form-urlencoded",
         HTTP_CUSTOM_HEADER, "X-Hud-Signature", llSHA256String(GATE_KEY + ":" + llSHA256String(GATE_KEY + "|" + body))], body);
     if (inFlight == NULL_KEY) failed(45);
     else if (inFlight == "")
     {
         inFlight = NULL_KEY;
-        dueUnix = 0;
+        dueAt = 0;
         finish("This grid does not let scripts reach the server's address.");
     }
 }
@@ -266,7 +267,7 @@ default
             key avatar = llDetectedKey(touches);
             if (llListFindList(touchers, [avatar]) < 0 && llGetListLength(touchers) < 2 * MOST_WAITING)
             {
-                touchers += [avatar, llGetUnixTime()];
+                touchers += [avatar, (integer)llGetTime()];
                 llRegionSayTo(avatar, NUDGE_CHANNEL, "nudge");
             }
         }
@@ -309,7 +310,7 @@ default
             return;
         }
         inFlight = NULL_KEY;
-        dueUnix = 0;
+        dueAt = 0;
         string earlierFault = fault;
         fault = "";
         if (status != 200)
@@ -334,10 +335,10 @@ default
 
     timer()
     {
-        integer now = llGetUnixTime();
+        integer now = (integer)llGetTime();
         while (questions != [] && now - llList2Integer(questions, 2) > QUESTION_SECONDS) dropQuestion(0);
         while (served != [] && now - llList2Integer(served, 1) >= GIFT_SECONDS) served = llDeleteSubList(served, 0, 1);
-        if (confirmed != [] && now >= dueUnix)
+        if (confirmed != [] && now >= dueAt)
         {
             if (inFlight == NULL_KEY) send();
             else failed(0);
@@ -347,9 +348,9 @@ default
             give(llList2Key(touchers, 0));
             touchers = llDeleteSubList(touchers, 0, 1);
         }
-        if (ATTACH && fault == "" && now - scannedUnix >= 4)
+        if (ATTACH && fault == "" && now - scannedAt >= 4)
         {
-            scannedUnix = now;
+            scannedAt = now;
             scan();
         }
         else if (arrivals != [] && now - llList2Integer(arrivals, 1) >= ARRIVAL_SECONDS)
@@ -359,6 +360,13 @@ default
                 llRezObject(llGetInventoryName(INVENTORY_OBJECT, i), llGetPos(), ZERO_VECTOR, ZERO_ROTATION,
                     tag(llList2String(arrivals, 0)));
             arrivals = llDeleteSubList(arrivals, 0, 1);
+        }
+        // A float loses its fractions after months, so the clock starts again when nothing depends on it.
+        if (now > 86400 && questions + confirmed + touchers + served + arrivals == [])
+        {
+            llResetTime();
+            scannedAt = 0;
+            dueAt = 0;
         }
         // Set again each time, so that a late tick never brings the next request too soon.
         llSetTimerEvent(TICK_SECONDS);

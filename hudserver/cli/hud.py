@@ -18,7 +18,9 @@ from hudserver.services.hosting.hud_script import (
 @click.command()
 @click.argument("named", metavar="[COMMUNITY]", type=community_id, required=False)
 @click.option("--community", "-c", type=community_id, metavar="ID", help="The same as naming COMMUNITY.")
-@click.option("--gate", "for_gate", is_flag=True, help="The HUD that a gate hands out, which holds no secret.")
+@click.option(
+    "--gate", "for_gate", is_flag=True, help="The HUD that a gate hands out, which holds no secret."
+)
 def hud(named: str | None, community: str | None, for_gate: bool) -> None:
     """Print the HUD script, ready to paste.
 

@@ -49,7 +49,9 @@ def make_gate(community: str) -> Response:
         if typed("no_secret"):
             communities.change_settings(game, {"shared_secret": False})
         return {
-            "script": scripts.gate_script(game.public_url, community, made, attach=attach, group_only=group_only),
+            "script": scripts.gate_script(
+                game.public_url, community, made, attach=attach, group_only=group_only
+            ),
             "attacher": scripts.attacher_script() if attach else "",
             "experience_attacher": scripts.attacher_script(experience=True),
             "group_only": group_only,

@@ -72,7 +72,7 @@ def test_an_own_key_gives_no_staff_powers(table, gate):
 def test_only_a_gate_links_and_only_an_admin_makes_one(table, gate):
     ann, gm = table.player("Ann"), table.gm()
     door = table.run(lambda game: objects.create(game, "Door", "door")[0])
-    assert ask(table, door, ann).text.startswith("refused")
+    assert "A door cannot" in ask(table, door, ann).text
     assert ask(table, gate, ann, "touch").text.startswith("refused")
     with pytest.raises(Forbidden):
         table.run(lambda game: objects.create(game, "Mine", "gate"), Actor(gm.key, lambda _: True))

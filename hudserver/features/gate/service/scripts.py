@@ -25,7 +25,11 @@ _EXPERIENCE_EVENTS = """\
 def gate_script(
     public_url: str, community_id: str, gate: WorldObject, *, attach: bool = False, group_only: bool = False
 ) -> str:
-    values = {"SERVER_URL": f"{public_url}/object/v1/{community_id}", "GATE_ID": gate.id, "GATE_KEY": gate.key}
+    values = {
+        "SERVER_URL": f"{public_url}/object/v1/{community_id}",
+        "GATE_ID": gate.id,
+        "GATE_KEY": gate.key,
+    }
     script = fill_in(shipped("gate.lsl"), values)
     for name, wanted in ("ATTACH", attach), ("GROUP_ONLY", group_only):
         if wanted:
