@@ -18,6 +18,7 @@ integer QUESTION_SECONDS = 120;
 integer GIFT_SECONDS = 30;
 integer ARRIVAL_SECONDS = 12;       // for an arrival's attachments to load and answer
 integer MOST_WAITING = 30;
+integer MOST_ARRIVALS = 10;         // at a time: the rest are found by a later scan
 integer MOST_OBJECTS = 10;
 
 string TAB;                         // the compiler turns a tab in a string into spaces
@@ -122,7 +123,7 @@ ask(key avatar, key hud, string name)
         }
         dropQuestion(at);
     }
-    if (llGetListLength(questions) >= 5 * MOST_WAITING || llGetListLength(confirmed) >= 2 * MOST_WAITING)
+    if (llGetListLength(questions) / 5 + llGetListLength(confirmed) / 2 >= MOST_WAITING)
         llRegionSayTo(avatar, 0, "The gate is busy. Touch it again in a minute.");
     else if (channel)
     {
@@ -173,7 +174,7 @@ scan()
         list found = llGetObjectDetails(agent, [OBJECT_POS]);
         if (llListFindList(seen, [number]) >= 0) still += number;
         else if (found != [] && llVecDist(llGetPos(), llList2Vector(found, 0)) <= ARRIVAL_METRES
-            && llGetListLength(arrivals) < 2 * MOST_WAITING && (!GROUP_ONLY || llSameGroup(agent)))
+            && llGetListLength(arrivals) < 2 * MOST_ARRIVALS && (!GROUP_ONLY || llSameGroup(agent)))
         {
             still += number;
             arrivals += [agent, (integer)llGetTime()];
@@ -348,12 +349,15 @@ default
             give(llList2Key(touchers, 0));
             touchers = llDeleteSubList(touchers, 0, 1);
         }
-        if (ATTACH && fault == "" && now - scannedAt >= 4)
+        // A full region's list takes a third of the free memory, so arrivals wait while the gate is crowded.
+        integer load = llGetListLength(questions + confirmed + touchers + served);
+        integer attaches = ATTACH && fault == "" && load <= 40;
+        if (attaches && now - scannedAt >= 4)
         {
             scannedAt = now;
             scan();
         }
-        else if (arrivals != [] && now - llList2Integer(arrivals, 1) >= ARRIVAL_SECONDS)
+        else if (attaches && arrivals != [] && now - llList2Integer(arrivals, 1) >= ARRIVAL_SECONDS)
         {
             integer i = llGetInventoryNumber(INVENTORY_OBJECT) * (contentsFault() == "");
             while (i--)
@@ -362,7 +366,7 @@ default
             arrivals = llDeleteSubList(arrivals, 0, 1);
         }
         // A float loses its fractions after months, so the clock starts again when nothing depends on it.
-        if (now > 86400 && questions + confirmed + touchers + served + arrivals == [])
+        if (now > 86400 && !load && arrivals == [])
         {
             llResetTime();
             scannedAt = 0;

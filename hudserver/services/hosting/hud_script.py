@@ -19,7 +19,7 @@ def hud_script(public_url: str, community_id: str, hud_secret: str) -> str:
 
 
 def object_script(public_url: str, community_id: str) -> str:
-    return fill_in(_shipped("object.lsl"), {"SERVER_URL": f"{public_url}/object/v1/{community_id}"})
+    return fill_in(shipped("object.lsl"), {"SERVER_URL": f"{public_url}/object/v1/{community_id}"})
 
 
 def titler_script() -> str:

@@ -245,9 +245,10 @@ def test_a_crowd_links_within_the_throttles_and_the_memory(sim, olive):
             avatar.pick("Link")
         for avatar in crowd[70:]:
             gate.touch(by=avatar)
-    sim.region.run(300)
+    sim.region.run(400)
     assert len(sim.table.events(kind="link")) == 30
     assert all(avatar.received for avatar in crowd[70:])
+    assert all(len(avatar.permission_questions) == 2 for avatar in crowd[30:])
 
 
 def test_the_hud_counts_speech_and_sends_none_of_it(sim):
