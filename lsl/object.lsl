@@ -250,7 +250,7 @@ default
         forget("");
         dueAt = 0.0;
         llListen(NUDGE_CHANNEL, "", NULL_KEY, "nudge");
-        if (SERVER_URL == "") llOwnerSay("This script has no server address. Paste in what \"hudserver object\" prints.");
+        if (!llStringLength(SERVER_URL)) llOwnerSay("This script has no server address. Paste in what \"hudserver object\" prints.");
         else llWhisper(0, "This does nothing until a GM claims it by touching it.");
     }
 
@@ -269,7 +269,7 @@ default
     touch_start(integer touches)
     {
         pump();
-        while (touches-- && SERVER_URL != "")
+        while (touches-- && llStringLength(SERVER_URL))
         {
             key avatar = llDetectedKey(touches);
             vector there = llList2Vector(llGetObjectDetails(avatar, [OBJECT_POS]), 0);

@@ -50,7 +50,7 @@ def rez_and_claim(sim, gm, kind, name, *, owner=None, boxes=1, **settings):
     prim.touch(by=gm)
     sim.pick(gm, kind, "Other…")
     gm.answer(name)
-    gm.ignore()
+    gm.pick("Done")
     prim.id = next(each["id"] for each in api(sim.table, "GET").json["items"] if each["name"] == name)
     if settings:
         changed = api(sim.table, "PATCH", f"/{prim.id}", **settings)

@@ -2,8 +2,9 @@
 
 import pytest
 
+from hudserver.features.health.service import health
 from hudserver.rules.inventory import count_of
-from tests.region import PLATFORMS, Drop, Status, script
+from tests.region import OPENSIM, PLATFORMS, Drop, Status, script
 from tests.shared.objects import URL, api, rez_and_claim
 from tests.sim import Sim
 
@@ -82,6 +83,7 @@ def test_a_purchase_and_a_toll_are_agreed_on_the_hud(sim, gail, ann):
 
 def test_a_hazard_catches_those_who_come_near_or_bump_into_it(sim, gail, ann):
     ann.position = (140, 128, 20)
+    sim.table.run(lambda game: health.heal(game, game.sheet_of(ann.key), "health", 40))
     hazard, whole = rez_and_claim(sim, gail, "Hazard", "Acid", fail_damage=4), sim.sheet(ann).value("health")
     ann.position = (130, 128, 20)
     sim.region.run(30)
@@ -129,11 +131,11 @@ def test_the_server_refuses_a_claimed_key_from_another_prim(sim, gail, ann):
 
 def test_a_lost_reply_is_asked_for_again_and_acts_once(sim, gail, ann):
     door = rez_and_claim(sim, gail, "Door", "Café door")
-    door.name = "Café door"
+    door.name = name = "Café door" if sim.region.platform is OPENSIM else "Cafe door"
     sim.region.inject(Drop())
     door.touch(by=ann)
     sim.region.run(90)
-    assert (uses(sim), door.link_messages[0][1], door.name) == (1, "open", "Café door")
+    assert (uses(sim), door.link_messages[0][1], door.name) == (1, "open", name)
 
 
 @pytest.mark.slow

@@ -176,7 +176,7 @@ def test_a_hazard_harms_once_in_its_cooldown_unless_its_test_is_passed(table, an
 def test_a_medical_bed_heals_and_is_a_facility_for_a_while(table):
     ann, doc = table.player("Ann", health=10, wounds=3), table.player("Doc", knowledge=60)
     assert "facility" in doc.do("operate Ann").refused
-    assert "Ann regains" in Prop(table, "medical bed", heals="5").use(ann).said
+    assert "Ann regains" in Prop(table, "medical bed", heals="5 Mental").use(ann).said
     assert not doc.do("operate Ann").refused
     table.wait(3600)
     assert "facility" in doc.do("operate Ann").refused

@@ -120,6 +120,7 @@ def menu_of(game: Game, thing: WorldObject) -> tuple[list[str], list[Option]]:
     options.append(Option("Name", f"object set {thing.id} {_NAME}"))
     if thing.taken:
         options.insert(0, Option("Fill up", f"object restock {thing.id}"))
+    options.insert(0, Option("Done", "cancel"))
     options.append(Option("Revoke", f"object revoke {thing.id}"))
     lines = [f"The {objects.title(thing)}, {where(thing.place)}", objects.summary(thing)]
     return [shortened(each, _SUMMARY_BYTES) for each in lines if each], options

@@ -97,7 +97,7 @@ class Setting:
 
 def _number(key: str, label: str, section: str, hint: str, low: int, high: int, *usual: int) -> Setting:
     def read(_: Ruleset, text: str) -> int:
-        digits = re.sub(r"[, ]|(?<=\d) ?m$", "", text.lower()).replace("−", "-")
+        digits = re.sub(r"(?<=\d) ?m$|[, ]", "", text.lower()).replace("−", "-")
         if not re.fullmatch("[+-]?[0-9]{1,12}", digits) or not low <= int(digits) <= high:
             raise Refusal(f"Give a whole number from {low:,} to {high:,}.")
         return int(digits)

@@ -19,7 +19,9 @@ def _declare(key: str, summary: str, first: str, *aliases: str, **defaults: str)
         return SETTINGS[setting].exists(rules)
 
     def starting(rules: Ruleset) -> dict[str, str]:
-        return {setting: text for setting, text in defaults.items() if suits(rules, setting)}
+        # Any kind can be given a test, and a failed one must not be clicked until it passes.
+        wanted = {"fail_cooldown": "5m"} | defaults
+        return {setting: text for setting, text in wanted.items() if suits(rules, setting)}
 
     label = label_of(key).capitalize()
     object_kind(ObjectKind(key, label, summary, defaults=starting, first=(*first.split(),), aliases=aliases))
@@ -30,7 +32,6 @@ _declare(
     "Opens for those who pass.",
     "test difficulty modifier needs faction rank price fail_cooldown opens",
     opens="fade",
-    fail_cooldown="5m",
 )
 _declare(
     "terminal",
@@ -38,7 +39,6 @@ _declare(
     "says test difficulty modifier fail_says fail_damage fail_cooldown",
     says="Access granted.",
     fail_says="Access denied.",
-    fail_cooldown="5m",
 )
 _declare("vendor", "Sells from a list.", "sells stock restock faction rank", "shop")
 _declare(
@@ -84,5 +84,4 @@ _declare(
     "teleporter",
     "Gives those who pass a link that takes them somewhere.",
     "destination price faction rank test needs",
-    fail_cooldown="5m",
 )

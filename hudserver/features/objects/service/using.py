@@ -36,8 +36,10 @@ class Use:
 
 
 def behaviour(game: Game, thing: WorldObject) -> Behaviour:
+    """Under the rules that the user plays by, which in a fight may be older than the community's."""
+    sheet = game.sheet_of(game.actor.avatar or "")
     try:
-        found = behaviour_of(game.rules, thing.settings)
+        found = behaviour_of(sheet.rules if sheet else game.rules, thing.settings)
         faction, rank = membership.settled(game, found.faction, found.rank)
     except Refusal as refusal:
         raise Refusal(f"{quoted(thing.name)} is out of order. Tell a GM. {refusal}") from None
