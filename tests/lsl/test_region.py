@@ -80,7 +80,7 @@ def test_a_limit_can_be_reached_but_not_passed(name):
         ("llTakeControls(1, TRUE, TRUE);", None, "permission"),
         ("llSetLinkPrimitiveParamsFast(0, [PRIM_SIZE, ZERO_VECTOR]);", None, "size"),
         ("integer x = 1; { integer x = 2; }", None, "shadows"),
-        ("llDie();", None, "does not model llDie"),
+        ("llStopSound();", None, "does not model llStopSound"),
     ],
 )
 def test_what_a_platform_would_reject_fails(code, response, problem):

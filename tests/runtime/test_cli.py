@@ -71,7 +71,7 @@ def test_the_gates_hud_holds_no_secret_and_is_the_default_once_the_secret_is_off
     blank = 'string HUD_SECRET = "";'
     assert blank not in run("hud").stdout
     assert blank in run("hud --gate").stdout
-    run("community settings shared_secret=no")
+    run("community set shared_secret=no")
     assert run("hud").stdout == run("hud --gate").stdout
 
 
