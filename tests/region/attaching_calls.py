@@ -61,9 +61,6 @@ class AttachingCalls:
         thing.post("changed", CHANGED_OWNER)
         thing.post("attach", Key(thing.owner.key))
 
-    def llSetStatus(self, _status, _value):
-        """Nothing collides in this region."""
-
     def llDie(self):
         require(not self.thing.point, "llDie does nothing in an attachment")
         self.thing.in_world = False

@@ -27,13 +27,31 @@ def test_from_nothing_to_the_first_paired_gm(table, tab):
     tab.get_by_role("button", name="Create").click()
     expect(tab.get_by_text("Second Life cannot reach")).to_be_visible()
     expect(tab.get_by_text("Waiting for the first HUD")).to_be_visible()
-    tab.get_by_role("button", name="Copy the HUD script").click()
-    expect(tab.get_by_text("Copied.")).to_be_visible()
-    copied = dict(re.findall(r'string (\w+) = "(.+?)";', tab.evaluate("navigator.clipboard.readText()")))
+
+    def copy(script):
+        tab.get_by_role("button", name=f"Copy the {script} script").click()
+        expect(tab.get_by_text("Copied.")).to_be_visible()
+        return dict(re.findall(r'string (\w+) = "(.+?)";', tab.evaluate("navigator.clipboard.readText()")))
+
+    def send(script, key, command, **fields):
+        body, headers = signed(key, BO, command, table.server.clock(), name="Bo Lee", **fields)
+        return tab.request.post(script["SERVER_URL"], data=body, headers=headers).text()
+
+    hud = copy("HUD")
+    assert "HUD_SECRET" not in hud
+    tab.check("setup-new")
+    tab.get_by_label("Also offer to attach").check()
+    tab.get_by_role("button", name="Make the gate's script").click()
+    gate = copy("gate")
+    tab.check("gate-made")
+    own_key = send(gate, gate["GATE_KEY"], "link", object=gate["GATE_ID"]).split()[1]
+    tab.get_by_role("link", name="Gate", exact=True).click()
+    expect(tab.get_by_text("The shared secret is switched off")).to_be_visible()
+    tab.check("gate")
+    tab.get_by_role("link", name="Set-up").click()
 
     def wear(command):
-        body, headers = signed(copied["HUD_SECRET"], BO, command, table.server.clock(), name="Bo Lee")
-        return tab.request.post(copied["SERVER_URL"], data=body, headers=headers).text()
+        return send(hud, own_key, command)
 
     wear("sync")
     expect(tab.get_by_text("A HUD has connected: Bo Lee")).to_be_visible()
