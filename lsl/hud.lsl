@@ -422,6 +422,7 @@ start()
         llOwnerSay("The next owner could read the secret. Untick Modify on the script and the rezzed object before you give it out.");
     // A HUD with a key hears no gate, so a false one cannot take that key away.
     llListenRemove(keyListen);
+    keyListen = 0;
     if (point && signingKey == "" && password != "")
     {
         keyListen = llListen(KEY_CHANNEL, "", NULL_KEY, "");

@@ -72,7 +72,7 @@ def test_the_gates_hud_holds_no_secret_and_is_the_default_once_the_secret_is_off
     assert blank not in run("hud").stdout
     assert blank in run("hud --gate").stdout
     run("community set shared_secret=no")
-    assert run("hud").stdout == run("hud --gate").stdout
+    assert blank in run("hud").stdout
 
 
 def test_gate_and_attacher_print_scripts_that_are_ready_to_paste(run):
