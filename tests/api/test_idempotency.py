@@ -45,13 +45,13 @@ def test_every_post_in_a_community_acts_once_under_one_key(server, redis_client)
         assert first.status_code < 300, first.text
         assert held(redis_client) == after_one, path
         if again.status_code == 410:
-            withheld[path] = first.json.get("token") or first.json["hud_secret"]
+            withheld[path] = first.json.get("token") or first.json.get("key") or first.json["hud_secret"]
             (stored,) = map(redis_client.get, redis_client.keys("*:reply:api-*"))
             assert withheld[path].encode() not in stored + again.data
         else:
             assert (again.status, again.mimetype, again.data) == (first.status, first.mimetype, first.data)
         world.put_back()
-    assert set(withheld) == {f"{A}/tokens", f"{A}/secret/rotate"}
+    assert set(withheld) == {f"{A}/tokens", f"{A}/secret/rotate", f"{A}/objects"}
 
 
 def test_a_key_belongs_to_one_request_of_one_token_for_15_minutes(api, vesper, redis_client):

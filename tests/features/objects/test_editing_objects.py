@@ -87,3 +87,12 @@ def test_an_object_cannot_get_round_a_cap_on_awards(table):
     table.set(daily_award_cap=10)
     Prop(table, "job", "Dock")
     assert gail.do("object set Dock gives 500 prestige").refused
+
+
+def test_the_pages_fit_a_desktop_and_a_phone(table, tab):
+    Prop(table, "crate", "Scrap heap", gives="3: 2 salvage; 1: medkit; 2: nothing")
+    tab.sign_in(operator=True)
+    tab.goto("/c/main/objects")
+    tab.check("objects")
+    tab.get_by_role("link", name="Scrap heap").click()
+    tab.check("object")

@@ -81,12 +81,6 @@ def test_a_revoked_key_stops_at_once_and_is_shown_only_when_made(table, ann, doo
     assert api(table, "DELETE", f"/{door.id}").status_code == 404
 
 
-def test_a_repeated_api_call_does_not_show_the_key_again(table):
-    headers = {"Authorization": f"Bearer {table.server.admin_token}", "Idempotency-Key": "one"}
-    address, body = "/api/v1/communities/main/objects", {"name": "A", "kind": "door"}
-    assert [table.client.post(address, headers=headers, json=body).status_code for _ in "12"] == [201, 410]
-
-
 def test_an_object_over_its_rate_does_not_hold_up_the_players_hud(table, ann):
     sign_post = Prop(table, "terminal")
     table.server.rate_limit = 3

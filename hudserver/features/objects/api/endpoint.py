@@ -41,7 +41,7 @@ def answer(server: Server, community: str, environ: WSGIEnvironment) -> bytes:
                 raise Rejected(401, "That claim has lapsed. Touch the object to start again.")
             return None
         thing = documents.get(game, object_id)
-        if thing is None or not signed_with(thing.key):
+        if thing is None or thing.issued_in not in ("", community) or not signed_with(thing.key):
             raise Rejected(401, "This object's key is wrong or was revoked.", "forget")
         if (thing.prim and thing.prim != prim.key) or (thing.owner and thing.owner != prim.owner):
             raise Rejected(403, "This object is a copy or has a new owner.", "forget")

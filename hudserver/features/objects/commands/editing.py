@@ -130,7 +130,7 @@ def show_menu(call: Call, thing: WorldObject) -> None:
     """Also has the prim ask what has changed."""
     if thing.prim:
         call.reply.nudge([thing.prim], ())
-    if call.step.clicked and objects.kind_of(thing).defaults:
+    if call.step.clicked and not call.step.typed and objects.kind_of(thing).defaults:
         call.show(*menu_of(call.game, thing), origin=f"object edit {thing.id}")
 
 

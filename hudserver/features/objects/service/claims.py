@@ -101,5 +101,5 @@ def complete(game: Game, thing: WorldObject) -> Event:
         raise Refusal(f"The script in that prim cannot be a {kind.label.lower()}.")
     claim.object, claim.quiet = thing.id, False
     thing.key, thing.prim, thing.owner = claim.key, claim.prim.key, claim.prim.owner
-    thing.place = claim.prim.place
+    thing.place, thing.issued_in = claim.prim.place, game.community.id
     return objects.record(game, thing, "claim", f"places the {objects.title(thing)} at {where(thing.place)}")

@@ -52,6 +52,8 @@ class WorldObject(msgspec.Struct, omit_defaults=True):
     # How much of its stock has gone, and when the first of that went.
     taken: int = 0
     taken_since: int = 0
+    # Where `key` was issued. It signs nothing in a copy of the community that has another id.
+    issued_in: str = ""
 
 
 def _indexes(thing: WorldObject) -> Iterator[IndexEntry]:

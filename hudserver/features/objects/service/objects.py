@@ -44,6 +44,7 @@ def create(
     if game.tx.count(BY_NAME) >= MOST:
         raise Refusal(f"A community can have at most {MOST} objects. Revoke one first.")
     thing = WorldObject(new_id(), checked_name(name), kind.key, new_secret(), game.now, game.actor.avatar)
+    thing.issued_in = game.community.id
     _apply(game, thing, {**(kind.defaults(game.rules) if kind.defaults else {}), **(settings or {})})
     game.tx.add(OBJECT, thing.id, thing)
     deed = ": ".join(filter(None, [f"sets up the {title(thing)}", summary(thing)]))
