@@ -18,3 +18,14 @@ def test_each_of_the_demos_objects_answers_a_sample_avatar(server):
     assert "Choose on your HUD" in replies["Dispenser"]
     assert "Vesper Kade gets" in replies["Scrap heap"]
     assert "rolls Agility" in replies["Live cable"]
+
+
+def test_a_purchase_in_the_browser(server, chromium):
+    from tests import browser
+
+    demo_history.populate(server)
+    with browser.served(create_app(server, demo=True)) as url, browser.open_tab(chromium, url) as tab:
+        tab.goto("/c/main/practice")
+        for label in ("Touch Dispenser", "Knife", "Yes"):
+            tab.get_by_role("button", name=label, exact=True).click()
+        browser.expect(tab.get_by_role("log")).to_contain_text("Vesper Kade buys Knife")

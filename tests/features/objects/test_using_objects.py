@@ -1,5 +1,7 @@
 """Conditions, limits and results, kind by kind."""
 
+import io
+
 import pytest
 
 from hudserver.features.objects.service import documents
@@ -8,7 +10,7 @@ from hudserver.features.objects.service.limits import RECORDS
 from hudserver.rules.inventory import count_of
 from hudserver.services.actor import OPERATOR
 from hudserver.services.house_rules import revisions
-from hudserver.services.records import erasure
+from hudserver.services.records import backups, erasure, restoring
 from hudserver.shipped import RULESETS_DIR
 from tests.shared.objects import Prop, api
 from tests.table import Table
@@ -218,3 +220,20 @@ def test_erasing_an_avatar_removes_its_waits_and_its_name_as_author(table):
         None,
         None,
     )
+
+
+def test_objects_and_waits_are_exported_audited_and_restored_but_keys_stay_with_their_community(table, ann):
+    job, server = Prop(table, "job"), table.server
+    job.use(ann)
+    headers = {"Authorization": f"Bearer {server.admin_token}"}
+    community = "/api/v1/communities/main"
+    assert table.client.get(f"{community}/audit", headers=headers).json["mismatches"] == []
+    assert "ready_at" in table.client.get(f"{community}/avatars/{ann.key}/export", headers=headers).text
+    saved = b"".join(backups.one_community(server, "main", OPERATOR))
+    api(table, "DELETE", f"/{job.id}")
+    for target in ("main", "copy"):
+        backup = restoring.checked(io.BytesIO(saved), lambda _: None)
+        restoring.one_community(server, backup, "main", target, lambda _: None, replace=True, first="main")
+    assert "again in 1 hour" in job.use(ann).refused
+    body, signed = job.request(ann)
+    assert table.client.post("/object/v1/copy", data=body, headers=signed).status_code == 401
