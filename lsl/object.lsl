@@ -26,6 +26,7 @@ integer openSeconds = 5;
 list waiting;                       // each an avatar's key, then the rest of its request
 list answering;                     // avatars whose HUD may have something for this object
 list inside;                        // avatars in range at the last sweep
+integer swept;                      // those found by the first sweep, such as the GM, have not walked in
 list bumped;                        // avatars that have walked into it in the last few seconds
 float bumpedAt;
 list told;                          // avatars that have been told in the last few seconds why it cannot serve them
@@ -88,11 +89,11 @@ close()
 {
     if (closeAt == 0.0) return;
     closeAt = 0.0;
-    llMessageLinked(LINK_SET, LINK_NUMBER, "close", NULL_KEY);
     if (alphas != []) llSetStatus(STATUS_PHANTOM, FALSE);
     integer face;
     for (face = 0; face < llGetListLength(alphas); ++face) llSetAlpha(llList2Float(alphas, face), face);
     alphas = [];
+    llMessageLinked(LINK_SET, LINK_NUMBER, "close", NULL_KEY);
 }
 
 forget(string why)
@@ -140,6 +141,7 @@ obey(list args)
     }
     else if (verb == "setup")
     {
+        swept = swept && walks;
         walks = first == "walk";
         if (walks) llSensorRepeat("", NULL_KEY, AGENT, llList2Float(args, 2), PI, 1.0);
         else llSensorRemove();
@@ -148,7 +150,6 @@ obey(list args)
     }
     else if (verb == "open")
     {
-        llMessageLinked(LINK_SET, LINK_NUMBER, verb, user);
         // Phantom applies to all that is linked, which could be a whole building.
         if (fades && alphas == [] && llGetNumberOfPrims() == 1 && !llGetStatus(STATUS_PHANTOM))
         {
@@ -157,6 +158,7 @@ obey(list args)
             llSetStatus(STATUS_PHANTOM, TRUE);
         }
         closeAt = llGetTime() + openSeconds;
+        llMessageLinked(LINK_SET, LINK_NUMBER, verb, user);
     }
 }
 
@@ -294,14 +296,16 @@ default
         while (count--)
         {
             inside += llDetectedKey(count);
-            if (llListFindList(before, [llDetectedKey(count)]) < 0) walkIn(llDetectedKey(count));
+            if (swept && llListFindList(before, [llDetectedKey(count)]) < 0) walkIn(llDetectedKey(count));
         }
+        swept = TRUE;
         pump();
     }
 
     no_sensor()
     {
         inside = [];
+        swept = TRUE;
     }
 
     listen(integer channel, string name, key speaker, string text)

@@ -82,9 +82,12 @@ def test_a_purchase_and_a_toll_are_agreed_on_the_hud(sim, gail, ann):
 
 
 def test_a_hazard_catches_those_who_come_near_or_bump_into_it(sim, gail, ann):
-    ann.position = (140, 128, 20)
     sim.table.run(lambda game: health.heal(game, game.sheet_of(ann.key), "health", 40))
     hazard, whole = rez_and_claim(sim, gail, "Hazard", "Acid", fail_damage=4), sim.sheet(ann).value("health")
+    sim.region.run(30)
+    assert uses(sim) == 0, "she was standing there before it was a hazard"
+    ann.position = (140, 128, 20)
+    sim.region.run(2)
     ann.position = (130, 128, 20)
     sim.region.run(30)
     assert f"{whole - 4}/" in ann.hud.hover_text
