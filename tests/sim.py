@@ -3,9 +3,11 @@
 from contextlib import contextmanager
 
 from hudserver.dice.source import ScriptedDice
+from hudserver.features.gate.service import gates
+from hudserver.features.gate.service.scripts import attacher_script, gate_script
 from hudserver.services.access import roles
 from hudserver.services.sheets import characters
-from tests.region import SECOND_LIFE, Region, over_wsgi, script
+from tests.region import BODY_POINT, HUD_POINT, SECOND_LIFE, Region, over_wsgi, script
 
 URL = "https://hud.example/hud/v1/main"
 
@@ -15,6 +17,7 @@ class Sim:
         self.table = table
         self.region = Region(platform, transport=over_wsgi(table.app), unix_time=table.server.clock)
         self.source = script("hud.lsl", SERVER_URL=URL, HUD_SECRET=table.secret)
+        self.gate_hud = script("hud.lsl", SERVER_URL=URL)
 
     def arrive(self, name, *, role=None, boxes=1, metres=0):
         """An avatar wearing the HUD, as `.hud`. With a role, it is paired by menu."""
@@ -25,6 +28,21 @@ class Sim:
             self.menu(avatar, "Pair")
             avatar.answer(code)
         return avatar
+
+    def gate(self, owner, *, attacher=None, **options):
+        """A working gate where its owner stands, which holds the HUD with no secret and the titler."""
+        made = self.table.run(lambda game: gates.create(game, "Gate"))
+        gate = owner.rez(gate_script("https://hud.example", "main", made, **options))
+        extra = [attacher or attacher_script()]
+        gate.put("HUD", scripts=[self.gate_hud, *extra], point=HUD_POINT)
+        gate.put("Titler", scripts=[script("titler.lsl"), *extra], point=BODY_POINT)
+        return gate
+
+    def link(self, avatar, boxes=1):
+        """Wears the gate's HUD, as `.hud`, and confirms."""
+        avatar.hud = avatar.wear(self.gate_hud, boxes=boxes)
+        avatar.pick("Link")
+        return avatar.hud
 
     def player(self, name, character, **arrival):
         """`arrive`, with a blank character."""

@@ -25,6 +25,7 @@ NPCS = "npcs"
 EVERY_AVATAR = "avatars"
 STAFF = "staff"
 SUSPENDED = "suspended"
+LINKED = "linked"
 
 
 class RevisionRef(msgspec.Struct, frozen=True):
@@ -93,6 +94,8 @@ class Community(msgspec.Struct, omit_defaults=True):
     retiming: RetentionWork | None = None
     # Until this time there is news for every HUD, so a sync asks `hooks.news` for it.
     news_until: int = 0
+    # With an avatar's salt, it gives that avatar's own key.
+    own_key_seed: str = ""
 
 
 class Suspension(msgspec.Struct, omit_defaults=True):
@@ -121,6 +124,8 @@ class Avatar(msgspec.Struct, omit_defaults=True):
     personal_key: str = ""
     prefers_pool: bool = False
     suspension: Suspension | None = None
+    # Empty until a gate has linked a HUD.
+    own_key_salt: str = ""
 
     @property
     def label(self) -> str:
@@ -154,6 +159,8 @@ def _avatar_indexes(avatar: Avatar) -> Iterator[IndexEntry]:
         yield STAFF, avatar.key
     if avatar.suspension:
         yield SUSPENDED, avatar.key
+    if avatar.own_key_salt:
+        yield LINKED, avatar.key
 
 
 COMMUNITY = Kind("community", Community)

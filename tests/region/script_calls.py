@@ -45,13 +45,17 @@ class ScriptCalls:
                 self.timer_seconds if self.running else max(self.timer_seconds, 1), self.tick, timer
             )
 
+    def llGetStartParameter(self):
+        return self.thing.start_parameter
+
     def llGenerateKey(self):
         return Key(self.region.new_key())
 
     def llRequestPermissions(self, avatar, permissions):
-        require(
-            self.thing.point and avatar == self.thing.owner.key, "only a wearer grants permissions unasked"
-        )
+        if not (self.thing.point and avatar == self.thing.owner.key):
+            require(permissions != PERMISSION_TAKE_CONTROLS, "only a wearer grants controls unasked")
+            self.ask_permission(avatar, permissions)
+            return
         self.permissions = permissions
         self.post("run_time_permissions", permissions)
 

@@ -49,6 +49,7 @@ class Region:
         self.name = "Test Region"
         self.most_script_bytes = MOST_BYTES
         self.scripts_allowed = True
+        self.allows_experience = False
         self.measure_every_call = False
         self._faults, self._agenda = [], []
         self._order = itertools.count()

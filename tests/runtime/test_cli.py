@@ -67,6 +67,23 @@ def test_hud_prints_the_script_alone_and_warns_beside_it(run):
     assert 'string SERVER_URL = "https://hud.example.org/hud/v1/main";' in public.stdout
 
 
+def test_the_gates_hud_holds_no_secret_and_is_the_default_once_the_secret_is_off(run):
+    blank = 'string HUD_SECRET = "";'
+    assert blank not in run("hud").stdout
+    assert blank in run("hud --gate").stdout
+    run("community set shared_secret=no")
+    assert blank in run("hud").stdout
+
+
+def test_gate_and_attacher_print_scripts_that_are_ready_to_paste(run):
+    first, second = run("gate").stdout, run("gate --attach --group-only").stdout
+    assert '/object/v1/main";' in first and "= TRUE;" not in first.partition("ARRIVAL_METRES")[0]
+    assert "ATTACH = TRUE;" in second and "GROUP_ONLY = TRUE;" in second
+    assert len({*re.findall('GATE_KEY = "([0-9a-f]{64})"', first + second)}) == 2
+    assert "Experience" not in run("attacher").stdout
+    assert "llRequestExperiencePermissions" in run("attacher --experience").stdout
+
+
 def test_each_community_has_its_own_script_however_it_is_named(run):
     run("community create Neon --ruleset Insilico")
     scripts = [run(line, port="1").stdout for line in ("hud neon", "HUD --community NEON", "hud")]
