@@ -106,7 +106,7 @@ def read_request(environ: WSGIEnvironment) -> HudRequest:
         moved_on=fields.get("since") == "1",
         posts=int(fields["posts"]) if "posts" in fields else None,
         hud_key=environ.get("HTTP_X_SECONDLIFE_OBJECT_KEY", "")[:36],
-        region_name=region_name(_header(environ, "REGION")),
+        region_name=region_name(grid_header(environ, "REGION")),
     )
     staff_signed = environ.get("HTTP_X_HUD_STAFF_SIGNATURE", "")
     return HudRequest(body, signed, staff_signed, avatar, fields["id"], int(fields["time"]), message)
