@@ -166,8 +166,8 @@ def list_scheduled_events(query: dict[str, Any], community: str) -> dict[str, An
 @blueprint.response(201, ScheduledEventSchema)
 def schedule_event(body: dict[str, Any], community: str) -> dict[str, Any]:
     """Schedule an event"""
-    return _shown(
-        run(community, lambda game: schedule.find(game, schedule.add(game, body).facts["scheduled"]))
+    return run(
+        community, lambda game: _shown(schedule.find(game, schedule.add(game, body).facts["scheduled"]))
     )
 
 
