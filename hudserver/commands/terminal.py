@@ -7,7 +7,7 @@ from itertools import dropwhile
 
 from msgspec.structs import replace
 
-from hudserver.commands import looking, menus, prompts
+from hudserver.commands import looking, menus, prompts, relay
 from hudserver.commands.call import Ask, Call, RunAs, Stale, Step
 from hudserver.commands.display import show_status
 from hudserver.commands.menus import BACK, MENU, NEXT, Menu
@@ -25,7 +25,7 @@ from hudserver.services.game import PASSIVE_KINDS, Game
 from hudserver.services.sheets import acting
 from hudserver.text import one_line, quoted, shortened
 
-__all__ = ["COMMAND_LENGTH", "MAIN_MENU", "Message", "respond"]
+__all__ = ["COMMAND_LENGTH", "MAIN_MENU", "Exchange", "Message", "respond"]
 
 COMMAND_LENGTH = 1024
 MAIN_MENU = "menu"
@@ -41,10 +41,12 @@ _PICK = re.compile(r"pick (\w{1,20})(?: (.*))?")
 
 
 def respond(game: Game, message: Message) -> bytes:
-    return _Exchange(game, message).respond()
+    return Exchange(game, message).respond()
 
 
-class _Exchange:
+class Exchange:
+    """One request from a HUD. `at_desk` extends it to commands from a page."""
+
     def __init__(self, game: Game, message: Message) -> None:
         self.game = game
         self.message = message
@@ -84,6 +86,9 @@ class _Exchange:
         if self.looked:
             looking.finish(game, self.looked)
         self._follow_with_news()
+        # Nothing may come between the parts of a long reply.
+        if not _MORE.fullmatch(self.message.text):
+            relay.pass_on(game, self.reply)
         if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
             show_status(game, self.reply)
         if game.nudged:
@@ -293,7 +298,10 @@ class _Exchange:
         menu.character = self.game.me.active
         if self.game.known_near is not None and "near" in (menu.origin or menu.answer_to).lower().split():
             menu.near = list(self.game.near)
-        self.reply.menu = menus.opened(self.game, menus.turned_to(menu, self.came_back_from))
+        self._show(menus.turned_to(menu, self.came_back_from))
+
+    def _show(self, menu: Menu) -> None:
+        self.reply.menu = menus.opened(self.game, menu)
 
     def _reopen(self, refusal: Refusal) -> None:
         """A refused click leaves its menu open for another try, unless trying again is pointless."""

@@ -12,7 +12,11 @@ MOST_AT_ONCE = 20
 def collect(game: Game) -> tuple[list[Notice], bool]:
     """The oldest notices, and whether more wait. Those for staff stay until a paired HUD asks."""
     waiting = [(stored, decode_notice(stored)) for stored in game.tx.inbox(game.me.key)]
-    readable = [(stored, notice) for stored, notice in waiting if game.role >= notice.least_role]
+    readable = [
+        (stored, notice)
+        for stored, notice in waiting
+        if game.role >= notice.least_role and game.now >= notice.held_until
+    ]
     for stored, _ in readable[:MOST_AT_ONCE]:
         game.tx.take(game.me.key, stored)
     return [notice for _, notice in readable[:MOST_AT_ONCE]], len(readable) > MOST_AT_ONCE

@@ -19,6 +19,8 @@ class Notice(msgspec.Struct, omit_defaults=True):
     least_role: int = 0
     # Set if the text was also said in local chat.
     said: Said | None = None
+    # A HUD is about to say the text aloud. If it has not by this time, the notice is delivered after all.
+    held_until: int = 0
 
     def was_heard(self, place: Place | None, now: int) -> bool:
         return bool(

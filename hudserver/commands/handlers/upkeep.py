@@ -1,6 +1,6 @@
 """The commands that a HUD sends by itself."""
 
-from hudserver.commands import prompts
+from hudserver.commands import prompts, relay
 from hudserver.commands.call import Call
 from hudserver.commands.display import show_everything
 from hudserver.commands.registry import command
@@ -36,7 +36,7 @@ def sync(call: Call) -> None:
     if more_wait:
         reply.then("sync")
     reply.line("channel", game.settings.channel)
-    reply.line("heartbeat", game.settings.heartbeat_seconds)
+    reply.line("heartbeat", relay.heartbeat_seconds(game))
     if reply.to.free_bytes is not None:
         hud_memory.note(game, reply.to.hud_version, reply.to.free_bytes)
     if reminder := hud_versions.reminder(game):

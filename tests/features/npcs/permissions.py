@@ -4,7 +4,7 @@ COMMANDS = {
     "insilico": [
         (GMS, "npcs | npc list | npc new guard | npc name ={npc} Rex | npc remove ={npc}"),
         (GMS, "npc auto ={npc} yes | encounter Ann 2 guards | encounter start | as ={npc} roll hacking"),
-        (GMS, "npc join ={npc} Cy | npc fight ={joined}"),
+        (GMS, "npc join ={npc} Cy | npc fight ={joined} | npc add Cy 1 guard"),
     ],
 }
 

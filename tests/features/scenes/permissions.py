@@ -14,4 +14,6 @@ ROUTES = [
     (READERS, f"GET {A}/scenes"),
     (READERS, f"GET {A}/scenes/{{scene}}"),
     (GMS, f"GET {C}/scenes"),
+    (GMS, f"GET {C}/scenes/{{scene}}"),
+    (GMS, f"POST {C}/scenes/{{scene}}", {"close": "yes"}),
 ]

@@ -9,11 +9,12 @@ from hudserver.errors import Refusal
 from hudserver.features.awards.commands.awardees import read_awardees
 from hudserver.features.combat import service as combat
 from hudserver.features.npcs.commands.npcs import COUNTS, read_template
-from hudserver.features.npcs.service import encounters
+from hudserver.features.npcs.service import encounters, npcs
 from hudserver.features.scenes.commands.scenes import read_scene
 from hudserver.features.scenes.commands.turn_menu import advice_for
-from hudserver.features.scenes.rules.fights import FightRules
+from hudserver.features.scenes.rules.fights import FightRules, fight_rules
 from hudserver.features.scenes.service.fights import can_start
+from hudserver.features.scenes.service.scenes import need_scene
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.services.actor import Role
 from hudserver.services.offers import Offer
@@ -61,6 +62,27 @@ def start(call: Call) -> None:
     scene = read_scene(call, lambda each: can_start(game, each), "No player has accepted a fight.")
     call.done()
     announce(call, encounters.start(game, scene))
+
+
+@command(
+    "npc add WHO N TEMPLATE [AUTO]",
+    "Makes NPCs and puts them into the scene that WHO is in, and into its fight if one is running.",
+    role=Role.GM,
+)
+def add(call: Call) -> None:
+    game = call.game
+    member = call.who("Add NPCs to whose scene?")
+    scene = need_scene(game, member)
+    key, count = _read_group(call, "How many NPCs?")
+    automatic = call.flag(_AUTO, _MANUAL) == _AUTO
+    call.done()
+    made, event = npcs.spawn(game, key, count)
+    announce(call, [event, *npcs.join_scene(game, made, member)])
+    if automatic:
+        call.reply.announce(npcs.set_automatic(game, made, wanted=True))
+    if scene.fight:
+        side = npcs.usual_side(game, made[0]) if fight_rules(member.rules).has_sides else ""
+        announce(call, npcs.join_fight(game, made, side))
 
 
 @on_accept(encounters.ENCOUNTER, advice_for)

@@ -2,11 +2,11 @@
 
 from flask import Response, request, url_for
 
+from hudserver.commands import relay
+from hudserver.features.scenes.pages.controls import cast_of
 from hudserver.features.scenes.service import scenes
-from hudserver.features.scenes.service.scenes import Scene
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.sheets import roster
 from hudserver.web.pages.site import Pages, show, tab
 
 blueprint = Pages("staff_scenes")
@@ -19,16 +19,14 @@ _PAGE = 20
 def list_scenes(community: str) -> Response:
     def listing(game: Game) -> dict[str, object]:
         found, after = scenes.list_scenes(game, request.args.get("after", ""), _PAGE)
+        if found and game.actor.avatar:
+            # A desk is a click away, and the HUD learns of it only at its next check.
+            relay.keep_open(game)
         found.sort(key=lambda scene: (scene.fight is None, scene.name))
         return {
-            "scenes": [(each, {s.id: s for s in roster.browse(game, _cast(each))}) for each in found],
+            "scenes": [(each, cast_of(game, each)) for each in found],
             "now": game.now,
             "next": after and url_for(".list_scenes", community=community, after=after),
         }
 
     return show(community, "staff/scenes.html", listing)
-
-
-def _cast(scene: Scene) -> list[str]:
-    """A fighter who has left the scene is still part of its fight."""
-    return list(dict.fromkeys([*(scene.fight.fighters if scene.fight else ()), *scene.members]))
