@@ -73,8 +73,6 @@ def _outcome(
 ) -> tuple[int, bytes]:
     try:
         return 200, endpoint(server, community, environ)
-    except WrongKey as wrong:
-        return wrong.status, ended(line("refused", wrong), line("unlinked"))
     except Rejected as rejected:
         return rejected.status, ended(line("refused", rejected), *rejected.lines)
     except NoSuchCommunity as missing:
@@ -103,7 +101,9 @@ def _admit_under_old_secret(game: Game, sent: HudRequest) -> None:
         None,
     )
     if old is None:
-        raise WrongKey("The signature is wrong. This HUD may be for another community, or out of date.")
+        raise WrongKey(
+            "The signature is wrong. This HUD may be for another community, or out of date.", sent.message
+        )
     if game.now >= old.until:
         if stored := game.tx.earlier_reply(sent.avatar, sent.id):
             raise Resent(stored)
@@ -118,9 +118,9 @@ def answer(server: Server, community: str, sent: HudRequest) -> bytes:
     def admit(game: Game) -> None:
         if own_key := own_keys.of(game, sent.avatar):
             if not same(sent.signature, signature(own_key, sent.body)):
-                raise WrongKey(own_keys.REFUSAL)
+                raise WrongKey(own_keys.REFUSAL, sent.message)
         elif not game.settings.shared_secret:
-            raise WrongKey(hud_secrets.refusal(game))
+            raise WrongKey(hud_secrets.refusal(game), sent.message)
         elif not same(sent.signature, signature(game.community.hud_secret, sent.body)):
             _admit_under_old_secret(game, sent)
 

@@ -40,8 +40,9 @@ class Rejected(HudError):
 class WrongKey(Rejected):
     """What signed the request does not sign for its avatar, so a HUD from a gate should link again."""
 
-    def __init__(self, reason: str) -> None:
-        super().__init__(401, reason)
+    def __init__(self, reason: str, sent: Message) -> None:
+        # Older clients expect the reason alone.
+        super().__init__(401, reason, *(["unlinked"] if sent.hud_version >= SPEAKING_VERSION else []))
 
 
 class CutShort(HudError):
