@@ -100,3 +100,17 @@ def test_a_fault_is_never_a_server_error(ann, door, monkeypatch, fault, status):
 def test_a_suspended_avatar_uses_nothing(table, ann, door):
     table.gm().ok("suspend Ann 1 day griefing")
     assert "suspended" in door.use(ann).refused
+
+
+def test_a_claim_cannot_become_a_gate(table):
+    ada, gate = table.gm("Ada", role="admin"), Prop(table, "gate", "North")
+    body, headers = signed("", ada.key, "claim", table.server.clock(), object="new", kind="gate")
+    headers |= {
+        "X-SecondLife-Object-Key": "22222222-2222-4222-8222-222222222222",
+        "X-SecondLife-Region": "Plaza (256000, 256000)",
+        "X-SecondLife-Local-Position": "(10, 20, 30)",
+    }
+    assert gate.post(body, headers).text.startswith("key\t")
+    assert "no kind of object" in ada.do("object claim gate South").refused
+    assert "no object" in ada.do("object claim existing North").refused
+    assert ada.ok("object claim door Hatch").receipt

@@ -20,7 +20,7 @@ def claim(call: Call) -> None:
     game = call.game
     waiting = claims.waiting(game)
     call.unchanged(waiting.code, "Something else has asked to be claimed since. Touch yours again.")
-    prim, kinds = waiting.prim, claims.kinds_for(waiting)
+    prim, kinds = waiting.prim, claims.claimable_kinds()
     known = [each for each in objects.every(game) if objects.kind_of(each) in kinds]
     choices = [Choice(each.key, each.label, aliases=each.aliases) for each in kinds]
     choices += [Choice(_EXISTING, "Existing…", "one that is already set up", hidden=not known)]

@@ -79,7 +79,7 @@ def _setup_line(game: Game, thing: WorldObject) -> str:
 
 
 def begin_claim(game: Game, prim: Prim, fields: Mapping[str, str]) -> bytes:
-    claim, reply = claims.begin(game, fields["avatar"], prim, fields.get("kind", "")), Reply()
+    claim, reply = claims.begin(game, fields["avatar"], prim), Reply()
     reply.line("key", claim.key)
     how = f"Type /{game.settings.channel} object claim" if claim.quiet else "Answer on your HUD"
     reply.tell(f"{how} to claim this. Check that the HUD shows the code {claim.code}.")

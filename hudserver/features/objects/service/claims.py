@@ -24,14 +24,13 @@ _GAP_SECONDS = 3
 
 
 class Claim(msgspec.Struct, omit_defaults=True):
-    """`kind` is set by a script that can be only one kind. `object` is set once the GM has answered."""
+    """`object` is set once the GM has answered."""
 
     key: str
     # Shown by both the thing and the HUD, so that the GM can tell that they mean the same thing.
     code: str
     prim: Prim
     time: int
-    kind: str = ""
     object: str = ""
     # The GM has turned one down lately, so their HUD does not bring this one up by itself.
     quiet: bool = False
@@ -48,16 +47,14 @@ def require_claimant(game: Game, avatar: str) -> None:
         raise Refusal("This is not set up yet. A GM can claim it by touching it.")
 
 
-def begin(game: Game, avatar: str, prim: Prim, kind: str = "") -> Claim:
+def begin(game: Game, avatar: str, prim: Prim) -> Claim:
     require_claimant(game, avatar)
     if not prim.key or prim.place is None:
         raise Refusal("Only something that stands in a region can be claimed.")
-    if kind and kind not in every_kind():
-        raise Refusal("This server does not know that kind of object.")
     earlier = of(game, avatar)
     if earlier and game.now - earlier.time < _GAP_SECONDS:
         raise Refusal("Wait a moment, then touch it again.")
-    claim = Claim(new_secret(), new_code(4), prim, game.now, kind, quiet=bool(earlier and earlier.quiet))
+    claim = Claim(new_secret(), new_code(4), prim, game.now, quiet=bool(earlier and earlier.quiet))
     if not claim.quiet:
         game.notify(avatar, command="object claim", least=Role.GM)
     return game.tx.put(CLAIM, avatar, claim)
@@ -76,9 +73,9 @@ def waiting(game: Game) -> Claim:
     return claim
 
 
-def kinds_for(claim: Claim) -> list[ObjectKind]:
-    kinds = every_kind()
-    return [kinds[claim.kind]] if claim.kind else [each for each in kinds.values() if each.defaults]
+def claimable_kinds() -> list[ObjectKind]:
+    """Never a gate: whoever sent the unsigned request would hold a key that acts as any player."""
+    return [each for each in every_kind().values() if each.defaults]
 
 
 def require_beside(claim: Claim, standing: Place | None) -> None:
@@ -97,7 +94,7 @@ def complete(game: Game, thing: WorldObject) -> Event:
     """Makes the waiting prim that object. Whatever was that object before stops working."""
     claim, kind = waiting(game), objects.kind_of(thing)
     game.require(kind.role)
-    if kind not in kinds_for(claim):
+    if kind not in claimable_kinds():
         raise Refusal(f"The script in that prim cannot be a {kind.label.lower()}.")
     claim.object, claim.quiet = thing.id, False
     thing.key, thing.prim, thing.owner = claim.key, claim.prim.key, claim.prim.owner
