@@ -11,6 +11,7 @@ from tests.visitor import Visitor
 def test_a_community_without_objects_has_no_button_or_tab_for_them(table):
     gail = table.gm()
     visitor = Visitor(table, gail)
+    Prop(table, "gate")
     gail.ok("menu")
     with pytest.raises(AssertionError, match="No Objects"):
         gail.pick("GM…"), gail.pick("Objects")

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import msgspec
 
+from hudserver.features.objects.service.kinds import every_kind
 from hudserver.rules.names import fold
 from hudserver.services import personal_data
 from hudserver.services.documents import member_id
@@ -15,9 +16,9 @@ from hudserver.services.redaction import Redactor
 from hudserver.store.documents import IndexEntry, Kind
 
 MOST = 500
-# Indexes. A member is a folded name, or a region as the grid names it, then a tab and the object's id.
+# Indexes. A member of the first is a folded name, a tab and the object's id. The second leaves out gates.
 BY_NAME = "objects"
-BY_REGION = "object_regions"
+_READY_MADE = "ready_made_objects"
 
 _ID = re.compile("[0-9a-z]{10}")
 _CORNER = re.compile(r" \(\d+, ?\d+\)$")
@@ -58,8 +59,8 @@ class WorldObject(msgspec.Struct, omit_defaults=True):
 
 def _indexes(thing: WorldObject) -> Iterator[IndexEntry]:
     yield BY_NAME, f"{fold(thing.name)}\t{thing.id}"
-    if thing.place:
-        yield BY_REGION, f"{thing.place.region}\t{thing.id}"
+    if (kind := every_kind().get(thing.kind)) and kind.defaults:
+        yield _READY_MADE, thing.id
 
 
 def _forget_avatar(game: Game, object_id: str, redactor: Redactor) -> None:
@@ -78,22 +79,13 @@ def get(game: Game, object_id: str) -> WorldObject | None:
 
 
 def any_exist(game: Game) -> bool:
-    return game.tx.count(BY_NAME) > 0
+    """A gate does not count: it has a page of its own, and nothing for a GM to set."""
+    return game.tx.count(_READY_MADE) > 0
 
 
 def stored(game: Game) -> list[WorldObject]:
     """Every object in name order, for reading only. It checks no permission."""
     return game.tx.browse(OBJECT, [member_id(each) for each in game.tx.members(BY_NAME, limit=2 * MOST)])
-
-
-def stands_in(game: Game, region: str) -> bool:
-    """Whether an object was last heard from in that region, given as a `Place` has it."""
-    return bool(game.tx.members(BY_REGION, prefix=f"{region}\t", limit=1))
-
-
-def regions(game: Game) -> set[str]:
-    """The regions that the objects stand in, as a `Place` has them."""
-    return {each.rpartition("\t")[0] for each in game.tx.members(BY_REGION, limit=2 * MOST)}
 
 
 def metres_between(one: Place | None, other: Place | None) -> float:
