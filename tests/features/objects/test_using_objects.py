@@ -237,3 +237,11 @@ def test_objects_and_waits_are_exported_audited_and_restored_but_keys_stay_with_
     assert "again in 1 hour" in job.use(ann).refused
     body, signed = job.request(ann)
     assert table.client.post("/object/v1/copy", data=body, headers=signed).status_code == 401
+
+
+def test_a_door_works_without_a_target_in_a_game_whose_tests_have_none(server):
+    table = Table(server, "fudge")
+    door = Prop(table, "door", test="prowess", modifier=-1)
+    for name, prowess, opens in (("Ann", 2, True), ("Bob", 1, False)):
+        answer = door.use(table.player(name, prowess=prowess), "d3:2 d3:2 d3:2 d3:2")
+        assert ("against 1" in answer.said, answer.opened) == (True, opens)

@@ -1,6 +1,9 @@
 """A player uses an object: its conditions, then one event with all that came of it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.features.objects.rules.goods import Bundle, Ware
@@ -12,7 +15,8 @@ from hudserver.features.wounds.rules import IN_FACILITY
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.checks import Attempt, prepare
-from hudserver.rules.sheet import Sheet, require_active
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet, default_sheet, require_active
 from hudserver.services import hooks, rolls
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game, NoCharacter
@@ -48,7 +52,18 @@ def behaviour(game: Game, thing: WorldObject) -> Behaviour:
 
 def attempt_at(thing: WorldObject, rule: Behaviour, sheet: Sheet) -> Attempt:
     modifiers = [("", rule.modifier)] if rule.modifier else []
-    return prepare(sheet, rule.test, rule.difficulty, modifiers, rule.target, thing.name)
+    attempt = partial(prepare, sheet, rule.test, rule.difficulty, modifiers, obstacle=thing.name)
+    found = attempt(rule.target)
+    return found if found.has_target else attempt(_even_target(sheet.rules, rule.test))
+
+
+def _even_target(rules: Ruleset, test: str) -> int:
+    """For a test with no target of its own: the middle total of a character with default values."""
+    usual = prepare(default_sheet(rules), test)
+    ways = usual.dice.outcomes()
+    totals = sorted(ways)
+    so_far = list(accumulate(ways[total] for total in totals))
+    return totals[bisect_left(so_far, (so_far[-1] + 1) // 2)] + (usual.bonus or 0)
 
 
 def needs_consent(game: Game, thing: WorldObject, rule: Behaviour) -> bool:
@@ -155,10 +170,7 @@ def _prepare(thing: WorldObject, rule: Behaviour, sheet: Sheet, ware: Ware | Non
     if not rule.test or (rule.trigger == WALK and sheet.barred(Action.ROLL)):
         return None
     sheet.require_able(Action.ROLL)
-    attempt = attempt_at(thing, rule, sheet)
-    if not attempt.has_target:
-        raise Refusal(f"{quoted(thing.name)} is out of order. Tell a GM that its test needs a target.")
-    return attempt
+    return attempt_at(thing, rule, sheet)
 
 
 def _require_room(sheet: Sheet, result: Result, ware: Ware | None) -> None:
