@@ -245,3 +245,12 @@ def test_a_door_works_without_a_target_in_a_game_whose_tests_have_none(server):
     for name, prowess, opens in (("Ann", 2, True), ("Bob", 1, False)):
         answer = door.use(table.player(name, prowess=prowess), "d3:2 d3:2 d3:2 d3:2")
         assert ("against 1" in answer.said, answer.opened) == (True, opens)
+
+
+def test_a_gm_gets_no_effect_from_an_object_that_they_set(table, ann):
+    table.run(lambda game: revisions.apply(game, "extends = 'insilico'\n[effects.blessed]\nlasts = '1h'"))
+    gail, shrine = table.gm("Gail", "Gale"), Prop(table, "terminal", "Shrine")
+    gail.ok("object set Shrine effect blessed")
+    assert "gets no effect" in shrine.use(gail).said
+    shrine.use(ann)
+    assert [bool(each.sheet.character.conditions) for each in (gail, ann)] == [False, True]

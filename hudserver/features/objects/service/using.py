@@ -104,7 +104,7 @@ def use(game: Game, thing: WorldObject, rule: Behaviour, ware: Ware | None = Non
             if rule.price:
                 said.append(f"{who} pays {rule.price.text(sheet.rules)}")
     if sheet:
-        said += _outcome(game, sheet, rule, passed, ware)
+        said += _outcome(game, thing, sheet, rule, passed, ware)
         said += rolls.consequences(game, sheet, test) if test else []
     if rule.opens:
         said.append("It opens" if passed else "It stays shut")
@@ -143,7 +143,7 @@ def _user(game: Game, thing: WorldObject, rule: Behaviour) -> Sheet | None:
     if sheet is None or plain:
         return sheet
     trades, heals = any(each.gives for each in _both(rule)), any(each.heals for each in _both(rule))
-    if thing.author == avatar and (trades or heals or rule.sells) and not game.settings.staff_favour_self:
+    if (trades or heals or rule.sells) and _is_authors_own(game, thing):
         raise Forbidden(f"You set what {quoted(thing.name)} gives, so your own characters cannot use it.")
     if trades or rule.sells:
         sheet.require_able(Action.TRADE)
@@ -179,7 +179,9 @@ def _require_room(sheet: Sheet, result: Result, ware: Ware | None) -> None:
         results.require_room(sheet, goods, *bought)
 
 
-def _outcome(game: Game, sheet: Sheet, rule: Behaviour, passed: bool, ware: Ware | None) -> list[str]:
+def _outcome(
+    game: Game, thing: WorldObject, sheet: Sheet, rule: Behaviour, passed: bool, ware: Ware | None
+) -> list[str]:
     said, rules = [], sheet.rules
     if passed and ware:
         results.pay(sheet, ware.price)
@@ -188,7 +190,15 @@ def _outcome(game: Game, sheet: Sheet, rule: Behaviour, passed: bool, ware: Ware
     if passed and rule.facility:
         sheet.character.conditions[IN_FACILITY] = Condition(game.now, game.now + rule.facility)
         said.append(f"{sheet.name} can be operated on for {duration(rule.facility)}")
-    return said + results.apply(game, sheet, rule.passing if passed else rule.failing)
+    result = rule.passing if passed else rule.failing
+    if result.effect and _is_authors_own(game, thing):
+        result = replace(result, effect="")
+        said.append(f"{sheet.name} gets no effect from an object that their own player set")
+    return said + results.apply(game, sheet, result)
+
+
+def _is_authors_own(game: Game, thing: WorldObject) -> bool:
+    return thing.author == game.actor.avatar and not game.settings.staff_favour_self
 
 
 def _both(rule: Behaviour) -> tuple[Result, Result]:
