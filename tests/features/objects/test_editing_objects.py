@@ -5,6 +5,7 @@ import re
 import pytest
 
 from tests.shared.objects import Prop, api
+from tests.table import Table
 from tests.visitor import Visitor
 
 
@@ -97,3 +98,18 @@ def test_the_pages_fit_a_desktop_and_a_phone(table, tab):
     tab.check("objects")
     tab.get_by_role("link", name="Scrap heap").click()
     tab.check("object")
+
+
+def test_a_capped_gm_cannot_lift_the_limits_of_an_object_that_pays_awards(table):
+    gail = table.gm()
+    Prop(table, "job", "Dock", gives="5 prestige", stock=1)
+    table.set(daily_award_cap=10)
+    for command in ("object set Dock cooldown none", "object set Dock weekly 9000", "object restock Dock"):
+        assert "capped" in gail.do(command).refused
+    gail.ok("object set Dock gives 5 credits")
+
+
+def test_a_capped_gm_can_make_a_crate_in_a_game_with_no_money(server):
+    table = Table(server, "fudge")
+    table.set(daily_award_cap=10)
+    assert "gives" not in table.gm().ok("object new crate Box").told

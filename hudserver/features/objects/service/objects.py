@@ -1,6 +1,7 @@
 """Staff making, changing and revoking objects."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.features.objects.rules.settings import SETTINGS, behaviour_of, read, shown, standard
@@ -45,7 +46,7 @@ def create(
         raise Refusal(f"A community can have at most {MOST} objects. Revoke one first.")
     thing = WorldObject(new_id(), checked_name(name), kind.key, new_secret(), game.now, game.actor.avatar)
     thing.issued_in = game.community.id
-    _apply(game, thing, {**(kind.defaults(game.rules) if kind.defaults else {}), **(settings or {})})
+    _apply(game, thing, {**_starting(game, kind), **(settings or {})})
     game.tx.add(OBJECT, thing.id, thing)
     deed = ": ".join(filter(None, [f"sets up the {title(thing)}", summary(thing)]))
     return thing, record(game, thing, "create", deed)
@@ -72,6 +73,7 @@ def restock(game: Game, object_id: str) -> Event:
     thing = need(game, object_id)
     if "stock" not in thing.settings:
         raise Refusal(f"The {title(thing)} has no stock to run out of.")
+    _require_uncapped(game, thing.settings)
     thing.taken = thing.taken_since = 0
     return record(game, thing, "restock", f"restocks the {title(thing)}")
 
@@ -120,17 +122,13 @@ def record(game: Game, thing: WorldObject, action: str, deed: str) -> Event:
 
 def _apply(game: Game, thing: WorldObject, settings: Mapping[str, str]) -> None:
     """A setting that later rules have broken does not stop another from being changed."""
-    was_broken, kept = fault(game, thing), thing.settings
+    was_broken, before, kept = fault(game, thing), thing.settings, dict(thing.settings)
     for key, typed in settings.items():
         if typed == kept.get(key, ""):
             continue
         if not kind_of(thing).defaults:
             raise Refusal(f"A {kind_of(thing).label.lower()} has no such setting.", field=key)
         kept[key] = standard(game.rules, key, typed)
-        if kept[key] and key in ("gives", "fail_gives", "sells"):
-            for entry in read(game.rules, key, kept[key]):
-                for balance in entry.goods.balances:
-                    require_giveable(game, balance)
     if "faction" in settings and not kept.get("faction") and not settings.get("rank"):
         kept["rank"] = ""
     if {"faction", "rank"} & settings.keys():
@@ -138,8 +136,32 @@ def _apply(game: Game, thing: WorldObject, settings: Mapping[str, str]) -> None:
             game, kept.get("faction", ""), kept.get("rank", "")
         )
     thing.settings = {key: kept[key] for key in SETTINGS if kept.get(key)}
+    if thing.settings != before:
+        _require_uncapped(game, thing.settings)
     if not was_broken:
         _check_whole(game, thing)
+
+
+def _require_uncapped(game: Game, settings: Mapping[str, str]) -> None:
+    """Any change counts: lifting a cooldown, a price or a stock gives as much as raising the amount."""
+    balances: list[str] = []
+    for key in ("gives", "fail_gives", "sells"):
+        # One that later rules have broken gives nothing.
+        with suppress(Refusal):
+            entries = read(game.rules, key, settings[key]) if key in settings else []
+            balances += [balance for entry in entries for balance in entry.goods.balances]
+    for balance in balances:
+        require_giveable(game, balance)
+
+
+def _starting(game: Game, kind: ObjectKind) -> dict[str, str]:
+    """A kind's settings, without a wage that the actor may not give."""
+    settings = dict(kind.defaults(game.rules)) if kind.defaults else {}
+    try:
+        _require_uncapped(game, settings)
+    except Refusal:
+        settings.pop("gives", None)
+    return settings
 
 
 def _check_whole(game: Game, thing: WorldObject) -> None:
