@@ -254,3 +254,13 @@ def test_a_gm_gets_no_effect_from_an_object_that_they_set(table, ann):
     assert "gets no effect" in shrine.use(gail).said
     shrine.use(ann)
     assert [bool(each.sheet.character.conditions) for each in (gail, ann)] == [False, True]
+
+
+@pytest.mark.parametrize("trigger", ["touch", "walk"])
+def test_a_toll_door_that_missed_the_payment_opens_at_the_next_try(table, ann, trigger):
+    door = Prop(table, "door", price="300 credits", trigger=trigger, cooldown="1h")
+    door.use(ann, cmd=trigger)
+    ann.sync()
+    ann.pick("Yes")
+    assert [door.use(ann, cmd=trigger).opened for _ in "12"] == [True, False]
+    assert ann.value("credits") == 200

@@ -34,12 +34,11 @@ def walk(request: Request) -> None:
     rule = using.behaviour(game, request.thing)
     if rule.trigger != WALK:
         return
-    try:
-        using.needs_consent(game, request.thing, rule)
-    except Refusal:
-        if rule.opens:
-            raise
-        return
+    if not rule.opens:
+        try:
+            using.needs_consent(game, request.thing, rule)
+        except Refusal:
+            return
     _use(request, rule)
 
 
@@ -52,6 +51,10 @@ def check(request: Request) -> None:
 
 def _use(request: Request, rule: Behaviour) -> None:
     game, thing, reply = request.game, request.thing, request.reply
+    # The nudge that tells it of a payment can be lost, and the player then tries again.
+    if consent.take_opening(game, thing, request.avatar):
+        reply.line("open")
+        return
     if using.needs_consent(game, thing, rule):
         using.require_affordable(game.own_sheet(), rule.price)
         consent.ask(game, thing, request.prim.key)
