@@ -1,6 +1,7 @@
 """Conditions, limits and results, kind by kind."""
 
 import io
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,6 +38,8 @@ def test_a_plain_door_opens_for_a_visitor_within_its_range(table):
     door, visitor = Prop(table, "door", range="3 m"), table.avatar("Vi")
     assert "within 3 m" in door.use(visitor, metres=4).refused
     assert door.use(visitor, metres=3).opened
+    no_hud = SimpleNamespace(key="33333333-3333-4333-8333-333333333333")
+    assert door.use(no_hud).said.startswith("A visitor uses")
     assert "no character" in Prop(table, "door", test="tech").use(visitor).refused
 
 

@@ -84,7 +84,7 @@ def require_affordable(sheet: Sheet, *prices: Bundle) -> None:
 def use(game: Game, thing: WorldObject, rule: Behaviour, ware: Ware | None = None) -> Use:
     """The caller has the player's consent, if `needs_consent` asks for it."""
     sheet, name = _user(game, thing, rule), quoted(thing.name)
-    who = sheet.name if sheet else game.me.label
+    who = sheet.name if sheet else game.me.label if game.me.name else "A visitor"
     test, paid = None, False
     if sheet and (lacks := _lacking(game, sheet, rule)):
         passed, said = False, [f"{who} tries {name}, which takes {lacks}"]
