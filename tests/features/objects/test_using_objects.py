@@ -1,6 +1,7 @@
 """Conditions, limits and results, kind by kind."""
 
 import io
+from types import SimpleNamespace
 
 import pytest
 
@@ -37,6 +38,8 @@ def test_a_plain_door_opens_for_a_visitor_within_its_range(table):
     door, visitor = Prop(table, "door", range="3 m"), table.avatar("Vi")
     assert "within 3 m" in door.use(visitor, metres=4).refused
     assert door.use(visitor, metres=3).opened
+    no_hud = SimpleNamespace(key="33333333-3333-4333-8333-333333333333")
+    assert door.use(no_hud).said.startswith("A visitor uses")
     assert "no character" in Prop(table, "door", test="tech").use(visitor).refused
 
 
@@ -237,3 +240,30 @@ def test_objects_and_waits_are_exported_audited_and_restored_but_keys_stay_with_
     assert "again in 1 hour" in job.use(ann).refused
     body, signed = job.request(ann)
     assert table.client.post("/object/v1/copy", data=body, headers=signed).status_code == 401
+
+
+def test_a_door_works_without_a_target_in_a_game_whose_tests_have_none(server):
+    table = Table(server, "fudge")
+    door = Prop(table, "door", test="prowess", modifier=-1)
+    for name, prowess, opens in (("Ann", 2, True), ("Bob", 1, False)):
+        answer = door.use(table.player(name, prowess=prowess), "d3:2 d3:2 d3:2 d3:2")
+        assert ("against 1" in answer.said, answer.opened) == (True, opens)
+
+
+def test_a_gm_gets_no_effect_from_an_object_that_they_set(table, ann):
+    table.run(lambda game: revisions.apply(game, "extends = 'insilico'\n[effects.blessed]\nlasts = '1h'"))
+    gail, shrine = table.gm("Gail", "Gale"), Prop(table, "terminal", "Shrine")
+    gail.ok("object set Shrine effect blessed")
+    assert "gets no effect" in shrine.use(gail).said
+    shrine.use(ann)
+    assert [bool(each.sheet.character.conditions) for each in (gail, ann)] == [False, True]
+
+
+@pytest.mark.parametrize("trigger", ["touch", "walk"])
+def test_a_toll_door_that_missed_the_payment_opens_at_the_next_try(table, ann, trigger):
+    door = Prop(table, "door", price="300 credits", trigger=trigger, cooldown="1h")
+    door.use(ann, cmd=trigger)
+    ann.sync()
+    ann.pick("Yes")
+    assert [door.use(ann, cmd=trigger).opened for _ in "12"] == [True, False]
+    assert ann.value("credits") == 200

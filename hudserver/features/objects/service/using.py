@@ -1,6 +1,9 @@
 """A player uses an object: its conditions, then one event with all that came of it."""
 
+from bisect import bisect_left
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.features.objects.rules.goods import Bundle, Ware
@@ -12,7 +15,8 @@ from hudserver.features.wounds.rules import IN_FACILITY
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Condition
 from hudserver.rules.checks import Attempt, prepare
-from hudserver.rules.sheet import Sheet, require_active
+from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.sheet import Sheet, default_sheet, require_active
 from hudserver.services import hooks, rolls
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game, NoCharacter
@@ -48,7 +52,18 @@ def behaviour(game: Game, thing: WorldObject) -> Behaviour:
 
 def attempt_at(thing: WorldObject, rule: Behaviour, sheet: Sheet) -> Attempt:
     modifiers = [("", rule.modifier)] if rule.modifier else []
-    return prepare(sheet, rule.test, rule.difficulty, modifiers, rule.target, thing.name)
+    attempt = partial(prepare, sheet, rule.test, rule.difficulty, modifiers, obstacle=thing.name)
+    found = attempt(rule.target)
+    return found if found.has_target else attempt(_even_target(sheet.rules, rule.test))
+
+
+def _even_target(rules: Ruleset, test: str) -> int:
+    """For a test with no target of its own: the middle total of a character with default values."""
+    usual = prepare(default_sheet(rules), test)
+    ways = usual.dice.outcomes()
+    totals = sorted(ways)
+    so_far = list(accumulate(ways[total] for total in totals))
+    return totals[bisect_left(so_far, (so_far[-1] + 1) // 2)] + (usual.bonus or 0)
 
 
 def needs_consent(game: Game, thing: WorldObject, rule: Behaviour) -> bool:
@@ -69,7 +84,7 @@ def require_affordable(sheet: Sheet, *prices: Bundle) -> None:
 def use(game: Game, thing: WorldObject, rule: Behaviour, ware: Ware | None = None) -> Use:
     """The caller has the player's consent, if `needs_consent` asks for it."""
     sheet, name = _user(game, thing, rule), quoted(thing.name)
-    who = sheet.name if sheet else game.me.label
+    who = sheet.name if sheet else game.me.label if game.me.name else "A visitor"
     test, paid = None, False
     if sheet and (lacks := _lacking(game, sheet, rule)):
         passed, said = False, [f"{who} tries {name}, which takes {lacks}"]
@@ -89,7 +104,7 @@ def use(game: Game, thing: WorldObject, rule: Behaviour, ware: Ware | None = Non
             if rule.price:
                 said.append(f"{who} pays {rule.price.text(sheet.rules)}")
     if sheet:
-        said += _outcome(game, sheet, rule, passed, ware)
+        said += _outcome(game, thing, sheet, rule, passed, ware)
         said += rolls.consequences(game, sheet, test) if test else []
     if rule.opens:
         said.append("It opens" if passed else "It stays shut")
@@ -128,7 +143,7 @@ def _user(game: Game, thing: WorldObject, rule: Behaviour) -> Sheet | None:
     if sheet is None or plain:
         return sheet
     trades, heals = any(each.gives for each in _both(rule)), any(each.heals for each in _both(rule))
-    if thing.author == avatar and (trades or heals or rule.sells) and not game.settings.staff_favour_self:
+    if (trades or heals or rule.sells) and _is_authors_own(game, thing):
         raise Forbidden(f"You set what {quoted(thing.name)} gives, so your own characters cannot use it.")
     if trades or rule.sells:
         sheet.require_able(Action.TRADE)
@@ -155,10 +170,7 @@ def _prepare(thing: WorldObject, rule: Behaviour, sheet: Sheet, ware: Ware | Non
     if not rule.test or (rule.trigger == WALK and sheet.barred(Action.ROLL)):
         return None
     sheet.require_able(Action.ROLL)
-    attempt = attempt_at(thing, rule, sheet)
-    if not attempt.has_target:
-        raise Refusal(f"{quoted(thing.name)} is out of order. Tell a GM that its test needs a target.")
-    return attempt
+    return attempt_at(thing, rule, sheet)
 
 
 def _require_room(sheet: Sheet, result: Result, ware: Ware | None) -> None:
@@ -167,7 +179,9 @@ def _require_room(sheet: Sheet, result: Result, ware: Ware | None) -> None:
         results.require_room(sheet, goods, *bought)
 
 
-def _outcome(game: Game, sheet: Sheet, rule: Behaviour, passed: bool, ware: Ware | None) -> list[str]:
+def _outcome(
+    game: Game, thing: WorldObject, sheet: Sheet, rule: Behaviour, passed: bool, ware: Ware | None
+) -> list[str]:
     said, rules = [], sheet.rules
     if passed and ware:
         results.pay(sheet, ware.price)
@@ -176,7 +190,15 @@ def _outcome(game: Game, sheet: Sheet, rule: Behaviour, passed: bool, ware: Ware
     if passed and rule.facility:
         sheet.character.conditions[IN_FACILITY] = Condition(game.now, game.now + rule.facility)
         said.append(f"{sheet.name} can be operated on for {duration(rule.facility)}")
-    return said + results.apply(game, sheet, rule.passing if passed else rule.failing)
+    result = rule.passing if passed else rule.failing
+    if result.effect and _is_authors_own(game, thing):
+        result = replace(result, effect="")
+        said.append(f"{sheet.name} gets no effect from an object that their own player set")
+    return said + results.apply(game, sheet, result)
+
+
+def _is_authors_own(game: Game, thing: WorldObject) -> bool:
+    return thing.author == game.actor.avatar and not game.settings.staff_favour_self
 
 
 def _both(rule: Behaviour) -> tuple[Result, Result]:
