@@ -98,3 +98,16 @@ def test_a_bad_stipend_is_refused_with_its_cause(table, terms, field, words):
     with pytest.raises(Refusal, match=words) as refusal:
         stipend(table, **{"name": "Wage", "amount": 5} | terms)
     assert refusal.value.field == field
+
+
+@pytest.mark.parametrize(("every", "days"), [("day", 0), ("week", 2)])
+def test_a_change_of_time_zone_does_not_make_an_extra_period(table, ann, every, days):
+    table.set(time_zone="UTC")
+    stipend(table, "Dole", 100, value="credits", every=every)
+    play(table, 2, [ann])
+    table.set(time_zone="America/Los_Angeles")
+    # Past midnight in the old zone, and then in the new one.
+    for hours, credits in ((24 * days + 5, 100), (8, 200)):
+        table.wait(hours * 3600)
+        play(table, 2, [ann])
+        assert ann.value("credits") == credits

@@ -243,3 +243,16 @@ def test_pay_is_audited_exported_and_erased(table, pair, redis_client):
     assert not [each for each in table.run(lambda game: game.tx.members("playing")) if ann.key in each]
     assert "[erased]'s party" in pair[1].ok("events").told
     assert table.client.get("/api/v1/communities/main/audit", headers=headers).json["mismatches"] == []
+
+
+def test_a_change_of_time_zone_does_not_reset_the_weekly_cap(table, pair):
+    ann, gm = pair[0], table.gm()
+    start_paying(table, minutes=20, weekly_cap=10)
+    table.set(time_zone="UTC")
+    play(table, 24, pair)
+    table.set(time_zone="America/Los_Angeles")
+    table.wait(53 * 3600)
+    play(table, 24, pair)
+    assert ann.value("prestige") == 10
+    gm.ok(f"undo {table.events(kind='pay', actor=ann.key)[0].receipt}")
+    assert "nothing yet" in ann.ok("earnings").told

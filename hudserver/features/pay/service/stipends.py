@@ -111,7 +111,8 @@ def pay_due(game: Game, timesheet: Timesheet, sheet: Sheet, stipends: list[Stipe
         if due := still_due(game, timesheet, each):
             stipend = each.stipend
             reason = f"the stipend {quoted(stipend.name)}" + (", less what was paid" * (due < each.amount))
-            timesheet.drawn.append(Drawn(fold(stipend.name), each.group, due, period_ends(game, stipend)))
+            until = period_ends(game, stipend)
+            timesheet.drawn.append(Drawn(fold(stipend.name), each.group, due, until, stipend.every))
             events += payments.pay(game, timesheet, sheet, "stipends", stipend.value, due, reason)
     return events
 

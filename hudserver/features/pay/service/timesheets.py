@@ -13,11 +13,12 @@ import msgspec
 from hudserver.features.pay.service.plan import Rates
 from hudserver.rules.names import fold
 from hudserver.services import personal_data
-from hudserver.services.game import Game
+from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.store.documents import IndexEntry, Kind
 
 Source = Literal["roleplay", "stipends", "events"]
 
+HALF_A_WEEK_SECONDS = 7 * DAY_SECONDS // 2
 _PLAYING = "playing"
 # For a sync that had to be sent again.
 _LATE_SECONDS = 60
@@ -58,6 +59,7 @@ class Drawn(msgspec.Struct):
     group: str
     amount: int
     until: int
+    every: str = ""
 
 
 class Attendance(msgspec.Struct):
@@ -111,8 +113,18 @@ def copy_of_timesheet(game: Game, avatar: str) -> Timesheet:
 
 def _this_week(game: Game, found: Timesheet | None) -> Timesheet:
     found = found or Timesheet(game.me.key)
+    calendar = game.moment.calendar
+    # If the time zone has changed, a period ends at the new zone's nearest midnight. Otherwise the few hours
+    # between the two would be a whole period, and be paid again.
+    if found.week_ends:
+        found.week_ends = calendar.next_week(found.week_ends - HALF_A_WEEK_SECONDS)
+    for each in found.drawn:
+        if each.every == "week":
+            each.until = calendar.next_week(each.until - HALF_A_WEEK_SECONDS)
+        elif each.every == "day":
+            each.until = calendar.next_day(each.until - DAY_SECONDS // 2)
     if game.now >= found.week_ends:
-        found.week_ends, found.earned = game.moment.calendar.next_week(game.now), {}
+        found.week_ends, found.earned = calendar.next_week(game.now), {}
     return found
 
 
