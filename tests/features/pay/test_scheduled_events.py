@@ -104,3 +104,13 @@ def test_times_are_read_as_people_write_them(table, typed, meant):
 def test_a_bad_event_is_refused_with_its_cause(table, ann, terms, words):
     with pytest.raises(Refusal, match=words):
         gathering(table, **terms)
+
+
+def test_a_weekly_event_that_stops_repeating_still_pays_for_its_last_week(table, ann):
+    gathering(table, starts="12:00", weekly=True, stay_minutes=4)
+    play(table, 10, [ann])
+    table.wait(86400)
+    table.run(lambda game: schedule.change(game, "Market", {"weekly": False, "starts": "friday 12:00"}))
+    table.wait(6 * 86400 - 600)
+    play(table, 20, [ann])
+    assert ann.value("prestige") == 14

@@ -24,10 +24,11 @@ def current(game: Game, timesheet: Timesheet, plan: Plan) -> list[tuple[Occasion
             break
         gathering = occasion.gathering
         record = records.setdefault(gathering.id, Attendance(occasion.starts))
-        if gathering.weekly and occasion.starts - record.starts >= _SAME_OCCASION_SECONDS:
+        if (gathering.weekly or record.weekly) and occasion.starts - record.starts >= _SAME_OCCASION_SECONDS:
             record = records[gathering.id] = Attendance(occasion.starts)
         elif not record.settled:
             record.starts = occasion.starts
+        record.weekly = gathering.weekly
         found.append((occasion, record))
     return found
 

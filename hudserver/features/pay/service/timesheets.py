@@ -66,6 +66,8 @@ class Attendance(msgspec.Struct):
     starts: int
     seconds: int = 0
     settled: bool = False
+    # Whether the event was weekly at the time. One that has stopped repeating still has a last week.
+    weekly: bool = False
 
 
 class Timesheet(msgspec.Struct):
