@@ -110,3 +110,13 @@ def test_a_crowds_new_levels_do_not_flood_chat(table):
     assert "consequences for 4 more" in said
     assert players[-1].name not in said
     assert players[-1].name in players[-1].sync().told
+
+
+@pytest.mark.parametrize("name", ["Near East", "Everyone Else", "Scene Kids", "Faction Nine"])
+def test_a_faction_whose_name_begins_with_a_word_for_a_group_is_not_taken_for_that_group(table, name):
+    ann, bob, gm = table.player("Ann", agility=30), table.player("Bob", agility=30), table.gm()
+    gm.ok(f"faction create {name}")
+    gm.ok(f"faction add {name} Ann")
+    gm.ok(f"effect {name} dizzy agility -5")
+    gm.ok(f"effect faction {name} slow agility -1")
+    assert (ann.value("agility"), bob.value("agility")) == (24, 30)

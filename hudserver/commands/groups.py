@@ -124,6 +124,10 @@ def _read_kind(call: Call, kinds: list[GroupKind]) -> GroupKind | None:
     words = call.words
     first = words.peek().lower().rstrip(",:").replace("everybody", _EVERYONE.word)
     if kind := next((each for each in kinds if each.word == first), None):
+        # The word may only begin a group's own name, as in “Near East Traders”.
+        longer = [phrase for phrase, _ in words.phrases(6) if " " in phrase]
+        if named := next((each for name in longer for each in kinds if each.named(call.game, name)), None):
+            return named
         words.take()
         return _NEAR if kind is _EVERYONE and call.flag("near", "nearby", "here") else kind
     if not words or words.text[0] == "=":
