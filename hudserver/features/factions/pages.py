@@ -16,7 +16,14 @@ from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import fingerprint, require_seen, typed
 
 blueprint = Pages("factions")
-tab(22, "Factions", "factions_pages.list_factions", Role.GM, lambda game: bool(directory.every(game)))
+tab(
+    22,
+    "Factions",
+    "factions_pages.list_factions",
+    Role.GM,
+    when=lambda game: bool(directory.every(game)),
+    offer="Found guilds, gangs or crews, with ranks and leaders.",
+)
 
 _ALL = "/c/<community>/factions"
 _ONE = f"{_ALL}/<faction>"
@@ -25,6 +32,8 @@ _PAGE = 100
 
 @manage_cards
 def _card(game: Game, sheet: Sheet) -> tuple[str, dict[str, object]] | None:
+    if not directory.every(game):
+        return None
     return "factions/card.html", {"faction": directory.faction_of(game, sheet)}
 
 

@@ -3,6 +3,8 @@ import re
 import pytest
 
 from tests.api import calls
+from tests.table import Table
+from tests.visitor import Visitor
 from tests.web import pages
 from tests.web.pages import C, hidden, words
 
@@ -62,3 +64,15 @@ def test_the_pages_fit_a_phone_and_a_desktop(table, tab):
     for path in ("factions", "factions/night_watch", "roster", f"characters/{ann.sheet.id}/manage"):
         tab.goto(f"{C}/{path}")
         tab.check(path.rpartition("/")[2])
+
+
+def test_a_community_with_no_factions_is_offered_them_in_settings_alone(server):
+    table = Table(server, "d20")
+    ann, admin = table.player("Ann"), table.gm(role="admin")
+    browser = Visitor(table, admin)
+    manage = f"{C}/characters/{ann.sheet.id}/manage"
+    assert "Staff notes" in words(browser.get(manage))
+    assert "/factions" not in browser.get(manage).text
+    assert f"{C}/factions" in browser.get(f"{C}/settings").text
+    admin.ok("faction create Night Watch")
+    assert "Find or found a faction" in words(browser.get(manage))
