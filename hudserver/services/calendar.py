@@ -4,7 +4,10 @@ from collections.abc import Callable
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from hudserver.rules.mechanic import Calendar
 from hudserver.services.documents import Community
+
+_HALF_A_DAY_SECONDS = 12 * 3600
 
 
 class CommunityCalendar:
@@ -25,3 +28,16 @@ class CommunityCalendar:
         zone = ZoneInfo(self._community().settings.time_zone)
         today = datetime.fromtimestamp(after, zone).date()
         return int(datetime.combine(today + timedelta(days_on(today.weekday())), time(), zone).timestamp())
+
+
+def day_end(calendar: Calendar, stored: int) -> int:
+    """A stored end of a day or, if the time zone has changed since, the new zone's nearest midnight.
+
+    Otherwise the hours between the two would be a whole day, with its own pay and caps. 0 stays 0.
+    """
+    return stored and calendar.next_day(stored - _HALF_A_DAY_SECONDS)
+
+
+def week_end(calendar: Calendar, stored: int) -> int:
+    """As `day_end`, for a week."""
+    return stored and calendar.next_week(stored - 7 * _HALF_A_DAY_SECONDS)

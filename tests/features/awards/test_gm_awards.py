@@ -129,3 +129,15 @@ def test_a_sheet_is_viewed_adjusted_and_renamed_by_menu(cast, gm):
     gm.pick("Typo")
     assert "Agility 25" in gm.ok("view mojo jones").told
     assert "renames Ann" in cast[0].sync().told
+
+
+def test_a_change_of_time_zone_does_not_reset_the_daily_cap(table):
+    table.set(time_zone="UTC", daily_award_cap=10)
+    table.player("Zed")
+    gm = table.gm("Gus")
+    gm.ok("award Zed 10 good play")
+    table.set(time_zone="America/Los_Angeles")
+    table.wait(5 * 3600)
+    assert "0 of your daily 10" in gm.do("award Zed 1 more").refused
+    table.wait(7 * 3600)
+    gm.ok("award Zed 10 another day")

@@ -138,6 +138,17 @@ def test_goods_that_would_not_fit_are_refused_before_the_roll(table):
     assert "cannot go above" in Prop(table, "crate", test="tech", gives="5 credits; knife").use(rich).refused
 
 
+def test_a_change_of_time_zone_does_not_reset_a_jobs_weekly_cap(table, ann):
+    table.set(time_zone="UTC")
+    job = Prop(table, "job", gives="25 credits", weekly=1)
+    job.use(ann)
+    table.set(time_zone="America/Los_Angeles")
+    table.wait(53 * 3600)
+    assert "new week starts in 7 hours" in job.use(ann).refused
+    table.wait(7 * 3600)
+    assert job.use(ann).receipt
+
+
 def test_a_job_has_a_cooldown_and_a_weekly_cap_that_an_undo_gives_back(table, ann):
     job = Prop(table, "Job Station", gives="25 credits", weekly=2)
     job.use(ann)

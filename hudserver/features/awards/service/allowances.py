@@ -10,6 +10,7 @@ import msgspec
 from hudserver.errors import Refusal
 from hudserver.features.awards.rules import Awards
 from hudserver.services import hooks, personal_data
+from hudserver.services.calendar import day_end
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -100,8 +101,8 @@ def wait(game: Game) -> str:
 
 
 def _today(game: Game, gm: str) -> _Day:
-    day = game.tx.get(ALLOWANCE, gm)
-    return day if day and game.now < day.ends else _Day(game.moment.calendar.next_day(game.now))
+    day, calendar = game.tx.get(ALLOWANCE, gm), game.moment.calendar
+    return day if day and game.now < day_end(calendar, day.ends) else _Day(calendar.next_day(game.now))
 
 
 def _label(game: Game) -> str:

@@ -6,6 +6,7 @@ from hudserver.errors import Refusal
 from hudserver.features.objects.rules.settings import Behaviour
 from hudserver.features.objects.service.documents import WorldObject
 from hudserver.services import personal_data
+from hudserver.services.calendar import week_end
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.text import counted, duration, quoted
@@ -32,10 +33,11 @@ def stock_left(thing: WorldObject, behaviour: Behaviour, now: int) -> int | None
 
 def require_ready(game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str) -> None:
     record, name = (game.tx.get(RECORDS, avatar) or {}).get(thing.id, Record()), quoted(thing.name)
-    if behaviour.weekly and record.passes >= behaviour.weekly and game.now < record.week_ends:
+    week_ends = week_end(game.moment.calendar, record.week_ends)
+    if behaviour.weekly and record.passes >= behaviour.weekly and game.now < week_ends:
         raise Refusal(
             f"You have used {name} {counted(record.passes, 'time')} this week, which is its limit. "
-            f"The new week starts in {duration(record.week_ends - game.now)}."
+            f"The new week starts in {duration(week_ends - game.now)}."
         )
     if game.now < record.ready_at:
         raise Refusal(f"You can try {name} again in {duration(record.ready_at - game.now)}.")
@@ -48,14 +50,20 @@ def count_use(
     game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str, *, passed: bool, wait: int
 ) -> dict[str, int]:
     """Gives facts for the event, which `give_back` reads."""
-    now, facts = game.now, {}
+    now, calendar, facts = game.now, game.moment.calendar, {}
     earlier = game.tx.get(RECORDS, avatar) or {}
-    records = {key: each for key, each in earlier.items() if now < max(each.ready_at, each.week_ends)}
+    records = {
+        key: each
+        for key, each in earlier.items()
+        if now < max(each.ready_at, week_end(calendar, each.week_ends))
+    }
     record = records.get(thing.id, Record())
     record.ready_at = now + wait if wait else 0
     if passed and behaviour.weekly:
-        record.passes = 1 + (record.passes if now < record.week_ends else 0)
-        record.week_ends = facts["week_ends"] = game.moment.calendar.next_week(now)
+        if now >= week_end(calendar, record.week_ends):
+            record.passes, record.week_ends = 0, calendar.next_week(now)
+        record.passes += 1
+        facts["week_ends"] = record.week_ends
     if passed and (left := stock_left(thing, behaviour, now)) is not None:
         if left == behaviour.stock:
             thing.taken, thing.taken_since = 0, now

@@ -3,9 +3,10 @@
 from hudserver.features.awards.service import awards
 from hudserver.features.levels.rules import Growth
 from hudserver.features.pay.service.plan import paid_in
-from hudserver.features.pay.service.timesheets import HALF_A_WEEK_SECONDS, TIMESHEET, Source, Timesheet
+from hudserver.features.pay.service.timesheets import TIMESHEET, Source, Timesheet
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
+from hudserver.services.calendar import week_end
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event
@@ -43,7 +44,7 @@ def pay(
 def _take_off_the_week(game: Game, event: Event) -> None:
     """The time, stipend or attendance stays used up, so undone pay does not come back by itself."""
     timesheet = game.tx.get(TIMESHEET, event.actor) if event.kind == PAY and event.actor else None
-    # A change of time zone moves the week's end a little.
-    if timesheet and abs(timesheet.week_ends - event.facts["week_ends"]) < HALF_A_WEEK_SECONDS:
+    calendar = game.moment.calendar
+    if timesheet and week_end(calendar, timesheet.week_ends) == week_end(calendar, event.facts["week_ends"]):
         earned, key = timesheet.earned.get(event.facts["source"], {}), event.facts["value"]
         earned[key] = max(0, earned.get(key, 0) - event.facts["amount"])

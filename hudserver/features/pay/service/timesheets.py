@@ -13,12 +13,12 @@ import msgspec
 from hudserver.features.pay.service.plan import Rates
 from hudserver.rules.names import fold
 from hudserver.services import personal_data
-from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.calendar import day_end, week_end
+from hudserver.services.game import Game
 from hudserver.store.documents import IndexEntry, Kind
 
 Source = Literal["roleplay", "stipends", "events"]
 
-HALF_A_WEEK_SECONDS = 7 * DAY_SECONDS // 2
 _PLAYING = "playing"
 # For a sync that had to be sent again.
 _LATE_SECONDS = 60
@@ -116,15 +116,10 @@ def copy_of_timesheet(game: Game, avatar: str) -> Timesheet:
 def _this_week(game: Game, found: Timesheet | None) -> Timesheet:
     found = found or Timesheet(game.me.key)
     calendar = game.moment.calendar
-    # If the time zone has changed, a period ends at the new zone's nearest midnight. Otherwise the few hours
-    # between the two would be a whole period, and be paid again.
-    if found.week_ends:
-        found.week_ends = calendar.next_week(found.week_ends - HALF_A_WEEK_SECONDS)
+    found.week_ends = week_end(calendar, found.week_ends)
     for each in found.drawn:
-        if each.every == "week":
-            each.until = calendar.next_week(each.until - HALF_A_WEEK_SECONDS)
-        elif each.every == "day":
-            each.until = calendar.next_day(each.until - DAY_SECONDS // 2)
+        if each.every:
+            each.until = (week_end if each.every == "week" else day_end)(calendar, each.until)
     if game.now >= found.week_ends:
         found.week_ends, found.earned = calendar.next_week(game.now), {}
     return found
