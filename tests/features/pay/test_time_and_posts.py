@@ -249,6 +249,7 @@ def test_a_change_of_time_zone_does_not_reset_the_weekly_cap(table, pair):
     ann, gm = pair[0], table.gm()
     start_paying(table, minutes=20, weekly_cap=10)
     table.set(time_zone="UTC")
+    table.wait(7 * 86400)
     play(table, 24, pair)
     table.set(time_zone="America/Los_Angeles")
     table.wait(53 * 3600)
