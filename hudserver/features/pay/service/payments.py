@@ -6,6 +6,7 @@ from hudserver.features.pay.service.plan import paid_in
 from hudserver.features.pay.service.timesheets import TIMESHEET, Source, Timesheet
 from hudserver.rules.sheet import Sheet
 from hudserver.services import hooks
+from hudserver.services.calendar import week_end
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.store.events import Event
@@ -43,6 +44,7 @@ def pay(
 def _take_off_the_week(game: Game, event: Event) -> None:
     """The time, stipend or attendance stays used up, so undone pay does not come back by itself."""
     timesheet = game.tx.get(TIMESHEET, event.actor) if event.kind == PAY and event.actor else None
-    if timesheet and timesheet.week_ends == event.facts["week_ends"]:
+    calendar = game.moment.calendar
+    if timesheet and week_end(calendar, timesheet.week_ends) == week_end(calendar, event.facts["week_ends"]):
         earned, key = timesheet.earned.get(event.facts["source"], {}), event.facts["value"]
         earned[key] = max(0, earned.get(key, 0) - event.facts["amount"])
