@@ -221,8 +221,13 @@ send()
     }
     ++tries;
     dueAt = (integer)llGetTime() + 65;
+    // OpenSim cannot send a request from a prim whose name has an accent or a symbol in it.
+    string name = llGetObjectName();
+    integer odd = llStringLength(llStringToBase64(name + name + name)) != 4 * llStringLength(name);
+    if (odd) llSetObjectName("Gate");
     inFlight = llHTTPRequest(SERVER_URL, [HTTP_METHOD, "POST", HTTP_MIMETYPE, "application/x-www-form-urlencoded",
         HTTP_CUSTOM_HEADER, "X-Hud-Signature", llSHA256String(GATE_KEY + ":" + llSHA256String(GATE_KEY + "|" + body))], body);
+    if (odd) llSetObjectName(name);
     if (inFlight == NULL_KEY) failed(45);
     else if (inFlight == "")
     {

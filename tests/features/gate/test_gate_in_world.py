@@ -258,3 +258,9 @@ def test_the_hud_counts_speech_and_sends_none_of_it(sim):
     ann.type(11, "roll")
     assert sim.region.requests[-1].form["posts"] == "2"
     assert not any(b"moving" in request.body for request in sim.region.requests)
+
+
+def test_a_gate_with_an_accent_in_its_name_links_and_keeps_its_name(sim, gate, ann):
+    gate.name = "Café Gate"
+    sim.link(ann)
+    assert rolls(ann) and gate.name == "Café Gate"
