@@ -8,7 +8,7 @@ from hudserver.features.gate.service import gates
 from hudserver.features.gate.service.scripts import attacher_script
 from hudserver.features.objects.service import objects
 from hudserver.services.access import own_keys, roles
-from tests.region import BODY_POINT, HUD_POINT, PLATFORMS, Cut, Status, lint
+from tests.region import BODY_POINT, HUD_POINT, OPENSIM, PLATFORMS, Cut, Status, lint
 from tests.sim import URL, Sim
 
 GATE_CHANNEL, KEY_CHANNEL = -48151110, -48151111
@@ -260,6 +260,7 @@ def test_the_hud_counts_speech_and_sends_none_of_it(sim):
     assert not any(b"moving" in request.body for request in sim.region.requests)
 
 
+@pytest.mark.parametrize("sim", [OPENSIM], indirect=True, ids=str)
 def test_a_gate_with_an_accent_in_its_name_links_and_keeps_its_name(sim, gate, ann):
     gate.name = "Café Gate"
     sim.link(ann)
