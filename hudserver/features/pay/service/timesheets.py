@@ -13,6 +13,7 @@ import msgspec
 from hudserver.features.pay.service.plan import Rates
 from hudserver.rules.names import fold
 from hudserver.services import personal_data
+from hudserver.services.calendar import day_end, week_end
 from hudserver.services.game import Game
 from hudserver.store.documents import IndexEntry, Kind
 
@@ -58,12 +59,15 @@ class Drawn(msgspec.Struct):
     group: str
     amount: int
     until: int
+    every: str = ""
 
 
 class Attendance(msgspec.Struct):
     starts: int
     seconds: int = 0
     settled: bool = False
+    # Whether the event was weekly at the time. One that has stopped repeating still has a last week.
+    weekly: bool = False
 
 
 class Timesheet(msgspec.Struct):
@@ -111,8 +115,13 @@ def copy_of_timesheet(game: Game, avatar: str) -> Timesheet:
 
 def _this_week(game: Game, found: Timesheet | None) -> Timesheet:
     found = found or Timesheet(game.me.key)
+    calendar = game.moment.calendar
+    found.week_ends = week_end(calendar, found.week_ends)
+    for each in found.drawn:
+        if each.every:
+            each.until = (week_end if each.every == "week" else day_end)(calendar, each.until)
     if game.now >= found.week_ends:
-        found.week_ends, found.earned = game.moment.calendar.next_week(game.now), {}
+        found.week_ends, found.earned = calendar.next_week(game.now), {}
     return found
 
 
