@@ -9,7 +9,7 @@ from hudserver.commands.call import Stale, Step
 from hudserver.commands.menus import MENU, Menu, Option
 from hudserver.commands.message import Message
 from hudserver.commands.terminal import COMMAND_LENGTH, Exchange
-from hudserver.errors import Refusal
+from hudserver.errors import Forbidden, Refusal
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.game import Game
@@ -37,7 +37,7 @@ class Desk(Exchange):
     def __init__(self, game: Game, place: str, near: Sequence[str]) -> None:
         game.require(Role.GM)
         if game.actor.avatar is None:
-            raise Refusal(NEEDS_AN_AVATAR)
+            raise Forbidden(NEEDS_AN_AVATAR)
         super().__init__(game, Message("", near=near, hud_version=game.me.hud_version or 1))
         self.place = place
         self.token = ""

@@ -47,7 +47,7 @@ RELAY = Kind("relay", Relay, ttl_seconds=OPEN_SECONDS)
 
 
 def keep_open(game: Game) -> Relay:
-    """Call it whenever a GM looks at the desk."""
+    """Every action at the desk does this, and so does the page while a GM is looking at it."""
     game.require(Role.GM)
     relay = game.tx.get(RELAY, game.me.key) or game.tx.put(RELAY, game.me.key, Relay())
     if game.now + OPEN_SECONDS - relay.open_until >= _RENEW_SECONDS:
@@ -80,7 +80,7 @@ def leave(game: Game, reply: Reply) -> None:
 
 def pass_on(game: Game, reply: Reply) -> None:
     """Puts the waiting lines at the start of a HUD's reply."""
-    relay = _open(game)
+    relay = open_relay(game)
     if relay is None:
         return
     # A sync's reply has the heartbeat already. After any other request, the HUD may not know it yet.
@@ -102,10 +102,10 @@ def pass_on(game: Game, reply: Reply) -> None:
 
 
 def heartbeat_seconds(game: Game) -> int:
-    return QUICK_SECONDS if _open(game) else game.settings.heartbeat_seconds
+    return QUICK_SECONDS if open_relay(game) else game.settings.heartbeat_seconds
 
 
-def _open(game: Game) -> Relay | None:
+def open_relay(game: Game) -> Relay | None:
     relay = game.tx.get(RELAY, game.me.key) if game.role >= Role.GM else None
     return relay if relay and game.now < relay.open_until else None
 

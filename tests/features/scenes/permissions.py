@@ -1,4 +1,4 @@
-from tests.permissions import ANYONE, GMS, READERS, A, C
+from tests.permissions import ANYONE, AVATARS, GMS, READERS, A, C
 
 COMMANDS = {
     "insilico": [
@@ -15,5 +15,5 @@ ROUTES = [
     (READERS, f"GET {A}/scenes/{{scene}}"),
     (GMS, f"GET {C}/scenes"),
     (GMS, f"GET {C}/scenes/{{scene}}"),
-    (GMS, f"POST {C}/scenes/{{scene}}", {"close": "yes"}),
+    (GMS & AVATARS, f"POST {C}/scenes/{{scene}}", {"connect": "yes"}),
 ]

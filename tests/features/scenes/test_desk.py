@@ -66,6 +66,7 @@ def test_hurting_healing_effects_and_awards_each_act_once(table):
     agility = ann.value("agility")
     desk.press("Give an effect", who=who, name="Dizzy 2", changes="agility -1", length="for 1h")
     assert ann.value("agility") == agility - 1
+    assert 'warn">Dizzy 2' in desk.page().text
     desk.press("End effect")
     assert ann.value("agility") == agility
     assert "&lt;b&gt;" not in desk.press("Award the scene", amount="3", reason='for "a" <b>brawl')
@@ -132,7 +133,7 @@ def test_a_fight_is_started_from_the_desk(table):
 def test_the_hud_checks_in_quickly_only_while_the_desk_is_open(table):
     ann, _, gm, desk = seated(table)
     assert gm.sync().last("heartbeat") == ["120"]
-    assert "Touch your HUD" in words(desk.page())
+    assert "Touch your HUD" in desk.press("Connect my HUD")
     assert gm.ok("menu").last("heartbeat") == gm.sync().last("heartbeat") == ["10"]
     assert "Touch your HUD" not in words(desk.page())
     assert ann.sync().last("heartbeat") == ["120"]
@@ -179,7 +180,7 @@ def test_a_worn_hud_says_a_result_soon_and_everyone_gets_it_once(table, version)
     gm.personal_key = table.run(lambda game: game.avatar(gail.key).personal_key)
     Player(table, "Bo", far.key).ok("scene join Ann", near=ann.key, hud=version)
     desk = Desk(table, gm, sim.sheet(ann).character.scene)
-    desk.page()
+    desk.press("Connect my HUD")
     gail.hud.touch()
     sim.region.run(15)
     desk.press("Hurt", who=f"scene ={sim.sheet(ann).id}", amount="1")

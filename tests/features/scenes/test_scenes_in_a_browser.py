@@ -24,8 +24,10 @@ def test_the_desk_runs_a_fight_and_a_double_click_on_a_slow_line_acts_once(table
     tab.sign_in(gm)
     tab.clock.install()
     tab.goto(f"{C}/scenes")
-    tab.get_by_role("link", name="Run it from the desk").click()
+    with tab.expect_response(lambda response: response.request.method == "POST"):
+        tab.get_by_role("link", name="Run it from the desk").click()
     tab.wait_for_load_state()
+    assert gm.sync().last("heartbeat") == ["10"]
     hurt, log = tab.get_by_role("region", name="Hurt"), tab.get_by_role("region", name="Log")
     hurt.get_by_label("Who").select_option(label="Mojo")
     hurt.get_by_label("Amount").fill("3")
@@ -39,7 +41,7 @@ def test_the_desk_runs_a_fight_and_a_double_click_on_a_slow_line_acts_once(table
     sent = []
 
     def slowly(route):
-        if route.request.method != "POST":
+        if "control=" not in (route.request.post_data or ""):
             return route.continue_()
         sent.append(route.request.post_data)
         if len(sent) > 1:

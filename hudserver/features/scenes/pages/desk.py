@@ -41,7 +41,9 @@ def act(community: str, scene: str) -> ResponseReturnValue:
         stage = _stage(game, scene)
         near = {sheet.avatar: None for sheet in stage.present if sheet.avatar and not game.owns(sheet)}
         table = at_desk.Desk(game, scene, list(near))
-        if "close" in request.form:
+        if "connect" in request.form:
+            relay.keep_open(game)
+        elif "close" in request.form:
             table.close()
         elif "menu" in request.form:
             table.choose(typed("menu"), typed("answer"))
@@ -77,15 +79,16 @@ def _page(community: str, scene_id: str) -> Response:
         shown = {"scene": stage.scene, "sheets": stage.cast, "now": game.now, "log": _log(game, stage)}
         if game.actor.avatar is None:
             return shown | {"controls": [], "only_watching": at_desk.NEEDS_AN_AVATAR}
-        link = relay.keep_open(game)
+        link = relay.open_relay(game)
         answer, menu = at_desk.last_answer(game, scene_id)
         return shown | {
             "controls": controls_of(game, stage),
             "answer": answer,
             "menu": menu,
             "buttons": at_desk.buttons(menu) if menu else {},
-            "followed": relay.is_followed(game, link),
-            "unsaid": relay.waiting_lines(game, link),
+            "connected": link is not None,
+            "followed": link and relay.is_followed(game, link),
+            "unsaid": link and relay.waiting_lines(game, link),
             "quick_seconds": relay.QUICK_SECONDS,
         }
 

@@ -2,7 +2,6 @@
 
 from flask import Response, request, url_for
 
-from hudserver.commands import relay
 from hudserver.features.scenes.pages.controls import cast_of
 from hudserver.features.scenes.service import scenes
 from hudserver.services.actor import Role
@@ -19,9 +18,6 @@ _PAGE = 20
 def list_scenes(community: str) -> Response:
     def listing(game: Game) -> dict[str, object]:
         found, after = scenes.list_scenes(game, request.args.get("after", ""), _PAGE)
-        if found and game.actor.avatar:
-            # A desk is a click away, and the HUD learns of it only at its next check.
-            relay.keep_open(game)
         found.sort(key=lambda scene: (scene.fight is None, scene.name))
         return {
             "scenes": [(each, cast_of(game, each)) for each in found],
