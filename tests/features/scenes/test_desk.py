@@ -66,7 +66,7 @@ def test_hurting_healing_effects_and_awards_each_act_once(table):
     agility = ann.value("agility")
     desk.press("Give an effect", who=who, name="Dizzy 2", changes="agility -1", length="for 1h")
     assert ann.value("agility") == agility - 1
-    assert 'warn">Dizzy 2' in desk.page().text
+    assert 'warn">dizzy 2 (' in desk.page().text
     desk.press("End effect")
     assert ann.value("agility") == agility
     assert "&lt;b&gt;" not in desk.press("Award the scene", amount="3", reason='for "a" <b>brawl')
