@@ -130,3 +130,25 @@ def test_nothing_is_lost_to_a_practice_hud_whose_script_is_still_on_the_way(demo
         expect(hint).to_be_enabled()
         typed.press("Enter")
         expect(tab.get_by_role("log")).to_contain_text("Brick types: private 1d6")
+
+
+def test_coming_back_to_the_practice_hud_keeps_the_avatar_and_the_chat(demo, chromium):
+    with browser.served(demo.app) as url, browser.open_tab(chromium, url) as tab:
+        tab.set_viewport_size(browser.SIZES["phone"])
+        tab.goto("/c/main/practice")
+        results = tab.get_by_role("log").locator(".say")
+
+        def roll(count):
+            expect(tab.locator("#viewer")).to_have_attribute("aria-busy", "false")
+            tab.get_by_role("button", name="Tech", exact=True).click()
+            expect(results).to_have_count(count)
+            expect(results.last).to_contain_text("Brick's HUD")
+            expect(results.last).to_be_in_viewport(ratio=0.9)
+
+        tab.get_by_role("radio", name="Brick").check()
+        roll(1)
+        tab.get_by_role("button", name="Browse the pages").click()
+        tab.wait_for_url("**/c/main/")
+        tab.go_back()
+        expect(tab.get_by_role("radio", name="Brick")).to_be_checked()
+        roll(2)

@@ -1,10 +1,11 @@
 """Characters that come in on notecards. Each waits for a GM, who can accept it as it is written."""
 
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.features.creation.rules.findings import IMPORTED, Findings, findings_of
-from hudserver.features.creation.service import admission
+from hudserver.features.creation.service import admission, drafts
 from hudserver.features.notecards.rules import audit, reader
 from hudserver.rules.sheet import Sheet, was_sent_back
 from hudserver.services import personal_data
@@ -30,7 +31,8 @@ class Import:
 
     @property
     def version(self) -> str:
-        return digest(self.text)
+        revisions = self.findings.revisions if self.findings else 0
+        return digest(f"{revisions} {self.text}" if revisions else self.text)
 
 
 def preview(game: Game, text: str) -> Import:
@@ -79,6 +81,20 @@ def accept(game: Game, character_id: str, version: str | None = None) -> Event:
     if version is not None and version != imported.version:
         raise Refusal(f"{imported.sheet.name}'s card has been replaced since you read it. Review it again.")
     return admission.accept_as_written(game, imported.sheet)
+
+
+@drafts.on_import_revised
+def _audit_again(game: Game, sheet: Sheet) -> None:
+    """The GM reviews the character as it now stands. A number that nobody has given is still pointed out."""
+    found, card = findings_of(sheet) or Findings([], []), reader.Card(sheet, sheet.values())
+    # The rules may have changed so much that the card no longer reads.
+    with suppress(Refusal):
+        read = reader.read(game.rules, game.tx.get(PASTED, sheet.id) or "")
+        for key in card.totals.keys() - read.totals.keys():
+            if sheet.stored(key) == read.sheet.stored(key):
+                del card.totals[key]
+    found = replace(found, disagreements=audit.disagreements(card), revisions=found.revisions + 1)
+    sheet.character.conditions[IMPORTED] = found.as_condition(game.now)
 
 
 def _marked(game: Game, text: str, character_id: str) -> Sheet:

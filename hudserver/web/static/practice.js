@@ -61,9 +61,11 @@ function send(hud, cmd, via = "", prop = undefined) {
 async function work() {
   viewer.setAttribute("aria-busy", true);
   while (waiting.length) {
+    const latest = byId("log").lastChild;
     await exchange(waiting[0]);
-    waiting.shift();
+    const { cmd } = waiting.shift();
     drawHud();
+    if (cmd !== "sync" && byId("log").lastChild !== latest) bringResultOnScreen();
   }
   viewer.setAttribute("aria-busy", false);
 }
@@ -98,14 +100,50 @@ function speak(hud, name, text) {
 
 function hear(hud, kind, text, speaker) {
   const who = speaker ?? { say: `${hud.name}'s HUD: `, typed: `${hud.name} types: ` }[kind] ?? `Only to ${hud.name}: `;
+  addLine({ kind, who, text, onlyFor: kind === "say" ? null : hud.key });
+}
+
+function addLine(entry) {
+  const { kind, who, text } = entry;
   const [, words, receipt] = text.match(/^(.*?)(?:#([0-9A-Z]{8}))?$/s);
   const line = element("p", { className: kind }, element("b", {}, who), element("bdi", {}, words));
   // Only a public result has a page.
   if (receipt) line.append(kind === "say" ? element("a", { href: `r/${receipt}`, target: "_blank" }, `#${receipt}`) : `#${receipt}`);
-  chat.push({ line, onlyFor: kind === "say" ? null : hud });
+  chat.push({ line, entry });
   if (chat.length > MOST_LINES) chat.shift().line.remove();
-  if (kind === "say" || hud === worn) byId("log").append(line);
+  if (isHeard(entry)) byId("log").append(line);
   showLatest();
+}
+
+const isHeard = ({ onlyFor }) => !onlyFor || onlyFor === worn.key;
+
+// On a phone the chat is below the HUD, and out of sight of the button that was pressed.
+function bringResultOnScreen() {
+  requestAnimationFrame(() => byId("log").lastChild?.scrollIntoView({ block: "nearest" }));
+}
+
+// The tab remembers the table, for someone who browses the pages and comes back.
+function remember() {
+  const table = { worn: worn.key, chat: chat.map(({ entry }) => entry), dialogs: huds.map((hud) => hud.dialog) };
+  try {
+    sessionStorage.setItem(location.pathname, JSON.stringify(table));
+  } catch {
+    // Storage is switched off or full, so the next visit starts afresh.
+  }
+}
+
+function recall() {
+  let table = null;
+  try {
+    table = JSON.parse(sessionStorage.getItem(location.pathname));
+  } catch {
+    // Storage is switched off.
+  }
+  if (!table) return;
+  table.chat.forEach(addLine);
+  huds.forEach((hud, at) => (hud.dialog = table.dialogs[at] ?? null));
+  // An avatar that was ticked while this script was on its way is the newer choice.
+  wear((worn.radio.defaultChecked && huds.find((hud) => hud.key === table.worn)) || worn);
 }
 
 function showLatest() {
@@ -115,7 +153,7 @@ function showLatest() {
 function wear(hud) {
   worn = hud;
   hud.radio.checked = true;
-  byId("log").replaceChildren(...chat.filter(({ onlyFor }) => !onlyFor || onlyFor === hud).map(({ line }) => line));
+  byId("log").replaceChildren(...chat.filter(({ entry }) => isHeard(entry)).map(({ line }) => line));
   showLatest();
   drawHud();
 }
@@ -190,4 +228,8 @@ for (const button of document.querySelectorAll("[data-prop]")) {
 }
 // They are served disabled, so that no click or line is lost while this script is on its way.
 for (const button of document.querySelectorAll("main button:disabled")) button.disabled = false;
+window.addEventListener("pagehide", remember);
+// A browser can tick a radio button by itself as it comes back to a page, and raises no event when it does.
+window.addEventListener("pageshow", () => wear(worn));
+recall();
 [worn, ...huds].forEach(sync);

@@ -18,6 +18,7 @@ ROUTES = [
     (AVATARS, f"GET {C}/build"),
     (AVATARS, f"POST {C}/build", {"do": "preset", "preset": "hacker"}),
     (AVATARS, f"POST {C}/build/preview"),
+    (AVATARS, f"POST {C}/build/keep", {"name.name": "Neo"}),
     (OWNER, f"POST {C}/build/revise", {"character": "{sent_back}"}),
     (GMS, f"GET {C}/approvals"),
     (GMS, f"POST {C}/approvals/{{waiting}}/sheet/approve", {"seen": "{sheet_seen}"}),

@@ -92,11 +92,42 @@ def test_an_old_page_does_not_undo_what_was_since_chosen_on_the_hud(table):
         {"do": "finish"},
     ],
 )
-def test_a_refusal_saves_nothing_and_keeps_what_was_typed(table, fields):
+def test_a_refusal_loses_none_of_the_sound_answers(table, fields):
     ann, web = builder(table)
     page = web.post(BUILD, **{"name.name": "Mojo"} | fields)
-    assert (page.status_code, draft_of(ann).sheet.character.name) == (422, "")
+    made = draft_of(ann)
+    assert (page.status_code, made.sheet.name, made.problems("illegal")) == (422, "Mojo", [])
     assert 'value="Mojo"' in page.text
+
+
+def test_a_finish_that_is_sent_twice_begins_no_new_draft(table):
+    ann, web = builder(table)
+    web.post(BUILD, do="preset", preset="hacker")
+    for _ in range(2):
+        web.post(BUILD, do="finish", once="0123456789", **{"name.name": "Mojo"})
+    assert (ann.sheet.name, table.run(drafts.begun, Actor(ann.key))) == ("Mojo", False)
+
+
+def test_a_preset_keeps_who_the_character_is_whether_or_not_that_was_saved(table):
+    ann, web = builder(table)
+    web.post(BUILD, **{"dossier.dossier": "Born in the stacks.", "faction.faction": "agis"})
+    typed = {"identity.gender": "female", "identity.birth_year": "2450", "specialisations.pilot": "30"}
+    web.post(BUILD, do="preset", preset="hacker", **typed)
+    sheet = draft_of(ann).sheet
+    wanted = {"dossier": "Born in the stacks.", "faction": "agis", "gender": "Female", "birth_year": "2450"}
+    assert wanted.items() <= sheet.character.profile.items()
+    assert (sheet.stored("hacking"), sheet.stored("pilot")) == (60, 0)
+
+
+def test_one_presets_words_give_way_to_the_next_but_the_players_do_not(server):
+    ann, web = builder(Table(server, "cyno"))
+
+    def personality(preset, **typed):
+        web.post(BUILD, do="preset", preset=preset, **typed)
+        return draft_of(ann).steps["personality"].answers["personality"]
+
+    assert personality("fighter") != personality("medic")
+    assert personality("fighter", **{"personality.personality": "Shy."}) == "Shy."
 
 
 def test_a_sheet_that_was_sent_back_is_revised_and_submitted_again(table):

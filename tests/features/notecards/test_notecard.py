@@ -134,6 +134,43 @@ def test_a_line_that_is_unclear_or_contradicts_another_is_reported_and_not_used(
     assert (card.totals, [(each.number, each.text) for each in card.unplaced]) == ({"pool": 1}, [(4, line)])
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name: Ann\n--- History ---\nShe ran.\n\nHacking: 60\nKarma: 7",
+        "Bio:\nShe ran.\nName: Ann\nHacking: 60\nKarma: 7",
+        "Name: Ann\nDossier: (characters back story) She ran.\nHacking....60%\nKarma: 7",
+        "Name: Ann\nBio\nShe ran. (back story)\nHacking: 60\nKarma: 7",
+    ],
+)
+def test_a_story_takes_neither_the_numbers_after_it_nor_the_templates_hints(text):
+    card = read(text)
+    assert (card.sheet.character.profile, card.totals) == ({"dossier": "She ran."}, {"hacking": 60})
+    assert [line.text for line in card.unplaced] == ["Karma: 7"]
+
+
+@pytest.mark.parametrize("heading", ["", "Skills", "Backgrounds", "Equipment", "History"])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        *("{}", "({})", "[{}]", "*** {} ***", "║ {} ║", "► {}", "~{}~", "<<{}>>", "★ {} ★", "- {}", "| {} |"),
+        *("Achievements ({})", "Achievements ({}): none"),
+    ],
+)
+def test_no_line_vanishes_unlisted_however_it_is_decorated(heading, shape):
+    top = f"Name: Ann\nPool: 1\n{heading}\n"
+    for words in ("Hacking: 60", "Hacking", "Owes Brick a favour", "2 med patches"):
+        card = read(top + shape.format(words))
+        is_listed = any(line.number == 4 for line in card.unplaced + card.skipped)
+        assert is_listed or card.sheet.character != read(top).sheet.character, words
+
+
+def test_items_are_read_in_the_plural():
+    card = read("Name: Ann\nPool: 1\nEquipment: (purchased in game) 2 med patches")
+    assert [(each.kind, each.count) for each in card.sheet.character.items.values()] == [("med_patch", 2)]
+    assert card.unplaced == []
+
+
 def test_a_veteran_keeps_every_number_and_each_disagreement_is_named():
     card = read(VETERAN)
     assert {key: card.sheet.value(key) for key in card.totals} == card.totals

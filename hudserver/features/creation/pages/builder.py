@@ -1,14 +1,15 @@
 """Making a character in the browser, on the same draft as the HUD's wizard."""
 
+from functools import partial
+
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
 from hudserver.features.creation.commands import wizard
-from hudserver.features.creation.pages import builder_form
+from hudserver.features.creation.pages import builder_form, builder_layout
 from hudserver.features.creation.rules.draft import NEEDS_APPROVAL
 from hudserver.features.creation.rules.mechanic import Creation, plan_of
-from hudserver.features.creation.rules.plan import NAME_STEP
 from hudserver.features.creation.service import admission, drafts
 from hudserver.features.creation.service.presets import create_from_preset
 from hudserver.rules.sheet import was_sent_back
@@ -32,15 +33,19 @@ def preview(community: str) -> Response:
     return show_builder(community)
 
 
+@blueprint.post("/c/<community>/build/keep")
+def keep(community: str) -> Response:
+    """Stores the form's sound answers, and gives the page. It runs as the player types, and after a refusal."""
+    return show(community, "builder.html", _kept)
+
+
 @blueprint.post("/c/<community>/build")
 def act(community: str) -> ResponseReturnValue:
     action, _, step = request.form.get("do", "save").partition(" ")
     then = url_for(".show_builder", community=community, _anchor=f"step-{step}" if step else None)
     if action == "finish":
         then = url_for("community_home_pages.home", community=community)
-    return submit(
-        community, lambda game: _act(game, action, step), then=then, again=lambda: show_builder(community)
-    )
+    return submit(community, lambda game: _act(game, action, step), then=then, again=lambda: keep(community))
 
 
 @blueprint.post("/c/<community>/build/revise")
@@ -63,7 +68,7 @@ def _act(game: Game, action: str, step: str) -> str:
         return "Your draft is empty again."
     answers = builder_form.answers_to(drafts.outcome(game))
     if action == "preset":
-        drafts.fill(game, {key: each for key, each in answers.items() if key == NAME_STEP})
+        drafts.keep(game, answers)
         drafts.seed(game, _preset(game))
         return "The preset is filled in. Change what you like."
     made = drafts.fill(game, answers)
@@ -86,6 +91,15 @@ def _preset(game: Game) -> str:
     return key
 
 
+def _kept(game: Game) -> dict[str, object]:
+    if game.rules.find(Creation) is None:
+        return _context(game)
+    answers = builder_form.answers_to(drafts.outcome(game))
+    kept = drafts.keep(game, answers)
+    left_out = sum(map(len, answers.values())) - sum(map(len, kept.values()))
+    return _context(game) | {"shown": builder_form.shown_after(kept), "left_out": left_out}
+
+
 def _context(game: Game) -> dict[str, object]:
     sent_back = [each for each in own_characters.every(game) if was_sent_back(each)]
     if game.rules.find(Creation) is None:
@@ -99,7 +113,8 @@ def _context(game: Game) -> dict[str, object]:
         "presets": game.rules.spec.presets,
         "obstacle": "" if revised else _obstacle(game),
         "made": made,
-        "steps": wizard.asking(made),
+        "stages": builder_layout.stages(plan_of(game.rules), wizard.asking(made)),
+        "by_parent": partial(builder_layout.by_parent, game.rules),
         "kinds": plan_of(game.rules).steps,
         "fixed": fixed,
         "saved": builder_form.values_of(saved),

@@ -21,11 +21,21 @@ def values_of(made: Outcome) -> dict[str, str]:
     }
 
 
-def answers_to(made: Outcome) -> dict[str, Answers]:
+def shown_after(kept: dict[str, Answers]) -> dict[str, str]:
+    """What the form carries once these of its answers are stored."""
+    names = (f"{step}.{field}" for step, answers in kept.items() for field in answers)
+    return _shown() | {name: one_line(request.form[name]) for name in names}
+
+
+def _shown() -> dict[str, str]:
     try:
-        shown = msgspec.json.decode(request.form.get("shown", "{}"), type=dict[str, str])
+        return msgspec.json.decode(request.form.get("shown", "{}"), type=dict[str, str])
     except msgspec.DecodeError:
         raise BadRequest("This form is damaged. Reload the page and try again.") from None
+
+
+def answers_to(made: Outcome) -> dict[str, Answers]:
+    shown = _shown()
     answers: dict[str, Answers] = {}
     for step in made.steps.values():
         for field in step.fields:

@@ -14,6 +14,8 @@ Answers = dict[str, Answer]
 Severity = Literal["illegal", "unfinished", "warning"]
 # The rule of a warning that sends the finished character to a GM.
 NEEDS_APPROVAL = "approval"
+# An answer that breaks one of these is wrong whatever else is chosen.
+FIELD_RULES = ("type", "range", "choice", "length")
 
 
 class Draft(msgspec.Struct, omit_defaults=True):

@@ -14,15 +14,19 @@ _ENTRY_BYTES = 240
 
 @dataclass(frozen=True)
 class Findings:
-    """Each entry is one line of text. `page` is the address of the review page."""
+    """Each entry is one line of text. `page` is the address of the review page.
+
+    `revisions` counts the times that the player has changed the character since its card was read.
+    """
 
     disagreements: list[str]
     unplaced: list[str]
     page: str = ""
+    revisions: int = 0
 
     def as_condition(self, now: int) -> Condition:
         lists = {"disagreements": "\n".join(self.disagreements), "unplaced": "\n".join(self.unplaced)}
-        return Condition(now, details={"page": self.page, **lists})
+        return Condition(now, details={"page": self.page, "revisions": str(self.revisions), **lists})
 
 
 def findings_of(sheet: Sheet) -> Findings | None:
@@ -30,13 +34,14 @@ def findings_of(sheet: Sheet) -> Findings | None:
         return None
     details = condition.details
     disagreements, unplaced = (str(details[key]).splitlines() for key in ("disagreements", "unplaced"))
-    return Findings(disagreements, unplaced, str(details["page"]))
+    return Findings(disagreements, unplaced, str(details["page"]), int(str(details.get("revisions", 0))))
 
 
 def review_rows(sheet: Sheet) -> list[tuple[str, str]]:
     if (found := findings_of(sheet)) is None:
         return []
-    rows = [("Imported", f"From a notecard. Review it at {found.page}")]
+    since = ", and revised since" if found.revisions else ""
+    rows = [("Imported", f"From a notecard{since}. Review it at {found.page}")]
     for heading, lines in (("Against the rules", found.disagreements), ("Not placed", found.unplaced)):
         shown = [shortened(line, _ENTRY_BYTES) for line in lines[:_MOST_IN_A_ROW]]
         if more := len(lines) - len(shown):

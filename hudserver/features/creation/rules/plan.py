@@ -65,6 +65,17 @@ class CreationPlan:
             self._take(key, sheet, draft)
         return draft
 
+    def reseeded(self, draft: Draft, preset: Preset) -> dict[str, Answers]:
+        """A preset's choices, with who the player said that the character is. Another preset's words give way."""
+        choices = self.seeded(preset).choices
+        offered = [self.seeded(each).choices for each in self.rules.spec.presets.values()]
+        for key in (key for key, step in self.steps.items() if step.personal):
+            for name, answer in draft.choices.get(key, {}).items():
+                is_a_presets = any(each.get(key, {}).get(name) == answer for each in offered)
+                if not (is_a_presets and name in choices.get(key, {})):
+                    choices.setdefault(key, {})[name] = answer
+        return choices
+
     def inferred(self, finished: Sheet) -> Draft:
         """The draft that comes nearest to a finished sheet."""
         sheet, draft = default_sheet(self.rules), Draft()

@@ -31,6 +31,8 @@ class CreationStep(Spec, kw_only=True):
     in_turn: ClassVar[bool] = False
     # Whether a player who is led through the steps is only offered this one at the end.
     optional: ClassVar[bool] = False
+    # Whether the answers say who the character is, so that a preset keeps those that the player gave.
+    personal: ClassVar[bool] = False
 
     label: Label = ""
 

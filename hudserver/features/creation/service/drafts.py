@@ -1,16 +1,26 @@
 """The character that an avatar is making. It is kept until it is finished or discarded."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 
 import msgspec
 
 from hudserver.errors import Forbidden, Refusal
-from hudserver.features.creation.rules.draft import NEEDS_APPROVAL, Answers, Draft, Outcome
+from hudserver.features.creation.rules.draft import (
+    FIELD_RULES,
+    NEEDS_APPROVAL,
+    Answers,
+    Draft,
+    Outcome,
+    Problem,
+)
+from hudserver.features.creation.rules.findings import IMPORTED
 from hudserver.features.creation.rules.kinds.starting_gear import LEFT_OUT
 from hudserver.features.creation.rules.mechanic import Creation, plan_of
 from hudserver.features.creation.rules.plan import NAME_STEP
+from hudserver.features.creation.rules.revision import carried_over
 from hudserver.features.creation.service import admission
+from hudserver.loader import Hook
 from hudserver.rules.sheet import Sheet, was_sent_back
 from hudserver.services import personal_data
 from hudserver.services.actor import Role
@@ -21,18 +31,23 @@ from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 
 _MOST_PROBLEMS_TOLD = 5
-# An answer that breaks one of these is wrong whatever else is chosen.
-_FIELD_RULES = ("type", "range", "choice", "length")
 
 
 event_kind("fresh_roll", undo=None)
 
+# Brings an imported character's findings up to date, before its player's changes go to a GM.
+on_import_revised = Hook[Callable[[Game, Sheet], None]]("service")
+
 
 class Work(msgspec.Struct, omit_defaults=True):
-    """`revises` is the id of the character, sent back by a GM, that the draft will replace."""
+    """`revises` is the id of the character, sent back by a GM, that the draft will replace.
+
+    If that character was imported, `began` is the draft as it stood before the player changed anything.
+    """
 
     draft: Draft = msgspec.field(default_factory=Draft)
     revises: str | None = None
+    began: Draft | None = None
 
 
 # By avatar.
@@ -49,7 +64,7 @@ def begun(game: Game) -> bool:
 
 
 def outcome(game: Game) -> Outcome:
-    return plan_of(game.rules).work_out(_with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()))
+    return _worked_out(game, _with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()))
 
 
 def choose(game: Game, step: str, answers: Answers) -> Outcome:
@@ -85,14 +100,20 @@ def try_out(game: Game, answers: Mapping[str, Answers]) -> Outcome:
 def fill(game: Game, answers: Mapping[str, Answers]) -> Outcome:
     """Answers to several steps at once. An overspent budget is kept, and holds up the finish."""
     made = _filled(game, _work(game).draft, answers)
-    faults = [
-        each.message
-        for each in made.problems("illegal")
-        if each.rule in _FIELD_RULES and each.field in answers.get(each.step, {})
-    ]
-    if faults:
-        raise Refusal(" ".join(["Nothing was saved.", *faults[:_MOST_PROBLEMS_TOLD]]))
+    if faults := _wrong_answers(made, answers):
+        raise Refusal(" ".join(each.message for each in faults[:_MOST_PROBLEMS_TOLD]))
     return made
+
+
+def keep(game: Game, answers: Mapping[str, Answers]) -> dict[str, Answers]:
+    """Stores those of the answers that `fill` would take, and gives them. One slip does not lose the rest."""
+    fixed = fixed_steps(game)
+    kept = {step: dict(each) for step, each in answers.items() if step not in fixed}
+    for fault in _wrong_answers(try_out(game, kept), kept):
+        kept[fault.step].pop(fault.field, None)
+    if any(kept.values()):
+        _filled(game, _work(game).draft, kept)
+    return kept
 
 
 def swap(game: Game, step: str, one: str, other: str) -> Outcome:
@@ -108,6 +129,8 @@ def fixed_steps(game: Game) -> set[str]:
 
 
 def roll(game: Game, step: str) -> Event:
+    if imported := _imported(game):
+        raise Refusal(f"{imported.name} keeps the numbers on its notecard. To change those, send a new card.")
     steps = outcome(game).steps
     if not steps[step].awaits_dice:
         raise Refusal(f"{steps[step].label} has no dice left to roll.")
@@ -118,10 +141,9 @@ def roll(game: Game, step: str) -> Event:
 
 
 def seed(game: Game, preset: str) -> None:
-    """Replaces every choice but the name and how the dice are arranged."""
+    """Replaces every choice but who the character is and how the dice are arranged."""
     draft, plan = _work(game).draft, plan_of(game.rules)
-    name = {key: answers for key, answers in draft.choices.items() if key == NAME_STEP}
-    draft.choices = plan.seeded(game.rules.spec.presets[preset]).choices | name | _arrangement(game, draft)
+    draft.choices = plan.reseeded(draft, game.rules.spec.presets[preset]) | _arrangement(game, draft)
     if not any(step.rolls and key not in draft.rolled for key, step in plan.steps.items()):
         plan.fit(draft)
 
@@ -143,8 +165,10 @@ def revise(game: Game, sheet: Sheet) -> None:
         return
     if work.revises != sheet.id and (work.draft.choices or (work.draft.rolled and not _keeps_dice(game))):
         raise Refusal("You are making another character. Finish or discard that draft first.")
-    work.draft = deepcopy(game.tx.get(SUBMITTED, sheet.id)) or plan_of(game.rules).inferred(sheet)
-    work.revises = sheet.id
+    is_imported = IMPORTED in sheet.character.conditions
+    submitted = None if is_imported else game.tx.get(SUBMITTED, sheet.id)
+    work.draft = deepcopy(submitted) or plan_of(game.rules).inferred(sheet)
+    work.revises, work.began = sheet.id, deepcopy(work.draft) if is_imported else None
 
 
 def require_finishable(game: Game) -> Outcome:
@@ -159,7 +183,11 @@ def finish(game: Game) -> Event:
     game.tx.delete(WORK, game.me.key)
     if revised is None:
         return _submit(game, made, draft)
-    game.tx.put(SUBMITTED, revised.id, draft)
+    if IMPORTED in made.sheet.character.conditions:
+        for recheck in on_import_revised:
+            recheck(game, made.sheet)
+    else:
+        game.tx.put(SUBMITTED, revised.id, draft)
     return admission.resubmit(game, revised, made.sheet)
 
 
@@ -216,7 +244,26 @@ def _filled(game: Game, draft: Draft, answers: Mapping[str, Answers]) -> Outcome
             draft.choices[key] = wanted
         elif key in answers and wanted != earlier:
             raise _is_fixed(progress.label)
-    return plan.work_out(draft)
+    return _worked_out(game, draft)
+
+
+def _worked_out(game: Game, draft: Draft) -> Outcome:
+    plan, work = plan_of(game.rules), game.tx.get(WORK, game.me.key)
+    made = plan.work_out(draft)
+    if work and (imported := _imported(game)):
+        return carried_over(imported, plan.work_out(work.began or plan.inferred(imported)), made)
+    return made
+
+
+def _imported(game: Game) -> Sheet | None:
+    """The character that is being revised, if it came from a notecard."""
+    sheet = being_revised(game)
+    return sheet if sheet and IMPORTED in sheet.character.conditions else None
+
+
+def _wrong_answers(made: Outcome, answers: Mapping[str, Answers]) -> list[Problem]:
+    faults = made.problems("illegal")
+    return [each for each in faults if each.rule in FIELD_RULES and each.field in answers.get(each.step, {})]
 
 
 def _is_fixed(label: str) -> Refusal:

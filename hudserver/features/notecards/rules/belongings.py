@@ -128,7 +128,8 @@ def _split(entry: str) -> tuple[str, list[str]]:
 def _find_item(layout: Layout, entry: str) -> tuple[str, list[str]]:
     for name, notes in _readings(entry):
         word = squash(name)
-        if kind := layout.items.get(word) or layout.items.get(word.removesuffix("s")):
+        singulars = (word, word.removesuffix("s"), word.removesuffix("es"), re.sub("ies$", "y", word))
+        if kind := next(filter(None, map(layout.items.get, singulars)), None):
             return kind, [note for note in notes if squash(note)]
     labels = [item_label(layout.rules, kind) for kind in layout.rules.spec.items]
     raise Refusal(f"{quoted(entry[:NAME_LENGTH])} is not in the catalogue.{did_you_mean(entry, labels)}")

@@ -23,6 +23,7 @@ NAME = "name"
 # Text in straight quotation marks is taken exactly as it stands, with JSON's escapes.
 LITERAL = r'"(?:[^"\\]|\\["\\])*"'
 NOTHING = ("", "none", "na", "nil", "tbd")
+BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _EXAMPLE = re.compile(r"\W*(?:example\b|e\.g\.)", re.IGNORECASE)
 
 
@@ -86,6 +87,10 @@ class Layout:
 
     def is_hint(self, text: str) -> bool:
         return bool(_EXAMPLE.match(text)) or any(fold(hint) in fold(text) for hint in self.table.hints)
+
+    def without_hints(self, text: str) -> str:
+        """The text, less the hints that the blank sheet has in brackets."""
+        return one_line(BRACKETS.sub(lambda note: "" if self.is_hint(note[1]) else note[0], text))
 
     def is_plain(self, text: str, *, labelled: bool = False) -> bool:
         """Whether a player's text can be written without quotation marks and still be read as itself."""

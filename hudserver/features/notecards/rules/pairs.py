@@ -3,13 +3,20 @@
 import re
 from dataclasses import dataclass, field
 
-from hudserver.features.notecards.rules.layout import LITERAL, NAME, NOTHING, Layout, squash, unquoted
+from hudserver.features.notecards.rules.layout import (
+    BRACKETS,
+    LITERAL,
+    NAME,
+    NOTHING,
+    Layout,
+    squash,
+    unquoted,
+)
 from hudserver.rules.fields import LARGEST_VALUE
 
 _LABEL_CHARACTERS = 70
 _WORD = re.compile(r"[^\W\d_]+|\d+")
 _GAP = re.compile(r"""[\s,;|/*•·"–—-]*""")
-_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]")
 _SUM = r"[a-z]+(?: ?\+ ?[a-z]+)+(?: ?- ?\d+%?)?"
 _FORMULA = re.compile(rf"{_SUM}|[a-z]+ ?- ?\d+%", re.IGNORECASE)
 # Leaders, a formula that was left in, or sums such as “20+25=”. A dash that touches a digit may be a minus.
@@ -39,7 +46,7 @@ class Pairs:
 def scan(layout: Layout, line: str) -> Pairs:
     found, at = Pairs(), 0
     while (at := _past(_GAP, line, at)) < len(line):
-        if (note := _BRACKETS.match(line, at)) and _is_aside(layout, note[1]):
+        if (note := BRACKETS.match(line, at)) and _is_aside(layout, note[1]):
             at = note.end()
             continue
         if (formula := _FORMULA.match(line, at)) and "+" in formula[0] and found.marked:
@@ -86,7 +93,7 @@ def _is_aside(layout: Layout, text: str) -> bool:
 
 def _number(layout: Layout, key: str, line: str, start: int, found: Pairs) -> int | None:
     at = _past(_LEADER, line, start)
-    while (note := _BRACKETS.match(line, at)) and _is_aside(layout, note[1]):
+    while (note := BRACKETS.match(line, at)) and _is_aside(layout, note[1]):
         at = _past(_LEADER, line, note.end())
     number = _NUMBER.match(line, at + line.startswith(("(", "["), at))
     if number is None:
@@ -125,9 +132,9 @@ def _text(layout: Layout, key: str, line: str, start: int, found: Pairs) -> int 
         found.texts.append((key, unquoted(exact[0])))
         return exact.end()
     end = _next_label(layout, line, at)
-    text = _BRACKETS.sub(lambda note: "" if layout.is_hint(note[1]) else note[0], line[at:end])
+    text = layout.without_hints(line[at:end])
     text = " ".join(_EXAMPLE.sub("", text.strip()).split()).strip(" ,;|/")
-    if typed_inside := _BRACKETS.fullmatch(text):
+    if typed_inside := BRACKETS.fullmatch(text):
         text = typed_inside[1].strip()
     if squash(text) not in NOTHING:
         found.texts.append((key, text))

@@ -27,6 +27,11 @@ _RULED = re.compile(r"[-–—=_*~#.,;|+\u2500-\u25ff ]+")
 _BULLET = re.compile(r"(?:[*•·–—]+|\d{1,2}[.)](?= )) ?")
 _SIGN = re.compile(r"\(([+-])\) ?|([+-]) ?")
 _HEADED = re.compile(r"\W*(\w[\w ]{0,63})(?:\([^()]*\))?\**(?:[:：=]| [-–—] )[\s*]*(.*)")
+_ASIDE = re.compile(r"(?<=\w) ?\(([^()]*)\)")
+# A label, a colon or a row of dots, and a number: nobody tells a story so.
+_SCORE = re.compile(r"\W*[^\W\d][\w ]{0,40}(?:[:：=…]|\.\.)[\W_]*\d")
+# Where the card is once a story has ended with no new heading.
+_AFTER_STORY = Part("numbers", "", "")
 _TITLE = re.compile(r"\b(?:sheet|notecard)\b", re.IGNORECASE)
 
 
@@ -68,7 +73,15 @@ def read(rules: Ruleset, text: str) -> Card:
 
 
 def heading_of(layout: Layout, line: str) -> Part | None:
-    return layout.headings.get(squash(re.sub(r"(?<=\w) ?\([^()]*\)", "", line)))
+    return layout.headings.get(squash(_ASIDE.sub("", line)))
+
+
+def labelled_pairs(layout: Layout, line: str) -> Pairs | None:
+    """What a line holds, if it is surely the sheet's and no part of a story."""
+    pairs = scan(layout, line[:_LONGEST_LIST_LINE])
+    if pairs.marked and (not pairs.left or (pairs.numbers and _SCORE.match(line))):
+        return pairs
+    return None
 
 
 class _Reading:
@@ -93,15 +106,14 @@ class _Reading:
                 self._tell(part, text)
             else:
                 self._open(heading)
+                self._beside_heading(line, text)
         elif _RULED.fullmatch(text):
             return
         elif part and in_story and not self._ends_story(text):
-            hint = text.startswith("(") and text.endswith(")") and self.layout.is_hint(text)
-            if hint:
-                self.card.skipped.append(line)
-            else:
-                self._tell(part, text)
+            self._tell(part, self._own_words(line, text))
         else:
+            if in_story:
+                self._open(_AFTER_STORY)
             self._place(line)
 
     def finish(self) -> Card:
@@ -138,8 +150,9 @@ class _Reading:
         heading = layout.headings.get(squash(headed[1])) if headed else None
         if headed and heading and squash(headed[1]) not in layout.numbers:
             self._open(heading, inline=True)
+            self._beside_heading(line, text[: headed.start(2)])
             if heading.kind == "story":
-                return self._tell(heading, headed[2])
+                return self._tell(heading, self._own_words(line, headed[2]))
             text = headed[2]
         pairs, part = scan(layout, text), self.part
         labelled = pairs.marked and (not pairs.left or (self.inline and not heading))
@@ -154,6 +167,10 @@ class _Reading:
                 return self.card.skipped.append(line)
             if on_top and pairs.left and ":" not in text:
                 return self.on_top.append(line)
+            if not squash(text):
+                return self.card.skipped.append(line)
+            if not pairs.left:
+                return self._report(line, "This has no number or answer to put on the sheet.")
         for key, now, most in pairs.numbers:
             if key in self.rules.pools:
                 self._try(line, partial(self._pool, line, key, now, most))
@@ -169,8 +186,10 @@ class _Reading:
 
     def _list(self, line: Line, part: Part, text: str) -> None:
         layout, sheet = self.layout, self.card.sheet
-        if '"' not in text and layout.is_hint(text) and (part.kind == "items" or text.startswith("(")):
-            return self.card.skipped.append(line)
+        if '"' not in text:
+            text = self._own_words(line, text)
+            if part.kind == "items" and layout.is_hint(text):
+                return self.card.skipped.append(line)
         text = text[bullet.end() :] if (bullet := _BULLET.match(text)) else text
         label, rest, *_ = *re.split("[:：=]| [-–—] ", text, maxsplit=1), ""
         label = label.strip("-=*() ")
@@ -198,6 +217,20 @@ class _Reading:
                     self._report(line, f"It was read, except for {quoted(', '.join(unused))}.")
         return None
 
+    def _own_words(self, line: Line, text: str) -> str:
+        """Takes out the blank sheet's hints. A line that held nothing else is listed as skipped."""
+        words = self.layout.without_hints(text)
+        if words != text and not squash(words):
+            self.card.skipped.append(line)
+            return ""
+        return words
+
+    def _beside_heading(self, line: Line, heading: str) -> None:
+        if notes := [
+            note for note in _ASIDE.findall(heading) if squash(note) and not self.layout.is_hint(note)
+        ]:
+            self._report(line, f"It was read as a heading, without {quoted(', '.join(notes))}.")
+
     def _open(self, part: Part, *, inline: bool = False) -> None:
         self.part, self.tag, self.signed, self.inline = part, "", False, inline
         self.seen.add(part.label)
@@ -207,12 +240,16 @@ class _Reading:
         return part is not None and part.kind == "story"
 
     def _ends_story(self, text: str) -> bool:
-        """A label with a colon ends a story that began with one, and so does a heading that is new."""
+        """A story ends at a heading that is new, at a labelled number, or at a fact that the card has not given.
+
+        One that began on its heading's line ends at any label.
+        """
         part = self.layout.headings.get(squash(text.partition(":")[0]))
         if part and part.label not in self.seen:
             return True
-        pairs = scan(self.layout, text[:_LONGEST_LIST_LINE]) if self.inline else Pairs()
-        return pairs.marked and not pairs.left
+        if (pairs := labelled_pairs(self.layout, text)) is None:
+            return False
+        return self.inline or bool(pairs.numbers) or any(key not in self.texts for key, _ in pairs.texts)
 
     def _tell(self, part: Part, text: str) -> None:
         self.texts[part.key] = f"{self.texts.get(part.key, '')} {text}".strip()

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hudserver.features.notecards.rules.belongings import item_entry, trait_entry
 from hudserver.features.notecards.rules.layout import Layout, Part, layout_of, literal, squash
-from hudserver.features.notecards.rules.reader import VERBATIM, heading_of
+from hudserver.features.notecards.rules.reader import VERBATIM, heading_of, labelled_pairs
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import maximum_of
 from hudserver.rules.sheet import Sheet
@@ -57,7 +57,11 @@ def _under(layout: Layout, sheet: Sheet, part: Part) -> list[str]:
 
 def _is_only_story(layout: Layout, line: str) -> bool:
     return (
-        line[0].isalnum() and not heading_of(layout, line) and not heading_of(layout, line.partition(":")[0])
+        line[0].isalnum()
+        and not heading_of(layout, line)
+        and not heading_of(layout, line.partition(":")[0])
+        and not labelled_pairs(layout, line)
+        and layout.without_hints(line) == line
     )
 
 

@@ -20,6 +20,7 @@ _RESERVED = ("race", "faction", "rank", "serial")
 
 class Name(CreationStep, kw_only=True):
     key: ClassVar[str] = "name"
+    personal: ClassVar[bool] = True
     in_turn: ClassVar[bool] = True
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
@@ -58,6 +59,7 @@ class Race(CreationStep, kw_only=True):
 
 class Faction(CreationStep, kw_only=True):
     key: ClassVar[str] = "faction"
+    personal: ClassVar[bool] = True
     in_turn: ClassVar[bool] = True
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
@@ -104,6 +106,7 @@ class Entry(Spec):
 
 class Profile(CreationStep, kw_only=True):
     key: ClassVar[str] = "profile"
+    personal: ClassVar[bool] = True
     in_turn: ClassVar[bool] = True
 
     entries: Annotated[dict[Key, Entry], Bounds(1, 30)]

@@ -62,7 +62,7 @@ class StartingGear(CreationStep, kw_only=True):
         """The price goes back, so that earlier steps see the money that they gave. The items stay."""
         rules, earlier = finished.rules, Sheet(deepcopy(finished.character), finished.rules)
         if _kits_that_hold(finished):
-            for key, amount in outfit.price_of(rules, _holdings(finished).elements()).items():
+            for key, amount in outfit.price_of(rules, holdings(finished).elements()).items():
                 earlier.character.values[key] = earlier.stored(key) + amount
         gear = rules.need(Gear)
         earlier.character.values[gear.currency] = earlier.stored(gear.currency) - gear.starting_money
@@ -73,7 +73,7 @@ class StartingGear(CreationStep, kw_only=True):
             trial = Sheet(deepcopy(sheet.character), sheet.rules)
             outfit.give_starting_money(trial)
             outfit.buy_outfit(trial, sheet.rules.spec.presets[key].items)
-            return _holdings(trial) == _holdings(finished)
+            return holdings(trial) == holdings(finished)
 
         kits = _kits_that_hold(finished)
         return {KIT: max(kits, key=exact)} if kits else {}
@@ -89,7 +89,7 @@ def _kits(rules: Ruleset) -> dict[str, tuple[str, str]]:
     return kits
 
 
-def _holdings(sheet: Sheet) -> Counter[str]:
+def holdings(sheet: Sheet) -> Counter[str]:
     counts: Counter[str] = Counter()
     for item in sheet.character.items.values():
         counts[item.kind] += item.count
@@ -98,7 +98,7 @@ def _holdings(sheet: Sheet) -> Counter[str]:
 
 def _kits_that_hold(sheet: Sheet) -> list[str]:
     """The presets whose gear includes all that a character owns."""
-    rules, held = sheet.rules, _holdings(sheet)
+    rules, held = sheet.rules, holdings(sheet)
     if not held or any(unsold(rules, kind) for kind in held):
         return []
     return [key for key in _kits(rules) if held <= Counter(rules.spec.presets[key].items)]
