@@ -165,6 +165,11 @@ def test_no_line_vanishes_unlisted_however_it_is_decorated(heading, shape):
         assert is_listed or card.sheet.character != read(top).sheet.character, words
 
 
+def test_an_aside_in_a_story_is_not_taken_for_a_hint():
+    story = "She ran (for an hour) and hid."
+    assert read(f"Name: Ann\nPool: 1\nHistory\n{story}").sheet.character.profile == {"dossier": story}
+
+
 def test_items_are_read_in_the_plural():
     card = read("Name: Ann\nPool: 1\nEquipment: (purchased in game) 2 med patches")
     assert [(each.kind, each.count) for each in card.sheet.character.items.values()] == [("med_patch", 2)]

@@ -8,7 +8,16 @@ from functools import partial
 from hudserver.errors import Refusal
 from hudserver.features.gear.rules import equipment
 from hudserver.features.notecards.rules import belongings
-from hudserver.features.notecards.rules.layout import NAME, NOTHING, Layout, Part, layout_of, squash, unquoted
+from hudserver.features.notecards.rules.layout import (
+    BRACKETS,
+    NAME,
+    NOTHING,
+    Layout,
+    Part,
+    layout_of,
+    squash,
+    unquoted,
+)
 from hudserver.features.notecards.rules.pairs import Pairs, scan
 from hudserver.features.notecards.rules.profile import understood
 from hudserver.rules.inventory import equipped
@@ -218,12 +227,17 @@ class _Reading:
         return None
 
     def _own_words(self, line: Line, text: str) -> str:
-        """Takes out the blank sheet's hints. A line that held nothing else is listed as skipped."""
-        words = self.layout.without_hints(text)
-        if words != text and not squash(words):
-            self.card.skipped.append(line)
-            return ""
-        return words
+        """Takes out a hint that the player has typed before or after, and lists it as skipped."""
+        hints = [
+            note[0]
+            for note in BRACKETS.finditer(text)
+            if (note.start() == 0 or note.end() == len(text)) and self.layout.is_hint(note[1])
+        ]
+        for hint in hints:
+            text = text.removeprefix(hint).removesuffix(hint).strip()
+        if hints:
+            self.card.skipped.append(Line(line.number, " ".join(hints)))
+        return text
 
     def _beside_heading(self, line: Line, heading: str) -> None:
         if notes := [
