@@ -43,6 +43,8 @@ function watch(form) {
     sent = edits;
     try {
       const body = new URLSearchParams(new FormData(form));
+      // That belongs to the button which is pressed in the end.
+      body.delete("once");
       const response = await fetch(address, { method: "POST", body, keepalive: true });
       const page = new DOMParser().parseFromString(await response.text(), "text/html");
       return response.ok && page.getElementById("shown") ? page : null;

@@ -88,6 +88,8 @@ def test_the_draft_saves_itself_as_it_is_typed(table, tab):
     attributes.get_by_label("Agility").fill("21")
     tab.get_by_role("button", name="Finish").click()
     expect(tab.locator(".notice.bad")).to_contain_text("not ready")
+    tab.wait_for_load_state()
+    expect(tab.locator(".notice.bad")).to_be_in_viewport()
     attributes.get_by_label("Charisma").fill("17")
     tab.goto("/c/main/")
     tab.goto("/c/main/build#step-attributes")
