@@ -64,3 +64,13 @@ def test_gear_that_is_chosen_in_a_revision_is_paid_for(table):
     assert "hacking_deck" in {item.kind for item in ann.sheet.character.items.values()}
     assert ann.value("credits") < 1500
     assert findings_of(ann.sheet).disagreements == []
+
+
+def test_a_revision_on_the_hud_keeps_as_much(table):
+    ann = imported(table, VETERAN)
+    before = deepcopy(ann.sheet.character)
+    table.run(lambda game: admission.reject(game, game.sheet(before.id), "Not yet"))
+    for command in ("draft revise", "draft name Mojo", "draft finish"):
+        ann.ok(command)
+    after = ann.sheet.character
+    assert (after.name, after.values, after.items) == ("Mojo", before.values, before.items)
