@@ -30,10 +30,22 @@ def one_line(text: str) -> str:
     return " ".join(text.split())
 
 
+def paragraphs(text: str) -> str:
+    """Like `one_line`, but line breaks stay, with at most one empty line in a row."""
+    return re.sub("\n{3,}", "\n\n", "\n".join(map(one_line, text.splitlines()))).strip()
+
+
 def checked(text: str, what: str, limit: int = NOTE_LENGTH, *, required: bool = True) -> str:
     """`one_line`, refused where it is empty or too long."""
-    text = one_line(text)
-    if required and _BLANK.fullmatch(text):
+    return _within(one_line(text), what, limit, required)
+
+
+def checked_paragraphs(text: str, what: str, limit: int, *, required: bool = True) -> str:
+    return _within(paragraphs(text), what, limit, required)
+
+
+def _within(text: str, what: str, limit: int, required: bool) -> str:
+    if required and _BLANK.fullmatch(text.replace("\n", " ")):
         raise Refusal(f"The {what} cannot be empty.", field=what)
     if len(text) > limit:
         raise Refusal(f"The {what} can be at most {limit} characters; this one has {len(text)}.", field=what)

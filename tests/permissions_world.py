@@ -5,11 +5,13 @@ from urllib.parse import urlsplit
 
 from hudserver.features.creation.service import admission
 from hudserver.features.notecards import service as imports
+from hudserver.services import look
 from hudserver.services.access import api_tokens
 from hudserver.services.actor import Actor
 from hudserver.services.house_rules import revisions
 from tests.cards import NEW
 from tests.permissions_table import HOUSE_RULES, PREPARATIONS, ROUTES_RULESET, shipped_base
+from tests.shared.pictures import png
 from tests.table import Player, Table
 from tests.visitor import Visitor
 
@@ -59,6 +61,9 @@ class World:
         }
         self.act(self.cy, "private d6 sharersroll", "gmroll d6 sharersroll", "character share anyone")
         self.act(ann, f"title {MARKUP}title")
+        table.run(
+            lambda game: look.change(game, name=MARKUP, line=MARKUP, about=MARKUP, colour="", logo=png())
+        )
         self.act(self.cy, f"scene start {MARKUP}scene")
         if furnish := {"insilico": self._insilico, "fsrpg": self._fsrpg, "cyno": self._cyno}.get(base):
             furnish()

@@ -67,6 +67,8 @@ class Mechanic(Spec):
     """
 
     key: ClassVar[str]
+    # Where a sheet's page puts the rows of `describe`: “state” beside the bars, “gear” or “traits”.
+    sheet_part: ClassVar[str] = "traits"
     # Fields that an owner writes at the top level, as in `[effects.poisoned]`. Any of them switches it on.
     tables: ClassVar[tuple[str, ...]] = ()
     # Whether every game has it, with no table needed. These come first in a ruleset's mechanics.

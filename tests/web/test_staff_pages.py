@@ -136,7 +136,7 @@ def test_a_suspended_avatar_is_listed_until_it_is_reinstated(table, gail):
     manage = f"{C}/characters/{ann.sheet.id}/manage"
     for way_back in (f"{manage}/reinstate", f"{C}/roles/{ann.key}/reinstate"):
         gail.post(f"{manage}/suspend", days="2", reason="griefing")
-        assert "Ann Suspended until 2027-01-17 20:00 UTC: griefing" in words(gail.get(f"{C}/roles"))
+        assert "Ann Suspended until 2027-01-17 12:00 PST: griefing" in words(gail.get(f"{C}/roles"))
         gail.post(way_back)
         assert "Nobody is suspended" in gail.get(f"{C}/roles").text
 

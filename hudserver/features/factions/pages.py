@@ -11,6 +11,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
+from hudserver.web.pages.routes.community_home import home_sections
 from hudserver.web.pages.routes.staff_roster import manage_cards
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import fingerprint, require_seen, typed
@@ -26,6 +27,12 @@ _PAGE = 100
 @manage_cards
 def _card(game: Game, sheet: Sheet) -> tuple[str, dict[str, object]] | None:
     return "factions/card.html", {"faction": directory.faction_of(game, sheet)}
+
+
+@home_sections
+def _section(game: Game) -> tuple[str, dict[str, object]] | None:
+    factions = directory.every(game)
+    return ("factions/home.html", {"factions": factions}) if factions else None
 
 
 @blueprint.get(_ALL)

@@ -69,6 +69,7 @@ class Modification(Spec):
 
 class Modifications(Mechanic, kw_only=True):
     key: ClassVar[str] = "modifications"
+    sheet_part: ClassVar[str] = "gear"
 
     recipes: Annotated[dict[Key, Modification], Bounds(1, 200)]
 

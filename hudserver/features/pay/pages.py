@@ -14,6 +14,7 @@ from hudserver.features.pay.service.statement import statement
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.store.events import Event
+from hudserver.web.pages.routes.community_home import home_sections
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import typed, whole_number
 
@@ -24,8 +25,15 @@ _PAY = "/c/<community>/pay"
 _RATES = (
     "amount", "minutes", "post_amount", "posts", "weekly_cap", "event_weekly_cap", "others", "metres", "idle_minutes"
 )  # fmt: skip
+_MOST_ON_HOME = 8
 _COORDINATE = r"-?[0-9]{1,6}(?:\.[0-9]{1,9})?"
 _POSITION = re.compile(rf"[<(]?\s*({_COORDINATE})[\s,/]+({_COORDINATE})[\s,/]+({_COORDINATE})\s*[>)]?")
+
+
+@home_sections
+def _section(game: Game) -> tuple[str, dict[str, object]] | None:
+    coming = schedule.coming(game)[:_MOST_ON_HOME] if is_on(game) else []
+    return ("pay/home.html", {"coming": coming, "now": game.now, "where": schedule.where}) if coming else None
 
 
 @blueprint.get(_PAY)

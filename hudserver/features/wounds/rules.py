@@ -84,6 +84,7 @@ class Surgery(Spec):
 
 class Wounds(Mechanic, kw_only=True):
     key: ClassVar[str] = "wounds"
+    sheet_part: ClassVar[str] = "state"
 
     tracks: dict[PoolKey, Track]
     recovery: Recovery | None = None

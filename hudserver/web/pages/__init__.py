@@ -2,7 +2,6 @@
 is found by itself.
 """
 
-from datetime import UTC, datetime
 from http import HTTPStatus
 from pathlib import Path
 
@@ -13,16 +12,16 @@ from hudserver.loader import folders, load
 from hudserver.rules.names import label_of
 from hudserver.text import counted, duration
 from hudserver.web.failures import Failure
-from hudserver.web.pages import browser
+from hudserver.web.pages import browser, times
+from hudserver.web.pages.history_groups import grouped
 from hudserver.web.pages.rendering import page
 
 
 def install(app: Flask) -> None:
     app.jinja_loader = FileSystemLoader([Path(app.root_path) / "templates", *folders("templates")])
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    for function in (counted, duration, label_of):
+    for function in (counted, duration, label_of, grouped, times.local, times.zone_mark, times.zone_name):
         app.jinja_env.filters[function.__name__] = function
-    app.add_template_filter(lambda seconds: datetime.fromtimestamp(seconds, UTC), "utc")
     for module in load("pages"):
         if hasattr(module, "blueprint"):
             app.register_blueprint(module.blueprint)

@@ -1,18 +1,59 @@
 """A sheet as the templates show it."""
 
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
 from hudserver.rules import summary
+from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.sheet import Sheet
 from hudserver.text import NAME_LENGTH
+
+_MOST_PIPS = 10
+# A semicolon that is not inside brackets or quotation marks.
+_BETWEEN_ENTRIES = re.compile(r"; (?![^(“]*[)”])")
+
+
+@dataclass(frozen=True)
+class Figure:
+    """One number. Where the rules bound it, it is drawn as `pips` or as a bar that is `percent` full."""
+
+    label: str
+    value: int
+    word: str
+    percent: int | None = None
+    pips: tuple[bool, ...] = ()
 
 
 def sheet_view(sheet: Sheet, now: int) -> dict[str, object]:
     profile = summary.profile_rows(sheet)
+    stories = [row for row in profile if len(row[1]) > NAME_LENGTH or "\n" in row[1]]
+    groups = [
+        (heading, [(label, value, summary.rank_word(sheet, label, value)) for label, value in pairs])
+        for heading, pairs in summary.value_groups(sheet)
+    ]
     return {
-        "facts": [row for row in profile if len(row[1]) <= NAME_LENGTH],
-        "stories": [row for row in profile if len(row[1]) > NAME_LENGTH],
-        "groups": [
-            (heading, [(label, value, summary.rank_word(sheet, label, value)) for label, value in pairs])
-            for heading, pairs in summary.value_groups(sheet)
-        ],
+        "facts": [row for row in profile if row not in stories],
+        "stories": stories,
+        "groups": groups,
+        "figures": [(heading, [_figure(sheet, *row) for row in rows]) for heading, rows in groups],
         "rows": summary.other_rows(sheet, now),
+        "lists": {part: list(_lists(sheet, now, part)) for part in ("state", "gear", "traits")},
     }
+
+
+def _figure(sheet: Sheet, label: str, value: int, word: str) -> Figure:
+    rule = sheet.rules.values[sheet.rules.need_value(label)]
+    least = min(rule.min, 0)
+    if rule.max >= LARGEST_VALUE or rule.max <= least:
+        return Figure(label, value, word)
+    if least == 0 and rule.max <= _MOST_PIPS:
+        return Figure(label, value, word, pips=tuple(each < value for each in range(rule.max)))
+    return Figure(label, value, word, min(100, max(0, round(100 * (value - least) / (rule.max - least)))))
+
+
+def _lists(sheet: Sheet, now: int, part: str) -> Iterator[tuple[str, list[str]]]:
+    for mechanic in sheet.rules.mechanics:
+        if mechanic.sheet_part == part:
+            for heading, text in mechanic.describe(sheet, now):
+                yield heading, _BETWEEN_ENTRIES.split(text)

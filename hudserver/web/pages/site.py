@@ -12,6 +12,7 @@ from hudserver.errors import Refusal
 from hudserver.services.actor import Role
 from hudserver.services.documents import PAGE_SENDER
 from hudserver.services.game import Game
+from hudserver.services.look import look_of
 from hudserver.store.transaction import Resent
 from hudserver.web.context import current_server
 from hudserver.web.failures import failure_of
@@ -110,8 +111,14 @@ def refused(refusal: Refusal, again: Callable[[], Response]) -> Response:
 def _frame(game: Game) -> dict[str, object]:
     community, role = game.community.id, game.role
     tabs = [each for each in _tabs if each.role <= role and each.when(game)]
+    look = look_of(game)
+    # Imported macros cannot see a template's variables.
+    g.time_zone = game.settings.time_zone
     return {
         "community": community,
+        "community_name": look.name or community,
+        "look": look,
+        "logo": look.logo_digest and url_for("look_pages.show_logo", community=community, v=look.logo_digest),
         "game_name": game.rules.name,
         "viewer": game.actor_name if game.actor.avatar or role else "",
         "role": role,

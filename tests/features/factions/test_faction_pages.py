@@ -20,7 +20,7 @@ def test_a_gm_runs_a_faction_from_its_page_and_the_roster_is_narrowed_to_it(tabl
     assert gail.post(address, seen=seen, name="Dockers", ranks="Hand\nForeman").status_code == 200
     assert "has changed" in words(gail.post(address, seen=seen, name="Others"))
     shown = words(gail.get(f"{C}/roster", faction="dockers"))
-    assert re.search("2027-01-15 20:00 UTC ?Dockers ?Foreman", shown)
+    assert re.search("2027-01-15 12:00 PST ?Dockers ?Foreman", shown)
     assert "Rook" not in shown
     assert len(gail.get(f"{C}/roster.csv", faction="dockers").text.splitlines()) == 2
     assert gail.get(f"{C}/roster", faction="dockets").status_code == 404

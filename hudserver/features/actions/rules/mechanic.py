@@ -34,6 +34,7 @@ class Fights(FightRules, kw_only=True):
     """`consent_seconds` is how long two characters' agreement to fight without turns lasts. 0 forbids that."""
 
     key: ClassVar[str] = "fights"
+    sheet_part: ClassVar[str] = "gear"
     tables: ClassVar[tuple[str, ...]] = ("actions",)
     uses_items: ClassVar[bool] = True
 

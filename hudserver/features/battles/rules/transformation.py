@@ -50,6 +50,7 @@ class Frenzy(Spec):
 
 class Transformation(Mechanic, kw_only=True):
     key: ClassVar[str] = "transformation"
+    sheet_part: ClassVar[str] = "state"
 
     pool: PoolKey
     health: PoolKey

@@ -10,7 +10,6 @@ from werkzeug.exceptions import BadRequest
 
 from hudserver.commands.words import number_in
 from hudserver.features.creation.rules.draft import Answers, Outcome
-from hudserver.text import one_line
 
 
 def values_of(made: Outcome) -> dict[str, str]:
@@ -30,7 +29,7 @@ def answers_to(made: Outcome) -> dict[str, Answers]:
     for step in made.steps.values():
         for field in step.fields:
             name = f"{step.key}.{field.key}"
-            if name in request.form and (typed := one_line(request.form[name])) != shown.get(name):
+            if name in request.form and (typed := field.tidied(request.form[name])) != shown.get(name):
                 number = number_in(typed) if field.kind == "number" else None
                 answers.setdefault(step.key, {})[field.key] = typed if number is None else number
     return answers

@@ -7,6 +7,7 @@ from typing import Literal
 import msgspec
 
 from hudserver.rules.sheet import Sheet
+from hudserver.text import one_line, paragraphs
 
 Answer = int | str
 Answers = dict[str, Answer]
@@ -49,6 +50,11 @@ class Field:
     series: str = ""
     # Whether earlier answers have left no need to ask for it.
     moot: bool = False
+    # Whether its text may have line breaks.
+    prose: bool = False
+
+    def tidied(self, typed: str) -> str:
+        return paragraphs(typed) if self.prose else one_line(typed)
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,7 +12,7 @@ from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet, default_sheet
 from hudserver.rules.spec import Preset
 from hudserver.rules.traits import find_trait
-from hudserver.text import one_line, quoted
+from hudserver.text import quoted
 
 NAME_STEP = "name"
 
@@ -111,7 +111,7 @@ def loose_answers(preset: Preset) -> Answers:
 def _checked(field: Field, answer: Answer | None, progress: Progress) -> Answer | None:
     """A number out of range is still used, so that totals show what was asked for."""
     if isinstance(answer, str):
-        answer = one_line(answer) or None
+        answer = field.tidied(answer) or None
     answer = field.default if answer is None else answer
     if answer is None:
         if field.required:

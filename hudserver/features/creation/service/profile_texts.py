@@ -5,7 +5,7 @@ from hudserver.features.creation.rules.mechanic import plan_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
 from hudserver.store.events import Event
-from hudserver.text import checked
+from hudserver.text import checked, checked_paragraphs
 
 
 def write_profile(game: Game, sheet: Sheet, key: str, text: str, *, append: bool = False) -> Event:
@@ -17,7 +17,8 @@ def write_profile(game: Game, sheet: Sheet, key: str, text: str, *, append: bool
     if sheet.character.status != "active":
         raise Refusal(f"{sheet.name} is {sheet.states()[0]}.")
     profile, what = sheet.character.profile, field.label.lower()
-    text = checked(
+    check = checked_paragraphs if field.prose else checked
+    text = check(
         f"{profile.get(key, '')} {text}" if append else text, what, field.maximum, required=field.required
     )
     if text == profile.get(key, ""):

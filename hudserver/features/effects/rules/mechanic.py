@@ -22,6 +22,7 @@ LOSES_TURN = Phrase("effect_loses_turn", "{name} is {effect} and loses the turn"
 
 class Effects(EffectTable, TurnRules, kw_only=True):
     key: ClassVar[str] = "effects"
+    sheet_part: ClassVar[str] = "state"
     tables: ClassVar[tuple[str, ...]] = ("effects",)
     always_on: ClassVar[bool] = True
 

@@ -30,6 +30,7 @@ class Gear(Mechanic, kw_only=True):
     """The first of `tradeable` is the currency: what `pay` moves unless told otherwise, and sellers' fees."""
 
     key: ClassVar[str] = "gear"
+    sheet_part: ClassVar[str] = "gear"
 
     tradeable: Annotated[list[ValueKey], Bounds(1, 10)]
     amounts: Annotated[list[Annotated[int, Bounds(1, 1_000_000)]], Bounds(maximum=10)] = []

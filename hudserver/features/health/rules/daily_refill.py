@@ -96,6 +96,7 @@ class Regaining(Mechanic, kw_only=True):
     """Carries out each pool's own `regain`. What falls due during a fight comes when the fight is over."""
 
     key: ClassVar[str] = "regaining"
+    sheet_part: ClassVar[str] = "state"
     always_on: ClassVar[bool] = True
 
     def catch_up(self, sheet: Sheet, moment: Moment) -> Iterable[str]:

@@ -20,6 +20,7 @@ UNCONSCIOUS = condition_kind("unconscious", ends=Kept())
 
 class Knockout(Mechanic, kw_only=True):
     key: ClassVar[str] = "knockout"
+    sheet_part: ClassVar[str] = "state"
 
     pool: PoolKey
 

@@ -1,9 +1,14 @@
 """A community's first page, and looking a receipt up from it."""
 
+from collections.abc import Callable
+
 from flask import Response, redirect, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
+from hudserver.loader import Hook
+from hudserver.rules.names import label_of
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import is_living, was_sent_back
 from hudserver.services import history
 from hudserver.services.actor import VISITOR
@@ -13,6 +18,10 @@ from hudserver.web.context import current_server
 from hudserver.web.pages.site import Pages, refused, show, tab
 
 RECENT = 12
+_MOST_NAMED = 15
+
+# Each gives a template and what it reads as `section`, or None if it has nothing to show. Anyone can read these.
+home_sections: Hook[Callable[[Game], tuple[str, dict[str, object]] | None]] = Hook("pages")
 
 blueprint = Pages("community_home")
 tab(0, "Home", "community_home_pages.home")
@@ -34,7 +43,30 @@ def home(community: str) -> Response:
             "events": history.recent(game, RECENT),
         }
 
-    return show(community, "community_home.html", context)
+    return show(community, "community_home.html", lambda game: _for_visitors(game) | context(game))
+
+
+def _for_visitors(game: Game) -> dict[str, object]:
+    return {
+        "outline": _outline(game.rules),
+        "hud_source": game.settings.hud_source,
+        "sections": [found for section in home_sections if (found := section(game))],
+    }
+
+
+def _outline(rules: Ruleset) -> list[tuple[str, list[str]]]:
+    """What a character is made of: the sheet's first group, its bars and the races."""
+    rows = [
+        (rules.group_label(key), [rule.label for rule in rules.in_group(key)])
+        for key in list(rules.spec.groups)[:1]
+    ]
+    rows.append(("Bars", [rules.label(pool) for pool in rules.pools]))
+    rows.append(("Races", [race.label or label_of(key) for key, race in rules.spec.races.items()]))
+    return [
+        (heading, names[:_MOST_NAMED] + ["and more"] * (len(names) > _MOST_NAMED))
+        for heading, names in rows
+        if names
+    ]
 
 
 @blueprint.get("/c/<community>/r")

@@ -46,7 +46,7 @@ _WORDS = {
         "channel": ("Chat channel for typed commands", ""),
         "speech_channel": ("Chat channel for speech", "Said under the character's name. 0 switches it off."),
         "heartbeat_seconds": ("Seconds between an idle HUD's checks", ""),
-        "hud_source": ("Where players get the HUD", "Your own words, or a map link."),
+        "hud_source": ("Where players get the HUD", "Your own words, or a map link. The home page shows it."),
         "least_hud_version": ("Oldest HUD version", "Older HUDs are told to get the new one."),
         "shared_secret": ("HUDs with the shared secret work", "With No, only those linked at a gate do."),
         "moved_to": ("New server's address", "Every worn HUD follows it. Leave it empty unless you move."),

@@ -14,6 +14,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.text import NAME_LENGTH
 
 FREELANCE = "freelance"
+_LONGEST_LINE = 100
 # Other rules read these, so free text must not reach them.
 _RESERVED = ("race", "faction", "rank", "serial")
 
@@ -95,7 +96,8 @@ class Entry(Spec):
             options = {key_of(each): (each, "") for each in self.options}
             return Field(key, label, "choice", self.default, self.required, options=options)
         if self.max is None and self.value is None:
-            return Field(key, label, "text", self.default, self.required, maximum=self.length)
+            prose = self.length > _LONGEST_LINE
+            return Field(key, label, "text", self.default, self.required, maximum=self.length, prose=prose)
         most = LARGEST_VALUE if self.max is None else self.max
         return Field(
             key, label, "number", self.default, self.required, self.min, most, suggestions=self.suggestions
