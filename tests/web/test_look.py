@@ -1,5 +1,6 @@
 """A community's look, its home page, its sheets and its times."""
 
+import base64
 import io
 import itertools
 import re
@@ -8,8 +9,10 @@ import pytest
 
 from hudserver.features.pay.service import schedule
 from hudserver.services.hosting import communities
+from hudserver.services.pictures import checked_picture
 from hudserver.web.pages import accent
 from tests.backups.stores import backed_up, bring_in
+from tests.browser import SIZES
 from tests.shared.pictures import png
 from tests.table import Table
 from tests.visitor import Visitor
@@ -111,3 +114,24 @@ def test_each_fight_is_one_entry_of_the_history(server):
         bob.ok("yield")
     page = Visitor(table, ann).get(f"{C}/characters/{ann.sheet.id}").text
     assert page.count("<strong>A fight</strong>") == 2
+
+
+def test_a_long_fight_is_not_cut_by_the_end_of_the_page(table):
+    ann = table.player("Ann")
+    for _ in range(30):
+        table.run(lambda game: game.record("attack", "Ann misses", about=[game.sheet_of(ann.key)]))
+    assert "A fight 30 events" in words(Visitor(table, ann).get(f"{C}/characters/{ann.sheet.id}"))
+
+
+def test_a_browsers_own_pictures_are_taken_and_the_header_is_small_on_a_phone(table, admin, tab):
+    tab.sign_in(table.player("Ann"))
+    draw = "type => Object.assign(document.createElement('canvas'), {width: 30, height: 20}).toDataURL(type)"
+    for media_type in ("image/png", "image/jpeg", "image/webp"):
+        data = base64.b64decode(tab.evaluate(draw, media_type).partition(",")[2])
+        assert checked_picture(data, "logo") == (media_type, 30, 20)
+        upload(admin, data, name="A long name " * 5, colour="yellow")
+        tab.goto(f"{C}/")
+        assert tab.locator(".logo").evaluate("picture => picture.naturalWidth") == 30
+    tab.check("home-with-a-look")
+    tab.set_viewport_size(SIZES["phone"])
+    assert tab.locator(".top").bounding_box()["height"] < 80

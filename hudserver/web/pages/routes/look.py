@@ -7,7 +7,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import NotFound, RequestEntityTooLarge
 
 from hudserver.errors import Refusal
-from hudserver.rules.colours import COLOURS
+from hudserver.rules.colours import COLOURS, colour_name
 from hudserver.services import look, pictures
 from hudserver.services.actor import VISITOR, Role
 from hudserver.services.game import Game
@@ -32,6 +32,7 @@ def show_look(community: str) -> Response:
         game.require(Role.ADMIN)
         return {
             "colours": COLOURS,
+            "colour": colour_name(colour) if (colour := look.look_of(game).colour) else "",
             "line_length": look.LINE_LENGTH,
             "about_length": look.ABOUT_LENGTH,
             "most_kilobytes": pictures.MOST_KILOBYTES,
