@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hudserver.rules import summary
-from hudserver.rules.fields import LARGEST_VALUE
 from hudserver.rules.sheet import Sheet
 from hudserver.text import NAME_LENGTH
 
 _MOST_PIPS = 10
+# A wider range is only a safety limit, such as on age or money, and its bar would look empty.
+_LONGEST_SCALE = 200
 # A semicolon that is not inside brackets or quotation marks.
 _BETWEEN_ENTRIES = re.compile(r"; (?![^(“]*[)”])")
 
@@ -45,7 +46,7 @@ def sheet_view(sheet: Sheet, now: int) -> dict[str, object]:
 def _figure(sheet: Sheet, label: str, value: int, word: str) -> Figure:
     rule = sheet.rules.values[sheet.rules.need_value(label)]
     least = min(rule.min, 0)
-    if rule.max >= LARGEST_VALUE or rule.max <= least:
+    if not 0 < rule.max - least <= _LONGEST_SCALE:
         return Figure(label, value, word)
     if least == 0 and rule.max <= _MOST_PIPS:
         return Figure(label, value, word, pips=tuple(each < value for each in range(rule.max)))

@@ -55,11 +55,9 @@ def _for_visitors(game: Game) -> dict[str, object]:
 
 
 def _outline(rules: Ruleset) -> list[tuple[str, list[str]]]:
-    """What a character is made of: the sheet's first group, its bars and the races."""
-    rows = [
-        (rules.group_label(key), [rule.label for rule in rules.in_group(key)])
-        for key in list(rules.spec.groups)[:1]
-    ]
+    """What a character is made of: the first group that is rolled, the bars and the races."""
+    groups = sorted(rules.spec.groups, key=lambda key: not any(rule.test for rule in rules.in_group(key)))
+    rows = [(rules.group_label(key), [rule.label for rule in rules.in_group(key)]) for key in groups[:1]]
     rows.append(("Bars", [rules.label(pool) for pool in rules.pools]))
     rows.append(("Races", [race.label or label_of(key) for key, race in rules.spec.races.items()]))
     return [
