@@ -43,7 +43,7 @@ def test_the_builder_shows_live_numbers_through_to_a_finished_character(table, t
     tab.get_by_label("This sheet is for").select_option("anyone")
     tab.get_by_role("button", name="Change").click()
     expect(tab.get_by_role("status")).to_contain_text("anyone with the link")
-    expect(tab.get_by_role("heading", name="Traits and belongings")).to_be_visible()
+    expect(tab.get_by_role("heading", name="Gear")).to_be_visible()
     tab.check("sheet")
     tab.get_by_role("link", name=f"#{receipt}").click()
     expect(tab.get_by_role("heading", level=1)).to_contain_text(receipt)

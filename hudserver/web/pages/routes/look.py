@@ -4,6 +4,7 @@ import re
 
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
+from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.exceptions import NotFound, RequestEntityTooLarge
 
 from hudserver.errors import Refusal
@@ -68,7 +69,7 @@ def save_look(community: str) -> ResponseReturnValue:
 @blueprint.errorhandler(RequestEntityTooLarge)
 def _too_large(_: RequestEntityTooLarge) -> Response:
     """The form was not read at all, so the page must not look in it for what was typed."""
-    request.form = request.parameter_storage_class()
+    request.form = ImmutableMultiDict()
     message = f"The picture can be at most {pictures.MOST_KILOBYTES} KB. Nothing was saved."
     community = (request.view_args or {})["community"]
     return refused(Refusal(message, field="logo"), lambda: show_look(community))
