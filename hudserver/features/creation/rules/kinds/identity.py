@@ -21,6 +21,7 @@ _RESERVED = ("race", "faction", "rank", "serial")
 
 class Name(CreationStep, kw_only=True):
     key: ClassVar[str] = "name"
+    personal: ClassVar[bool] = True
     in_turn: ClassVar[bool] = True
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
@@ -59,6 +60,7 @@ class Race(CreationStep, kw_only=True):
 
 class Faction(CreationStep, kw_only=True):
     key: ClassVar[str] = "faction"
+    personal: ClassVar[bool] = True
     in_turn: ClassVar[bool] = True
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
@@ -106,6 +108,7 @@ class Entry(Spec):
 
 class Profile(CreationStep, kw_only=True):
     key: ClassVar[str] = "profile"
+    personal: ClassVar[bool] = True
     in_turn: ClassVar[bool] = True
 
     entries: Annotated[dict[Key, Entry], Bounds(1, 30)]
