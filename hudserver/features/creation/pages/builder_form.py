@@ -10,6 +10,7 @@ from werkzeug.exceptions import BadRequest
 
 from hudserver.commands.words import number_in
 from hudserver.features.creation.rules.draft import Answers, Outcome
+from hudserver.text import one_line
 
 
 def values_of(made: Outcome) -> dict[str, str]:
@@ -22,8 +23,11 @@ def values_of(made: Outcome) -> dict[str, str]:
 
 def shown_after(kept: dict[str, Answers]) -> dict[str, str]:
     """What the form carries once these of its answers are stored."""
-    names = (f"{step}.{field}" for step, answers in kept.items() for field in answers)
-    return _shown() | {name: one_line(request.form[name]) for name in names}
+    stored = {f"{step}.{key}": answer for step, answers in kept.items() for key, answer in answers.items()}
+    return _shown() | {
+        name: answer if isinstance(answer, str) else one_line(request.form[name])
+        for name, answer in stored.items()
+    }
 
 
 def _shown() -> dict[str, str]:
