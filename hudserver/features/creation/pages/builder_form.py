@@ -23,8 +23,11 @@ def values_of(made: Outcome) -> dict[str, str]:
 
 def shown_after(kept: dict[str, Answers]) -> dict[str, str]:
     """What the form carries once these of its answers are stored."""
-    names = (f"{step}.{field}" for step, answers in kept.items() for field in answers)
-    return _shown() | {name: one_line(request.form[name]) for name in names}
+    stored = {f"{step}.{key}": answer for step, answers in kept.items() for key, answer in answers.items()}
+    return _shown() | {
+        name: answer if isinstance(answer, str) else one_line(request.form[name])
+        for name, answer in stored.items()
+    }
 
 
 def _shown() -> dict[str, str]:
@@ -40,7 +43,7 @@ def answers_to(made: Outcome) -> dict[str, Answers]:
     for step in made.steps.values():
         for field in step.fields:
             name = f"{step.key}.{field.key}"
-            if name in request.form and (typed := one_line(request.form[name])) != shown.get(name):
+            if name in request.form and (typed := field.tidied(request.form[name])) != shown.get(name):
                 number = number_in(typed) if field.kind == "number" else None
                 answers.setdefault(step.key, {})[field.key] = typed if number is None else number
     return answers
