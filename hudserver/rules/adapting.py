@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import msgspec
 
+from hudserver.rules.character import Cut
 from hudserver.rules.conditions import drop_orphans
-from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.rules.sheet import Sheet
 
 
@@ -40,4 +41,20 @@ def adapt(sheet: Sheet, openings: Iterable[Opening]) -> None:
     for pool in rules.pools:
         if pool not in character.values:
             character.values[pool] = sheet.maximum(pool)
+        _follow_maximum(sheet, pool)
     sheet.trim_pools()
+
+
+def _follow_maximum(sheet: Sheet, pool: str) -> None:
+    """Cuts a pool to its maximum, and gives back what earlier rules cut as far as the maximum has risen since."""
+    character = sheet.character
+    held, steady = sheet.stored(pool), sheet.steady(maximum_of(pool))
+    room = max(sheet.maximum(pool), sheet.rules.values[pool].min) - held
+    earlier = character.cuts.get(pool, Cut(0, steady))
+    moved = min(room, earlier.points, max(0, steady - earlier.maximum))
+    # As with any growth of a maximum, a pool that play has emptied stays empty: a rollback revives no one.
+    if moved < 0 or held > 0 or earlier.maximum <= 0:
+        character.values[pool] = held + moved
+    # A dry run's copy of the character shares this table, so it is replaced and not changed.
+    cuts = character.cuts | {pool: Cut(earlier.points - moved, steady)}
+    character.cuts = {key: each for key, each in cuts.items() if each.points}

@@ -40,6 +40,13 @@ class Condition(msgspec.Struct, omit_defaults=True):
     details: dict[str, int | str | list[int]] = {}
 
 
+class Cut(msgspec.Struct, array_like=True, frozen=True):
+    """The points that a change of rules took from a pool, and the maximum that those rules left it."""
+
+    points: int
+    maximum: int
+
+
 class Character(msgspec.Struct, omit_defaults=True):
     id: str
     name: str
@@ -51,7 +58,9 @@ class Character(msgspec.Struct, omit_defaults=True):
     items: dict[str, Item] = {}
     traits: dict[str, Trait] = {}
     conditions: dict[str, Condition] = {}
-    # Where the character is, rather than what it is: the only fields whose changes are not events.
+    # Where the character is, rather than what it is. Changes to these are not events.
     scene: str | None = None
     # The id of the fight that it is standing in.
     fight: str | None = None
+    # By pool. Only a reminder of what is owed: the taking and the giving back are events.
+    cuts: dict[str, Cut] = {}

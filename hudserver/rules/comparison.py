@@ -121,6 +121,9 @@ class Comparison:
             elif now < was:
                 text = f"{label} is cut from {was:,} to its maximum, {now:,}"
                 yield SheetChange("over_maximum", pool, f"{label} is cut to its maximum", text)
+            elif now > was and pool in before.character.cuts:
+                summary = f"{label} gets back what earlier rules cut"
+                yield SheetChange("changed", pool, summary, f"{summary}: {was:,} → {now:,}")
             elif now > was:
                 text = f"{label} is raised from {was:,} to its minimum, {now:,}"
                 yield SheetChange("out_of_range", pool, f"{label} is raised to its minimum", text)
