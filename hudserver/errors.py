@@ -1,16 +1,24 @@
 """Errors whose message is written for the person who caused them."""
 
+from collections.abc import Mapping
+
 
 class HudError(Exception):
     """The base of every error that hudserver raises on purpose."""
 
 
 class Refusal(HudError):
-    """The request is not carried out and nothing changes. `field` names the input at fault, if one is."""
+    """The request is not carried out and nothing changes. `field` names the input at fault, if one is.
 
-    def __init__(self, message: str, *, field: str | None = None) -> None:
+    `problems` says what is wrong with each input at fault, in words that do not name it.
+    """
+
+    def __init__(
+        self, message: str, *, field: str | None = None, problems: Mapping[str, str] | None = None
+    ) -> None:
         super().__init__(message)
         self.field = field
+        self.problems = dict(problems or ({field: message} if field else {}))
 
 
 class NotFound(Refusal):

@@ -8,6 +8,7 @@ from hudserver.features.notecards import service as imports
 from hudserver.services.access import api_tokens
 from hudserver.services.actor import Actor
 from hudserver.services.house_rules import revisions
+from hudserver.services.sheets import characters
 from tests.cards import NEW
 from tests.permissions_table import HOUSE_RULES, PREPARATIONS, ROUTES_RULESET, shipped_base
 from tests.table import Player, Table
@@ -101,8 +102,16 @@ class World:
         self.tokens["no token"] = {}
         self._read_forms(visitors["gm"])
         self.ids |= {"token": reading.token.id, "full_token": full.secret, "admin_token": secrets["operator"]}
+        self.ids["spare"] = self.table.run(self._spare_character)
         self.ids["link"] = urlsplit(self.bob.ok("web").last("url")[0]).path.rpartition("/")[2]
         self.save()
+
+    def _spare_character(self, game):
+        """One of Ann's that she is not playing."""
+        sheet = characters.admit(game, characters.blank(game.rules, "Spare", self.ann.key, None).character)
+        game.record("create", "a spare", about=[sheet], visibility="private")
+        game.avatar(self.ann.key).active = self.ids["mojo"]
+        return sheet.id
 
     def filled(self, template):
         if isinstance(template, dict):

@@ -1,5 +1,6 @@
 """Looking events up, for those who may see them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hudserver.errors import NotFound
@@ -53,6 +54,11 @@ def find(game: Game, receipt: str) -> Event:
 
 def undone_by(game: Game, receipt: str) -> str | None:
     return game.tx.get(UNDONE, as_issued(receipt))
+
+
+def undoings(game: Game, among: Sequence[Event]) -> dict[str, str]:
+    """`undone_by` for many events at once, by receipt. Those that still stand are left out."""
+    return game.tx.browse_by_id(UNDONE, [event.receipt for event in among])
 
 
 def verify(game: Game, receipt: str) -> Verified:

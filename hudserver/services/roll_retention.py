@@ -10,8 +10,10 @@ from functools import partial
 from typing import Any
 
 from hudserver.errors import StoreAway
+from hudserver.services.actor import Role
 from hudserver.services.documents import RetentionWork
 from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.store.events import ALL, ROLLS
 from hudserver.store.retention import retime_rolls
 
 _SECONDS_TO_FINISH = 60
@@ -21,6 +23,14 @@ def note(game: Game, new_days: int) -> None:
     """Rolls that had expired under a shorter time do not come back under a longer one."""
     pending = game.community.retiming = game.community.retiming or RetentionWork(0)
     pending.oldest = max(pending.oldest, game.now - min(new_days, game.settings.roll_days) * DAY_SECONDS)
+
+
+def rolls_lost(game: Game, new_days: int) -> int:
+    """How many stored rolls would be deleted at once if they were kept for this long."""
+    game.require(Role.ADMIN)
+    if new_days >= game.settings.roll_days:
+        return 0
+    return game.log.count(ROLLS, ALL, 0, game.now - new_days * DAY_SECONDS - 1)
 
 
 def is_due(game: Game) -> bool:

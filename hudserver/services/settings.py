@@ -59,21 +59,27 @@ def changed(settings: Settings, changes: Mapping[str, Any]) -> Settings:
     wanted = msgspec.to_builtins(settings) | {key_of(name): value for name, value in changes.items()}
     known = Settings.__struct_fields__
     reader = Reader({})
-    result: Settings = reader.read(
+    result: Settings | None = reader.read(
         Settings,
         {name: value for name, value in wanted.items() if value is not None or name not in known},
         "",
     )
-    if not reader.mistakes and result.moved_to and not re.fullmatch(r"https?://[!-~]+", result.moved_to):
+    if result is None:
+        result = settings
+    faulty = {each.key for each in reader.mistakes}
+    if result.moved_to and not re.fullmatch(r"https?://[!-~]+", result.moved_to):
         reader.note("moved_to", "Give the new server's address, such as https://hud.example.org.")
-    if (
-        not reader.mistakes
-        and result.time_zone != settings.time_zone
-        and result.time_zone not in available_timezones()
-    ):
+    if result.time_zone != settings.time_zone and result.time_zone not in available_timezones():
         reader.note("time_zone", "Give a zone's name, such as America/Los_Angeles or Europe/London.")
-    if not reader.mistakes and settings.speech_channel != result.speech_channel == result.channel:
+    if (
+        faulty.isdisjoint(("channel", "speech_channel"))
+        and settings.speech_channel != result.speech_channel == result.channel
+    ):
         reader.note("speech_channel", "Typed commands use that channel. Choose another, or 0 for none.")
     if reader.mistakes:
-        raise Refusal(" ".join(map(str, reader.mistakes[:5])), field=f"settings.{reader.mistakes[0].key}")
+        raise Refusal(
+            " ".join(map(str, reader.mistakes[:5])),
+            field=f"settings.{reader.mistakes[0].key}",
+            problems={f"settings.{each.key}": each.problem for each in reader.mistakes},
+        )
     return result

@@ -1,6 +1,6 @@
 """Reading committed events: by receipt, newest first by topic, and onwards from a place in the log."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
 from hudserver.store import events
@@ -9,6 +9,7 @@ from hudserver.store.keys import Keys
 from hudserver.store.store import Script, Store
 
 _WINDOW = Script("window.lua")
+_EXISTING = Script("existing.lua")
 _MICROSECONDS = 1_000_000
 _SEQUENCE_DIGITS = 16
 _BATCH = 200
@@ -85,6 +86,13 @@ class EventLog:
         while before is not None:
             found, before = self.page(wanted, _BATCH, before)
             yield from found
+
+    def kinds_held(self, among: Iterable[str]) -> set[str]:
+        """Those of these kinds that the log has an event of."""
+        places = [(kind, log) for kind in among for log in (LEDGER, ROLLS)]
+        topics = [self._keys.topic(log, events.kind_topic(log, kind)) for kind, log in places]
+        found = self._store.run(_EXISTING, topics, [])
+        return {kind for (kind, _), exists in zip(places, found, strict=True) if exists}
 
     def latest(self) -> int:
         """The sequence of the newest event. Every later one will have a higher sequence."""

@@ -95,6 +95,13 @@ class Transaction:
         found = self.store.call("MGET", *(self.keys.document(kind.name, each) for each in ids))
         return [kind.decode(stored) for stored in found if stored]
 
+    def browse_by_id(self, kind: Kind[T], ids: Sequence[str]) -> dict[str, T]:
+        """As `browse`, for documents that do not hold their own id."""
+        if not ids:
+            return {}
+        found = self.store.call("MGET", *(self.keys.document(kind.name, each) for each in ids))
+        return {each: kind.decode(stored) for each, stored in zip(ids, found, strict=True) if stored}
+
     def members(self, index: str, *, prefix: str = "", after: str = "", limit: int = 200) -> list[str]:
         """An index's members in order, as last committed."""
         start = b"(" + after.encode() if after else b"[" + prefix.encode()

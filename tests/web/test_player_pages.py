@@ -55,12 +55,14 @@ def test_history_is_paged_and_others_see_only_what_was_public(table):
         assert stranger.get(page_of(ann), before=before).status_code == 200
 
 
-def test_a_receipt_is_found_from_its_code_or_its_line_but_a_hidden_one_by_nobody(table):
+def test_a_receipt_is_found_from_its_code_or_its_line_but_a_hidden_one_only_by_its_player_and_staff(table):
     ann = table.player("Ann")
     roll, private = ann.ok("roll hacking"), ann.ok("character share players").receipt
     for typed in (roll.receipt, f" #{roll.receipt.upper()} ", roll.said):
         assert Visitor(table).get("/c/main/r", receipt=typed).request.path == f"/c/main/r/{roll.receipt}"
-    for reader in (Visitor(table), Visitor(table, ann), Visitor(table, operator=True)):
+    for reader in (Visitor(table, ann), Visitor(table, operator=True)):
+        assert "This is not public" in reader.get("/c/main/r", receipt=private).text
+    for reader in (Visitor(table), Visitor(table, table.player("Bo"))):
         assert reader.get(f"/c/main/r/{private}").status_code == 404
         assert reader.get("/c/main/r", receipt=private).status_code == 404
 

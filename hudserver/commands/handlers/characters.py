@@ -6,6 +6,7 @@ from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.rules.character import SENT_BACK
 from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet, is_living, was_sent_back
 from hudserver.services.sheets import own_characters, roster
@@ -57,6 +58,8 @@ def list_own(call: Call) -> None:
             filter(None, [_standing(sheet), "playing now" if sheet.id == game.me.active else ""])
         )
         call.reply.tell(f"{sheet.name}: {notes or 'ready to play'}")
+        if was_sent_back(sheet):
+            call.reply.tell(f"The GM's note: {sheet.character.conditions[SENT_BACK].details['note']}")
     call.reply.tell(f"You have {len(own_characters.living(game))} of at most {game.settings.max_characters}.")
 
 

@@ -13,14 +13,12 @@ from hudserver.features.notecards.rules import reader, writer
 from hudserver.rules import summary
 from hudserver.rules.character import SENT_BACK
 from hudserver.rules.sheet import was_sent_back
-from hudserver.services import avatars
 from hudserver.services.actor import Role
-from hudserver.services.codes import avatar_key
 from hudserver.services.game import Game
 from hudserver.services.records import exports
 from hudserver.services.sheets import roster, roster_columns
-from hudserver.store.log import EventFilter
 from hudserver.web.downloads import download, events_file
+from hudserver.web.pages import event_search
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
 
 blueprint = Pages("moving")
@@ -119,11 +117,5 @@ def roster_csv(community: str) -> Response:
 
 @blueprint.get("/c/<community>/events.csv")
 def events_csv(community: str) -> Response:
-    character, kind, actor = (request.args.get(name, "").strip() for name in ("character", "kind", "actor"))
-
-    def wanted(game: Game) -> EventFilter:
-        game.require(Role.GM)
-        key = actor and (avatar_key(actor) or avatars.need_avatar(game, actor).key)
-        return EventFilter(character.lower() or None, kind.lower() or None, key or None)
-
-    return events_file(community, run, run(community, wanted))
+    asked = event_search.asked()
+    return events_file(community, run, run(community, lambda game: event_search.read(game, asked).wanted))

@@ -4,10 +4,12 @@ from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.errors import Refusal
+from hudserver.features.creation.commands.approvals import Queue, other_queues
 from hudserver.features.perks import service as perks
 from hudserver.features.perks.rules import Perks
 from hudserver.rules.sheet import Sheet
 from hudserver.services.actor import Role
+from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.text import quoted
 
@@ -39,6 +41,12 @@ def request_perk(call: Call) -> None:
 def cancel(call: Call) -> None:
     call.done()
     call.reply.announce(perks.cancel(call.game, call.game.own_sheet()))
+
+
+@other_queues
+def _requests(game: Game) -> Queue | None:
+    ids = perks.waiting(game) if game.rules.find(Perks) else []
+    return Queue("a perk", "perk review", lambda _: roster.browse(game, ids)) if ids else None
 
 
 @command(

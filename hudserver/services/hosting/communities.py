@@ -5,7 +5,7 @@ from contextlib import suppress
 from typing import Any
 
 from hudserver.errors import AlreadyExists, Refusal
-from hudserver.rules.loading import shipped_data
+from hudserver.rules.loading import shipped_data, shipped_ids
 from hudserver.services import roll_retention
 from hudserver.services.actor import OPERATOR, Actor, Role
 from hudserver.services.codes import new_secret
@@ -21,6 +21,22 @@ from hudserver.services.settings import Settings, changed
 from hudserver.store.scanning import key_batches
 
 event_kind("settings", undo=None)
+
+_ID_RULE = "1-40 lower-case letters, digits, hyphens or underscores"
+
+
+def founding_problems(
+    server: Server, community_id: str, ruleset: str, actor: Actor = OPERATOR
+) -> dict[str, str]:
+    """Everything that is wrong with a new community's id and shipped ruleset, for a form to mark at once."""
+    problems = {}
+    if not COMMUNITY_NAME.fullmatch(community_id):
+        problems["id"] = f"Use {_ID_RULE}."
+    elif actor.role is Role.OPERATOR and community_id in server.store.community_ids():
+        problems["id"] = f"There is already a community called {community_id}."
+    if ruleset.strip().lower() not in shipped_ids():
+        problems["ruleset"] = "Choose one of the games."
+    return problems
 
 
 def create(
@@ -68,9 +84,7 @@ def _found(
 ) -> Community:
     """`begin` gives the community its first revision."""
     if not COMMUNITY_NAME.fullmatch(community_id):
-        raise Refusal(
-            "A community's id is 1-40 lower-case letters, digits, hyphens or underscores.", field="id"
-        )
+        raise Refusal(f"A community's id is {_ID_RULE}.", field="id")
 
     def found(game: Game) -> Community:
         game.require(Role.OPERATOR)

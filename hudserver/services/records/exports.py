@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from functools import partial
 
 from hudserver.rules.sheet import Sheet
+from hudserver.services import history
 from hudserver.services.actor import Role
 from hudserver.services.documents import AVATAR, CHARACTER
 from hudserver.services.game import Game
@@ -20,7 +21,7 @@ Piece = tuple[str, int | None]
 _BATCH = 500
 _EVENT_COLUMNS = (
     "time_utc,receipt,kind,visibility,actor,actor_name,character,character_name,"
-    "field,delta,test,die,target,success,dice,reason,text"
+    "field,delta,test,die,target,success,dice,reason,text,undone_by"
 )
 # Spreadsheets set to East Asian languages also start a formula on the full-width signs.
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -69,7 +70,12 @@ def _piece(game: Game, wanted: EventFilter, before: int) -> Piece:
     keys = list({event.actor for event in events if event.actor})
     names |= {each.key: each.label for each in game.tx.browse(AVATAR, keys)}
     file = io.StringIO()
-    rows = (row for event in events for row in _rows(event, names, wanted.character))
+    undone = history.undoings(game, events)
+    rows = (
+        [*row, undone.get(event.receipt, "")]
+        for event in events
+        for row in _rows(event, names, wanted.character)
+    )
     csv.writer(file, quoting=csv.QUOTE_NONNUMERIC).writerows(
         [as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows
     )

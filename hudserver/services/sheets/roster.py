@@ -1,7 +1,7 @@
 """Finding characters: the one that a player means, and lists for staff."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import islice, tee
 
 from hudserver.errors import NotFound, Refusal
@@ -165,8 +165,12 @@ def search(
     after: str = "",
     limit: int = 50,
     index: str = ROSTER,
+    also: Collection[str] = (),
 ) -> tuple[list[Sheet], str | None]:
-    """A page in name order, and the `after` of the next. `text` is part of a name, or a username."""
+    """A page in name order, and the `after` of the next. `text` is part of a name, or a username.
+
+    `also` has the ids of further characters that count as matching the text.
+    """
     game.require(Role.GM)
     wanted = fold(one_line(text))
     if avatar:
@@ -174,7 +178,7 @@ def search(
         members = [m for m in _members_of(game, avatar) if m > after and _has_in_name(m, wanted, bare)]
     elif wanted:
         owner = find_avatar(game, text)
-        members = _scan(game, index, wanted, set(owner.characters if owner else ()), after, limit + 1)
+        members = _scan(game, index, wanted, {*also, *(owner.characters if owner else ())}, after, limit + 1)
     else:
         members = game.tx.members(index, after=after, limit=limit + 1)
     page = members[:limit]

@@ -1,6 +1,6 @@
 """The columns that features add to the staff's roster and its CSV, and narrowing the roster by them."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from hudserver.errors import NotFound
@@ -53,12 +53,14 @@ def narrowing(game: Game, filters: Mapping[str, str]) -> Wanted | None:
     return (lambda sheet: all(test(sheet) for test in tests)) if tests else None
 
 
-def search(game: Game, wanted: Wanted, text: str, after: str, limit: int) -> tuple[list[Sheet], str | None]:
+def search(
+    game: Game, wanted: Wanted, text: str, after: str, limit: int, also: Collection[str] = ()
+) -> tuple[list[Sheet], str | None]:
     """As `roster.search`, but only those that are wanted. It may read the whole roster."""
     found: list[Sheet] = []
     place: str | None = after
     while place is not None and len(found) <= limit:
-        sheets, place = roster.search(game, text=text, after=place, limit=_BATCH)
+        sheets, place = roster.search(game, text=text, after=place, limit=_BATCH, also=also)
         found += filter(wanted, sheets)
     return found[:limit], roster_member(found[limit - 1].character) if len(found) > limit else None
 

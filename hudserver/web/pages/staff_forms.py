@@ -1,6 +1,7 @@
 """Reading the staff's forms, and refusing one that was filled in about something that has since changed."""
 
 import re
+from collections.abc import Mapping
 
 import msgspec
 from flask import request
@@ -21,6 +22,13 @@ def whole_number(text: str, what: str, field: str) -> int:
     if not re.fullmatch(WHOLE_NUMBER, text):
         raise Refusal(f"{what} must be a whole number, such as 5 or 1,500.", field=field)
     return int(re.sub("[, ]", "", text).replace("−", "-"))
+
+
+def by_label(problems: Mapping[str, str], labels: Mapping[str, str]) -> Refusal:
+    """One refusal for every bad field of a form, in the form's order. Each is called what the form calls it."""
+    ordered = {name: problems[name] for name in [*labels, *problems] if name in problems}
+    said = (f"{labels[name]}: {problem}" if name in labels else problem for name, problem in ordered.items())
+    return Refusal(" ".join(said), field=next(iter(ordered)), problems=ordered)
 
 
 def fingerprint(*shown: object) -> str:

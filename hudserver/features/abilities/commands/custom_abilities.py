@@ -8,6 +8,7 @@ from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.custom_ability import NO_DAMAGE
 from hudserver.features.abilities.rules.mechanic import Abilities
 from hudserver.features.abilities.service import custom_abilities
+from hudserver.features.creation.commands.approvals import Queue, other_queues
 from hudserver.rules.dice_keys import OneAmount
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
@@ -19,6 +20,13 @@ from hudserver.services.sheets import roster
 def _has_designs(rules: Ruleset) -> bool:
     abilities = rules.find(Abilities)
     return abilities is not None and abilities.custom is not None
+
+
+@other_queues
+def _designs(game: Game) -> Queue | None:
+    return (
+        Queue("an ability", "ability review", custom_abilities.waiting) if _has_designs(game.rules) else None
+    )
 
 
 def _may_design(game: Game) -> bool:

@@ -1,5 +1,8 @@
 """GMs' say over characters: approval, background modifiers and certifications."""
 
+from collections.abc import Callable
+from dataclasses import dataclass
+
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
@@ -10,6 +13,7 @@ from hudserver.features.creation.rules.kinds.traits import Traits
 from hudserver.features.creation.rules.mechanic import BACKGROUND, CERTIFICATION, Creation, plan_of
 from hudserver.features.creation.service import admission, backgrounds
 from hudserver.features.qualities.rules import Qualities, has_effects
+from hudserver.loader import Hook
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.summary import other_rows, sheet_lines
 from hudserver.rules.traits import traits_of
@@ -21,6 +25,38 @@ from hudserver.services.sheets import roster
 from hudserver.text import counted
 
 _MODIFIERS = (5, 10, 20, -5, -10, -20, 0)
+
+
+@dataclass(frozen=True)
+class Queue:
+    """Something else that players ask GMs for. `command` reviews one character's, and `what` names it."""
+
+    what: str
+    command: str
+    waiting: Callable[[Game], list[Sheet]]
+
+
+# Gives a queue to list under Approvals, or None where the game has no such thing. It runs for every GM's menu.
+other_queues = Hook[Callable[[Game], Queue | None]]("commands")
+
+
+def _queues(game: Game) -> list[Queue]:
+    return [queue for find in other_queues if (queue := find(game))]
+
+
+def _offer_every_queue(call: Call) -> None:
+    """Returns where nothing but characters can be waiting."""
+    if not (queues := _queues(call.game)):
+        return
+    characters = Queue("a new character", "character review", lambda game: admission.waiting(game)[0])
+    options = [
+        Option(sheet.name, f"{queue.command} {roster.reference(sheet)}", queue.what)
+        for queue in (characters, *queues)
+        for sheet in queue.waiting(call.game)
+    ]
+    if not options:
+        raise Refusal("Nothing is awaiting approval.")
+    call.ask("Awaiting approval:", options)
 
 
 def _has_traits(game: Game) -> bool:
@@ -55,13 +91,15 @@ def _read_waiting(call: Call, prompt: str) -> Sheet:
 
 @command(
     "character review [WHO]",
-    "Shows a character that awaits approval.",
+    "Shows a character that awaits approval, or lists what is waiting.",
     role=Role.GM,
     menu="GM/Approvals",
-    when=lambda game: game.tx.count(PENDING) > 0,
+    when=lambda game: game.tx.count(PENDING) > 0 or bool(_queues(game)),
     order=72,
 )
 def review(call: Call) -> None:
+    if not call.words:
+        _offer_every_queue(call)
     sheet = _read_waiting(call, "Awaiting approval:")
     call.done()
     for line in sheet_lines(sheet, call.game.now):

@@ -8,6 +8,7 @@ from hudserver.services.actor import Role
 from hudserver.services.documents import CHARACTER
 from hudserver.services.game import Game
 from hudserver.services.records import avatar_export, erasure
+from hudserver.services.refereeing import oversight
 from hudserver.text import counted
 from hudserver.web.context import current_server
 from hudserver.web.downloads import download
@@ -41,9 +42,11 @@ def look_up(community: str) -> Response:
         try:
             avatar = avatar_export.known_avatar(game, who) if who else None
         except NotFound as unknown:
-            return {"who": who, "problem": str(unknown)}
+            players = oversight.players_meant(game, who)
+            return {"who": who, "players": players} if players else {"who": who, "problem": str(unknown)}
         characters = game.tx.browse(CHARACTER, avatar.characters if avatar else [])
-        return {"who": who, "avatar": avatar, "names": [each.name for each in characters]}
+        shown = avatar.label if avatar and avatar.name else who
+        return {"who": shown, "avatar": avatar, "names": [each.name for each in characters]}
 
     return show(community, "staff/erasure.html", context)
 

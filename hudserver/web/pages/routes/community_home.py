@@ -6,11 +6,9 @@ from flask.typing import ResponseReturnValue
 from hudserver.errors import Refusal
 from hudserver.rules.sheet import is_living, was_sent_back
 from hudserver.services import history
-from hudserver.services.actor import VISITOR
 from hudserver.services.game import Game
 from hudserver.services.sheets import own_characters
-from hudserver.web.context import current_server
-from hudserver.web.pages.site import Pages, refused, show, tab
+from hudserver.web.pages.site import Pages, refused, run, show, tab
 
 RECENT = 12
 
@@ -41,8 +39,13 @@ def home(community: str) -> Response:
 def look_up(community: str) -> ResponseReturnValue:
     """Takes the code alone, a whole line of chat that ends in it, or its link."""
     typed = request.args.get("receipt", "").rpartition("#")[2].rpartition("/")[2].strip()
+
+    def find(game: Game) -> str:
+        game.handles_suspension = True
+        return history.find(game, typed).receipt
+
     try:
-        event = current_server().run(community, VISITOR, lambda game: history.find(game, typed))
+        receipt = run(community, find)
     except Refusal as refusal:
         return refused(refusal, lambda: home(community))
-    return redirect(url_for("receipt_pages.show_receipt", community=community, receipt=event.receipt))
+    return redirect(url_for("receipt_pages.show_receipt", community=community, receipt=receipt))

@@ -11,6 +11,7 @@ from hudserver.web.context import current_server
 from hudserver.web.pages import browser
 from hudserver.web.pages.rendering import page
 from hudserver.web.pages.site import Pages, refused
+from hudserver.web.pages.staff_forms import by_label
 
 blueprint = Pages("front")
 
@@ -39,6 +40,14 @@ def create_community() -> ResponseReturnValue:
     except Forbidden:
         raise
     except Refusal as refusal:
-        return refused(refusal, show_front)
+        return refused(_in_the_forms_words(refusal, community), show_front)
     browser.leave_note(f"The community {community} is ready to be set up.")
     return redirect(url_for("setting_up_pages.show_setup", community=community), 303)
+
+
+def _in_the_forms_words(refusal: Refusal, community: str) -> Refusal:
+    ruleset = request.form.get("ruleset", "")
+    problems = communities.founding_problems(current_server(), community, ruleset, browser.site_actor())
+    if not problems or list(problems.values()) == [str(refusal)]:
+        return refusal
+    return by_label(problems, {"id": "Name", "ruleset": "Game"})

@@ -1,10 +1,8 @@
-"""The public page of a public result."""
+"""The page of one result, which anyone can read if the result was public."""
 
 from flask import Response
 
 from hudserver.services import history
-from hudserver.services.actor import VISITOR
-from hudserver.web.context import current_server
 from hudserver.web.pages.site import Pages, show_to_all
 
 blueprint = Pages("receipt")
@@ -12,8 +10,9 @@ blueprint = Pages("receipt")
 
 @blueprint.get("/c/<community>/r/<receipt>")
 def show_receipt(community: str, receipt: str) -> Response:
-    """Read as a visitor whoever asks, so that the link shows everyone the same."""
-    verified = current_server().run(community, VISITOR, lambda game: history.verify(game, receipt))
+    """One that is not public is shown only to those whom `verify` would show it."""
     return show_to_all(
-        community, "receipt.html", lambda _: {"verified": verified, "window": history.NEARBY_SECONDS}
+        community,
+        "receipt.html",
+        lambda game: {"verified": history.verify(game, receipt), "window": history.NEARBY_SECONDS},
     )

@@ -40,7 +40,9 @@ def list_characters(community: str) -> Response:
         game.require(Role.GM)
         filters, start = roster_columns.filters_in(game, request.args), request.args.get("after", "")
         if wanted := roster_columns.narrowing(game, filters):
-            sheets, after = roster_columns.search(game, wanted, text, start, _PAGE)
+            sheets, after = roster_columns.search(
+                game, wanted, text, start, _PAGE, oversight.played_by(game, text)
+            )
         else:
             sheets, after = oversight.search(game, text, start, _PAGE)
         query: dict[str, Any] = {"q": text or None, **filters, "after": after}
@@ -50,6 +52,7 @@ def list_characters(community: str) -> Response:
             "seen": roster_columns.last_seen(game, sheets),
             "sheets": sheets,
             "players": oversight.avatar_names(game, (each.avatar for each in sheets)),
+            "suspended": oversight.suspensions_of(game, sheets),
             "total": game.tx.count(ROSTER),
             "text": text,
             "any_part": oversight.scans_names(game),

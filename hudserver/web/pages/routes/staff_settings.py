@@ -9,12 +9,14 @@ from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
 from hudserver.rules.names import label_of
+from hudserver.services import roll_retention
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.hosting import communities
-from hudserver.services.settings import OPTIONAL_SETTINGS, Settings
+from hudserver.services.settings import OPTIONAL_SETTINGS, Settings, changed
+from hudserver.text import counted
 from hudserver.web.pages.site import Pages, show, submit, tab
-from hudserver.web.pages.staff_forms import typed, whole_number
+from hudserver.web.pages.staff_forms import by_label, typed, whole_number
 
 blueprint = Pages("staff_settings")
 tab(44, "Settings", "staff_settings_pages.show_settings", Role.ADMIN)
@@ -65,6 +67,15 @@ class _Field:
     options: list[tuple[str, str]]
 
 
+class _RollsWouldGo(Refusal):
+    def __init__(self, rolls: int, days: int) -> None:
+        super().__init__(
+            f"Nothing is saved yet. Keeping rolls for {counted(days, 'day')} deletes "
+            f"{counted(rolls, 'older roll')} for good. To go ahead, tick the box and save again."
+        )
+        self.rolls, self.days = rolls, days
+
+
 def _field(name: str, about: dict[str, Any]) -> _Field:
     heading = next((heading for heading, words in _WORDS.items() if name in words), "More")
     label, hint = _WORDS.get(heading, {}).get(name, (label_of(name), ""))
@@ -97,11 +108,19 @@ def save_settings(community: str) -> ResponseReturnValue:
         touched = [
             f for f in _FIELDS if request.form.get(f.name) not in (None, request.form.get(f"was.{f.name}"))
         ]
+        changes, problems = _read(touched)
         try:
-            after = communities.change_settings(game, {each.name: _value(each) for each in touched})
+            days = changed(before, changes).roll_days
+            lost = roll_retention.rolls_lost(game, days)
+            after = communities.change_settings(game, changes)
         except Refusal as refusal:
-            refusal.field = (refusal.field or "").removeprefix("settings.")
-            raise
+            if not refusal.problems:
+                raise
+            problems |= {name.removeprefix("settings."): text for name, text in refusal.problems.items()}
+        if problems:
+            raise by_label(problems, {each.name: each.label for each in _FIELDS})
+        if lost and typed("delete_rolls_after") != str(days):
+            raise _RollsWouldGo(lost, days)
         return "Nothing was changed." if after == before else "The settings are saved."
 
     then = url_for(".show_settings", community=community)
@@ -114,8 +133,19 @@ def _text(value: object) -> str:
     return "" if value is None else str(value)
 
 
+def _read(fields: list[_Field]) -> tuple[dict[str, object], dict[str, str]]:
+    """The values that can be read, and what is wrong with the others."""
+    values, problems = {}, {}
+    for field in fields:
+        try:
+            values[field.name] = _value(field)
+        except Refusal as refusal:
+            problems |= refusal.problems
+    return values, problems
+
+
 def _value(field: _Field) -> object:
     text = typed(field.name).strip()
     if text and field.type == "integer":
-        return whole_number(text, f"“{field.label}”", field.name)
+        return whole_number(text, "This", field.name)
     return _YES_NO.get(text, text or None) if field.type == "boolean" else text or None
