@@ -78,7 +78,7 @@ ROUTES = [
     (NOBODY, "POST /c/other/in/{link}"),
     (ANYONE, f"GET {C}/"),
     (ANYONE, f"GET {C}/r?receipt={{public_roll}}"),
-    (NOBODY, f"GET {C}/r?receipt={{private_roll}}"),
+    (OWNER | GMS, f"GET {C}/r?receipt={{private_roll}}"),
     (ANYONE, f"GET {C}/r/{{public_roll}}"),
     (ANYONE, f"GET {C}/r/{{award}}"),
     (OWNER | GMS, f"GET {C}/r/{{private_roll}}"),

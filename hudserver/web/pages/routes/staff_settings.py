@@ -135,7 +135,8 @@ def _text(value: object) -> str:
 
 def _read(fields: list[_Field]) -> tuple[dict[str, object], dict[str, str]]:
     """The values that can be read, and what is wrong with the others."""
-    values, problems = {}, {}
+    values: dict[str, object] = {}
+    problems: dict[str, str] = {}
     for field in fields:
         try:
             values[field.name] = _value(field)

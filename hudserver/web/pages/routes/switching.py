@@ -14,7 +14,9 @@ blueprint = Pages("switching")
 @blueprint.post("/c/<community>/characters/<character>/play")
 def switch(community: str, character: str) -> ResponseReturnValue:
     def act(game: Game) -> str:
-        event = own_characters.switch(game, roster.read_sheet(game, character.lower()))
+        sheet = roster.read_sheet(game, character.lower())
+        game.require_control(sheet)
+        event = own_characters.switch(game, sheet)
         game.notify(game.me.key, event.text, receipt=event.receipt)
         return f"{event.text}."
 
