@@ -104,6 +104,8 @@ ROUTES = [
     (GMS, f"GET {C}/rules.toml"),
     (GMS, f"GET {C}/rules/1"),
     (ADMINS, f"POST {C}/rules", {"source": HOUSE}),
+    (ADMINS, f"GET {C}/rules/forms"),
+    (ADMINS, f"POST {C}/rules/forms", {"source": HOUSE}),
     (ADMINS, f"POST {C}/rules/try", {"source": HOUSE}),
     (ADMINS, f"POST {C}/rules/apply", {"source": HOUSE, "seen": "{revision}"}),
     (ADMINS, f"POST {C}/rules/1", {"seen": "{revision}"}),

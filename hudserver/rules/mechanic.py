@@ -166,6 +166,14 @@ class Mechanic(Spec):
         """How many times it works a whole sheet out to make one character, for the limit on a ruleset's size."""
         return 0
 
+    def unset_means(self, rules: Ruleset, field: str) -> str | None:
+        """What it uses where an item leaves a field such as `weapon.skill` unset. Forms say so."""
+        return None
+
+    def money(self) -> str | None:
+        """The value that a price is in when it names none."""
+        return None
+
     def card_sections(self) -> Iterable[CardSection]:
         """Its headings on a notecard."""
         return ()

@@ -3,7 +3,7 @@
 import heapq
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from difflib import SequenceMatcher
 from itertools import islice
 
@@ -30,6 +30,14 @@ def fold(text: str) -> str:
 
 def key_of(text: str) -> str:
     return fold(text).replace(" ", "_")
+
+
+def spelling(table: Collection[str], name: str) -> str:
+    """The key as the table has it, since a file may write it in any case."""
+    if name in table:
+        return name
+    wanted = key_of(name)
+    return next((key for key in table if key_of(key) == wanted), name)
 
 
 def label_of(key: str) -> str:

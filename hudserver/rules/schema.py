@@ -140,7 +140,7 @@ class Reader:
         return _FAULTY
 
     def _read(self, annotation: Any, data: Any, key: str, markers: _Markers) -> Any:
-        options = _options(annotation, markers)
+        options = allowed_types(annotation, markers)
         fitting = [(option, marks) for option, marks in options if _fits(option, data)]
         if not fitting:
             wanted = dict.fromkeys(filter(None, (_kind(option)[1] for option, _ in options)))
@@ -309,14 +309,14 @@ def _fields(struct: type[msgspec.Struct]) -> dict[str, msgspec.structs.FieldInfo
     return {key_of(field.encode_name): field for field in msgspec.structs.fields(struct)}
 
 
-def _options(annotation: Any, markers: _Markers) -> list[tuple[Any, _Markers]]:
+def allowed_types(annotation: Any, markers: _Markers = ()) -> list[tuple[Any, _Markers]]:
     """Each type that the annotation allows, with the markers that apply to it, outermost first."""
     origin = get_origin(annotation)
     if origin is Annotated:
         inner, *own = get_args(annotation)
-        return _options(inner, (*markers, *reversed(own)))
+        return allowed_types(inner, (*markers, *reversed(own)))
     if origin in (Union, UnionType):
-        options = [option for member in get_args(annotation) for option in _options(member, markers)]
+        options = [option for member in get_args(annotation) for option in allowed_types(member, markers)]
         return sorted(options, key=lambda option: get_origin(option[0]) is not Literal)
     return [(annotation, markers)]
 

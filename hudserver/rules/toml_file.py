@@ -60,7 +60,7 @@ class BadToml(Refusal):
 
 
 def read_toml(source: bytes | str) -> dict[str, Any]:
-    text = _HEADING_OR_TEXT.sub(_without_spaces, _text_of(source))
+    text = as_strict_toml(source)
     _check_before_parsing(text)
     try:
         data = tomllib.loads(text)
@@ -68,6 +68,14 @@ def read_toml(source: bytes | str) -> dict[str, Any]:
         raise _syntax_fault(text, str(error)) from None
     _check_parsed(data, ())
     return data
+
+
+def as_strict_toml(source: bytes | str) -> str:
+    return _HEADING_OR_TEXT.sub(_without_spaces, _text_of(source))
+
+
+def notes_in(text: str) -> list[str]:
+    return [found.rstrip() for found in _TEXT_OR_COMMENT.findall(text) if found.startswith("#")]
 
 
 def merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, Any]:

@@ -23,7 +23,7 @@ def test_from_nothing_to_the_first_paired_gm(table, tab):
     tab.sign_in(operator=True)
     tab.check("front-operator")
     tab.get_by_label("Name").fill("Neon Docks")
-    tab.get_by_label("Game").select_option("insilico")
+    tab.get_by_role("radio", name="Insilico").check()
     tab.get_by_role("button", name="Create").click()
     expect(tab.get_by_text("Second Life cannot reach")).to_be_visible()
     expect(tab.get_by_text("Waiting for the first HUD")).to_be_visible()

@@ -38,8 +38,8 @@ def of_each_band(attempt: Attempt) -> dict[str, Fraction]:
     return chances
 
 
-def of_each_result(attempt: Attempt) -> list[tuple[TestResult, Fraction]]:
-    """After advantage, and after any tie has been rolled again."""
+def of_each_throw(attempt: Attempt) -> list[tuple[TestResult, Fraction]]:
+    """After advantage, and before any tie is rolled again."""
     ways = attempt.dice.outcomes()
     every, passed, found = sum(ways.values()), 0, []
     # What the dice's own notation adds to their faces, as in 1d20+2.
@@ -51,6 +51,12 @@ def of_each_result(attempt: Attempt) -> list[tuple[TestResult, Fraction]]:
             chance = Fraction((passed + ways[die]) ** 2 - passed**2, every**2)
         passed += ways[die]
         found.append((attempt.judge(die, die - added), chance))
+    return found
+
+
+def of_each_result(attempt: Attempt) -> list[tuple[TestResult, Fraction]]:
+    """After advantage, and after any tie has been rolled again."""
+    found = of_each_throw(attempt)
     tie = sum(chance for result, chance in found if result.tie) if attempt.ties == "reroll" else 0
     tries = sum(tie**count for count in range(MOST_REROLLS + 1))
     return [

@@ -47,7 +47,7 @@ def test_a_price_is_read_as_people_write_it(table, admin, price):
 @pytest.mark.parametrize(
     ("fields", "cause"),
     [
-        ({"price": "500"}, "such as “Credits 5”"),
+        ({"price": "plenty"}, "such as “Credits 5”"),
         ({"price": "Credits 5, credits 6"}, "names Credits twice"),
         ({"modifiers": "Hackng +5"}, "no number called “Hackng”"),
         ({"weapon.accuracy": "5"}, "weapon.damage"),
@@ -78,3 +78,13 @@ def test_a_removed_item_is_listed_and_can_be_brought_back(table, admin):
     assert kind not in items(table)
     admin.post(f"{C}/catalogue/items/{kind}/reset")
     assert kind in items(table)
+
+
+def test_a_bare_price_is_in_the_games_money_and_a_shelf_is_found_in_any_case(table, admin):
+    admin.post(f"{C}/catalogue/new", label="Zip Gun", category="Guns")
+    admin.post(f"{C}/catalogue/new", label="Charm", price="250", category=" guns")
+    assert (items(table)["charm"]["price"], items(table)["charm"]["category"]) == ({"credits": 250}, "Guns")
+
+
+def test_the_form_says_which_skill_a_weapon_without_one_uses(admin):
+    assert "None: uses Ranged Weapons" in admin.get(f"{C}/catalogue/new").text

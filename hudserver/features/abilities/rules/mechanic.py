@@ -160,6 +160,9 @@ class Abilities(Mechanic, kw_only=True):
             notes.append(bearing.give(target, move.effect, moment, giver=user))
         return notes or [rules.say(NO_EFFECT)], {"recipient": target.id, "restored": restored}
 
+    def unset_means(self, rules: Ruleset, field: str) -> str | None:
+        return rules.label(self.weapon_attribute) if field == "weapon.skill" else None
+
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         for key, ability in self.catalogue.items():
             place = f"catalogue.{key}"

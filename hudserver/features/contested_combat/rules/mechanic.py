@@ -40,6 +40,9 @@ class ContestedCombat(FightRules, kw_only=True):
     most_bonus: Amount = 30
     wear_per_hit: Amount = 1
 
+    def unset_means(self, rules: Ruleset, field: str) -> str | None:
+        return rules.label(self.attack_skill) if field == "weapon.skill" else None
+
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
         rolled = {"defence": self.defence, "escape": self.escape, "attack_skill": self.attack_skill}
         for place, key in (rolled | {"unarmed.skill": self.unarmed.skill or self.attack_skill}).items():

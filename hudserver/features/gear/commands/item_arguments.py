@@ -41,8 +41,9 @@ def named_kind(call: Call, rules: Ruleset) -> str:
 
 def categories(rules: Ruleset, kinds: Iterable[str]) -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
+    shelves = shop.shelves(rules)
     for kind in kinds:
-        found.setdefault(rules.spec.items[kind].category, []).append(kind)
+        found.setdefault(shelves[fold(rules.spec.items[kind].category)], []).append(kind)
     return found
 
 

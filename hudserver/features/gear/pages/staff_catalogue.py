@@ -57,7 +57,7 @@ def show_item(community: str, item: str = "") -> Response:
             "changed": kind in changed,
             "sections": item_form.SECTIONS,
             "texts": item_form.texts(rules, data),
-            "choices": item_form.choices(rules),
+            "controls": item_form.shown(rules, data),
             "seen": fingerprint(data),
         }
 

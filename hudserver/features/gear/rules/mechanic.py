@@ -46,6 +46,9 @@ class Gear(Mechanic, kw_only=True):
     def currency(self) -> str:
         return self.tradeable[0]
 
+    def money(self) -> str | None:
+        return self.currency
+
     def fitting_price(self, spec: ItemSpec) -> Price:
         if not spec.augments:
             return {}

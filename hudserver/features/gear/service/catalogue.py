@@ -124,6 +124,15 @@ def _save(game: Game, kind: str, item: dict[str, Any], verb: str) -> Event:
     for name, limit in _TEXTS.items():
         if isinstance(item.get(name), str):
             item[name] = checked(item[name], name, limit, required=name == "category")
+    if isinstance(category := item.get("category"), str):
+        alike = [
+            key
+            for key, spec in game.current_rules.spec.items.items()
+            if fold(spec.category) == fold(category)
+        ]
+        # The only item on a shelf may respell it.
+        if set(alike) - {kind}:
+            item["category"] = shop.shelves(game.current_rules)[fold(category)]
     summary = preview(game.current_rules, kind, item)
     deed = f"{verb} the item {quoted(item.get('label') or label_of(kind))} ({summary})"
     return _store(game, revisions.current(game).items | {kind: item}, deed, kind)

@@ -150,3 +150,8 @@ def _record(game: Game, kind: str, phrase: Phrase, sheets: Sequence[Sheet], what
         phrase, giver=game.actor_name, name=names_of(sheets), reason=aside(reason), goods=what
     )
     return game.record(kind, text, about=sheets, reason=reason)
+
+
+def shelves(rules: Ruleset) -> dict[str, str]:
+    """Each category as it is first spelt, by its folded name."""
+    return {fold(spec.category): spec.category for spec in reversed(rules.spec.items.values())}

@@ -9,6 +9,7 @@ from hudserver.services.hosting import communities, samples
 from hudserver.services.house_rules import ruleset_texts
 from hudserver.web.context import current_server
 from hudserver.web.pages import browser
+from hudserver.web.pages.game_cards import game_cards
 from hudserver.web.pages.rendering import page
 from hudserver.web.pages.site import Pages, refused
 
@@ -24,6 +25,7 @@ def show_front() -> Response:
         viewer=actor.name if operating else "",
         communities=communities.every(current_server(), actor) if operating else None,
         games={each.id: each.name for each in ruleset_texts.shipped()},
+        game_cards=game_cards() if operating else [],
         signed_in_to=sorted(each for each in browser.session().sign_ins if browser.actor_in(each).avatar),
         stories=samples.stories() if current_app.config["DEMO"] else {},
     )

@@ -1,6 +1,6 @@
 """House rules: editing the file, trying it on every sheet, applying it, and going back."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
@@ -15,6 +15,7 @@ from hudserver.services.house_rules import revisions, ruleset_texts
 from hudserver.services.house_rules.revisions import Report
 from hudserver.text import counted
 from hudserver.web.pages.rendering import HEADERS
+from hudserver.web.pages.rule_forms import places
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
 from hudserver.web.pages.staff_forms import require_seen, typed
 
@@ -26,13 +27,13 @@ _PAGE = 20
 
 @blueprint.get("/c/<community>/rules")
 def show_rules(community: str) -> Response:
-    return _editor(community)
+    return file_view(community)
 
 
 @blueprint.post("/c/<community>/rules")
 def go_on_editing(community: str) -> Response:
     run(community, lambda game: game.require(Role.ADMIN))
-    return _editor(community, _typed_source())
+    return file_view(community, typed_source())
 
 
 @blueprint.get("/c/<community>/rules.toml")
@@ -46,7 +47,7 @@ def download(community: str) -> Response:
 @blueprint.post("/c/<community>/rules/try")
 def try_rules(community: str) -> Response:
     upload = request.files.get("file")
-    source = upload.read() if upload else _typed_source()
+    source = upload.read() if upload else typed_source()
     text = source if isinstance(source, str) else source.decode("utf-8-sig", errors="replace")
 
     def trial(game: Game) -> dict[str, object]:
@@ -61,19 +62,23 @@ def try_rules(community: str) -> Response:
     except InvalidRuleset as invalid:
         mistakes = invalid.mistakes
         headline = Refusal(f"The file has {counted(len(mistakes), 'mistake')}. Nothing was changed.")
-        return refused(headline, lambda: _editor(community, text, mistakes))
+        return refused(headline, lambda: file_view(community, text, mistakes))
     except Refusal as refusal:
-        return refused(refusal, lambda: _editor(community, text))
+        return refused(refusal, lambda: file_view(community, text))
 
 
 @blueprint.post("/c/<community>/rules/apply")
 def apply_rules(community: str) -> ResponseReturnValue:
+    return apply_source(community, typed_source(), lambda: file_view(community, typed_source()))
+
+
+def apply_source(community: str, source: str, again: Callable[[], Response]) -> ResponseReturnValue:
     def apply(game: Game) -> str:
         _require_same_rules(game)
-        return _outcome(_apply(game, _typed_source(), dry_run=False))
+        return _outcome(_apply(game, source, dry_run=False))
 
-    then = url_for(".show_rules", community=community)
-    return submit(community, apply, then=then, again=lambda: _editor(community, _typed_source()))
+    then = url_for("staff_rules_pages.show_rules", community=community)
+    return submit(community, apply, then=then, again=again)
 
 
 @blueprint.get("/c/<community>/rules/<int:number>")
@@ -111,7 +116,7 @@ def roll_back(community: str, number: int) -> ResponseReturnValue:
     return submit(community, go_back, then=then, again=lambda: show_revision(community, number))
 
 
-def _editor(community: str, source: str | None = None, mistakes: Sequence[Mistake] = ()) -> Response:
+def file_view(community: str, source: str | None = None, mistakes: Sequence[Mistake] = ()) -> Response:
     def editor(game: Game) -> dict[str, object]:
         entries, before = revisions.history(game, request.args.get("before", type=int), _PAGE)
         return {
@@ -119,13 +124,18 @@ def _editor(community: str, source: str | None = None, mistakes: Sequence[Mistak
             "revision": game.community.revision.number,
             "mistakes": mistakes,
             "entries": entries,
-            "next": before and url_for(".show_rules", community=community, before=before, _anchor="history"),
+            # A link to the forms starts from the rules in force, and would drop a draft.
+            "sections": places.sections(game.current_rules.data) if source is None else [],
+            "next": before
+            and url_for(
+                "staff_rules_pages.show_rules", community=community, before=before, _anchor="history"
+            ),
         }
 
     return show(community, "staff/rules.html", editor)
 
 
-def _typed_source() -> str:
+def typed_source() -> str:
     """A browser sends every line end as CR LF."""
     return typed("source").replace("\r\n", "\n")
 
