@@ -86,6 +86,7 @@ class World:
 
     def sign_in_everyone(self):
         """Sets `browsers` to each person's cookie and form token, and `tokens` to each API caller's header."""
+        self.ids["spare"] = self.table.run(self._spare_character)
         people = {"owner": self.ann, "player": self.bob, "gm": self.gail, "admin": self.ada}
         visitors = {name: Visitor(self.table, player) for name, player in people.items()}
         visitors |= {"stranger": Visitor(self.table), "outsider": Visitor(self.table, self.olga)}
@@ -107,7 +108,6 @@ class World:
         self.tokens["no token"] = {}
         self._read_forms(visitors["gm"])
         self.ids |= {"token": reading.token.id, "full_token": full.secret, "admin_token": secrets["operator"]}
-        self.ids["spare"] = self.table.run(self._spare_character)
         self.ids["link"] = urlsplit(self.bob.ok("web").last("url")[0]).path.rpartition("/")[2]
         self.save()
 
