@@ -9,6 +9,7 @@ from hudserver.services import look
 from hudserver.services.access import api_tokens
 from hudserver.services.actor import Actor
 from hudserver.services.house_rules import revisions
+from hudserver.services.sheets import characters
 from tests.cards import NEW
 from tests.permissions_table import HOUSE_RULES, PREPARATIONS, ROUTES_RULESET, shipped_base
 from tests.shared.pictures import png
@@ -85,6 +86,7 @@ class World:
 
     def sign_in_everyone(self):
         """Sets `browsers` to each person's cookie and form token, and `tokens` to each API caller's header."""
+        self.ids["spare"] = self.table.run(self._spare_character)
         people = {"owner": self.ann, "player": self.bob, "gm": self.gail, "admin": self.ada}
         visitors = {name: Visitor(self.table, player) for name, player in people.items()}
         visitors |= {"stranger": Visitor(self.table), "outsider": Visitor(self.table, self.olga)}
@@ -108,6 +110,13 @@ class World:
         self.ids |= {"token": reading.token.id, "full_token": full.secret, "admin_token": secrets["operator"]}
         self.ids["link"] = urlsplit(self.bob.ok("web").last("url")[0]).path.rpartition("/")[2]
         self.save()
+
+    def _spare_character(self, game):
+        """One of Ann's that she is not playing."""
+        sheet = characters.admit(game, characters.blank(game.rules, "Spare", self.ann.key, None).character)
+        game.record("create", "a spare", about=[sheet], visibility="private")
+        game.avatar(self.ann.key).active = self.ids["mojo"]
+        return sheet.id
 
     def filled(self, template):
         if isinstance(template, dict):
