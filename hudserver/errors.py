@@ -27,3 +27,7 @@ class AlreadyExists(Refusal):
 
 class StoreAway(HudError):
     """The store did not answer, cannot write or is too busy. The same request may be sent again."""
+
+
+class NeedsAvatar(Forbidden):
+    """A visitor, a token or the operator asked for something that only a player has."""

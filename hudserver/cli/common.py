@@ -1,12 +1,12 @@
 """What every family of commands shares: opening the store, choosing a community, and printing."""
 
-import os
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, suppress
 from typing import BinaryIO, TypeVar
 
 import click
 
+from hudserver import program
 from hudserver.commands.ruleset_check import checked_file
 from hudserver.config import load_config
 from hudserver.errors import AlreadyExists, NotFound
@@ -71,8 +71,7 @@ def found_first_community(server: Server) -> bool:
 
 def command_line(arguments: str, community: str = FIRST_COMMUNITY) -> str:
     """A command to suggest, spelt the way that this one was run."""
-    program = os.environ.get("HUDSERVER_COMMAND", "hudserver")
-    return f"{program} {arguments}" + ("" if community == FIRST_COMMUNITY else f" --community {community}")
+    return program.command(arguments) + ("" if community == FIRST_COMMUNITY else f" --community {community}")
 
 
 def read_rules_file(file: BinaryIO) -> bytes:

@@ -6,7 +6,7 @@ from enum import IntEnum
 
 
 class Role(IntEnum):
-    """Each role can do all that those before it can. The operator runs the server and has no avatar."""
+    """Each role can do all that those before it can. The operator runs the server and needs no avatar."""
 
     PLAYER = 0
     INSPIRED = 1

@@ -7,7 +7,7 @@ from typing import Any
 
 from hudserver.dice.formula import BadFormula
 from hudserver.dice.source import Dice, WatchedDice
-from hudserver.errors import Forbidden, NotFound, Refusal
+from hudserver.errors import Forbidden, NeedsAvatar, NotFound, Refusal
 from hudserver.rules.adapting import adapt
 from hudserver.rules.character import Character
 from hudserver.rules.checks import TestResult
@@ -133,7 +133,7 @@ class Game:
     @property
     def me(self) -> Avatar:
         if self.actor.avatar is None:
-            raise Forbidden("Only an avatar can do this.")
+            raise NeedsAvatar("Only an avatar can do this.")
         return self.avatar(self.actor.avatar)
 
     @property
@@ -142,7 +142,7 @@ class Game:
 
     @property
     def role(self) -> Role:
-        if self.actor.avatar is None:
+        if self.actor.avatar is None or self.actor.role is Role.OPERATOR:
             return self.actor.role
         me = self.me
         if (

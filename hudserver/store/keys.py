@@ -3,6 +3,7 @@
 COMMUNITIES = "hud:communities"
 OPERATOR_TOKEN = "hud:operator-token"
 LAST_BACKUP = "hud:last-backup"
+FIRST_ANSWER = "hud:first-answer:"
 PROBE = "hud:probe:"
 COMMUNITY_START = "hud:{"
 

@@ -11,7 +11,6 @@ from hudserver.services.server import Server
 from hudserver.web import api, monitoring, pages
 from hudserver.web.context import attach_server
 from hudserver.web.counters import Counters
-from hudserver.web.failures import failure_of
 from hudserver.web.hud import with_hud_endpoint
 from hudserver.web.observing import note_cause, note_route, observed
 from hudserver.web.pages import practice
@@ -49,4 +48,4 @@ def _answer_error(error: HTTPException | HudError) -> ResponseReturnValue:
     note_cause(error)
     if request.path.partition("/")[2].partition("/")[0] == "api":
         return api.answer_error(error)
-    return pages.answer_failure(failure_of(error))
+    return pages.answer_error(error)

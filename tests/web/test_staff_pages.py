@@ -190,13 +190,13 @@ def test_the_next_page_of_the_log_keeps_the_filter(table, gail):
     assert rest.text.count('class="code"') == 2
 
 
-def test_a_pairing_code_is_in_one_answer_and_nowhere_else(table, redis_client):
+def test_a_pairing_code_is_in_its_forms_answer_and_nowhere_else(table, redis_client):
     ann, admin = table.avatar("Ann"), Visitor(table, operator=True)
     granted, again = (admin.post(f"{C}/roles", avatar="ann", role="gm", once="abcdefghij") for _ in range(2))
     code = re.search('pairing-code">(.+?)<', granted.text)[1]
     assert not granted.history
-    assert code not in f"{granted.headers}{again.text}"
-    assert "shown only once" in again.text
+    assert code not in str(granted.headers)
+    assert again.text == granted.text
     stored = repr(held(redis_client))
     assert ann.key in stored
     assert code not in stored and as_issued(code) not in stored

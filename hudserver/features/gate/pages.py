@@ -13,6 +13,8 @@ from hudserver.services.access import own_keys
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.hosting import communities
+from hudserver.web.pages import browser
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.routes.setting_up import setup_steps
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
 from hudserver.web.pages.staff_forms import typed
@@ -40,6 +42,7 @@ def show_gate(community: str) -> Response:
 
 
 @blueprint.post("/c/<community>/gate")
+@answered_once
 def make_gate(community: str) -> Response:
     """Answers with the page itself: a redirect would have to carry the key in an address or a cookie."""
     attach, group_only = bool(typed("attach")), bool(typed("group_only"))
@@ -75,12 +78,13 @@ def revoke_gate(community: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/c/<community>/gate/void")
+@answered_once
 def void_keys(community: str) -> ResponseReturnValue:
     def void(game: Game) -> str:
         own_keys.void_all(game)
         return "Every own key is void. Players link their HUDs again at the gate."
 
-    return _submit(community, void)
+    return browser.stay_signed_in(community, lambda: _submit(community, void))
 
 
 @blueprint.post("/c/<community>/gate/remove")

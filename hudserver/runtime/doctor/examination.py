@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
+from hudserver import program
 from hudserver.config import Config
 from hudserver.errors import HudError, StoreAway
 from hudserver.runtime import StartError
@@ -72,7 +73,7 @@ def _with_a_store(config: Config) -> Config:
 
 
 def check_backup(server: Server) -> Finding:
-    fix = "Run `hudserver backup FILE` now, and see that it runs every day."
+    fix = f"Run `{program.command('backup FILE')}` now, and see that it runs every day."
     age_seconds = monitoring.backup_age_seconds(server)
     if age_seconds is None:
         return Finding("problem", "No backup of this store has been made.", fix)
@@ -90,7 +91,7 @@ def check_communities(standings: dict[str, Standing]) -> Iterator[Finding]:
                 yield Finding("problem", text, "Nobody can play there until it has finished.")
             case Standing.UNLISTED:
                 fix = (
-                    f"While nobody plays, run `hudserver community export FILE --community {community}` "
+                    f"While nobody plays, run `{program.command('community export FILE')} --community {community}` "
                     "and then `hudserver community import FILE --replace`."
                 )
                 yield Finding("problem", text, fix)
@@ -111,7 +112,7 @@ def check_rules(server: Server, community_ids: list[str]) -> Iterator[Finding]:
                 "problem",
                 f"The rules of {community} no longer load: {error}",
                 "Go back to the version of hudserver that last ran them, and correct them there with "
-                f"`hudserver ruleset apply FILE --community {community}`.",
+                f"`{program.command('ruleset apply FILE')} --community {community}`.",
             )
     if loaded:
         yield Finding("ok", f"The rules of {counted(loaded, 'community', 'communities')} load.")

@@ -6,6 +6,7 @@ from typing import Any
 
 import redis
 
+from hudserver import program
 from hudserver.runtime.doctor import Finding, megabytes
 from hudserver.text import counted, duration
 
@@ -90,7 +91,8 @@ def _damage(name: str, info: Mapping[str, Any]) -> Iterator[Finding]:
         yield Finding(
             "problem",
             f"{name} has evicted {counted(evicted, 'key')} since it started.",
-            "Run `hudserver audit`, and restore a backup if data is gone. `CONFIG RESETSTAT` clears the count.",
+            f"Run `{program.command('audit')}`, and restore a backup if data is gone. "
+            "`CONFIG RESETSTAT` clears the count.",
         )
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hudserver.errors import NotFound, Refusal
+from hudserver.errors import AlreadyExists, NotFound, Refusal
 from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.avatars import need_avatar
 from hudserver.services.codes import as_issued, digest, new_code, new_secret, same
@@ -38,6 +38,19 @@ def grant(game: Game, who: str, role: str) -> Grant:
     text = f"{game.actor_name} gives {avatar.label} the {GRANTABLE[role].label} role"
     game.record("role", text, visibility="staff", facts={"avatar": avatar.key, "role": role})
     return Grant(avatar, f"{code[:4]}-{code[4:8]}-{code[8:]}", avatar.pairing_expires)
+
+
+def grant_unless_paired(game: Game, who: str, role: str) -> Grant:
+    """As `grant`, but one who is already paired for that role keeps their key."""
+    game.require(Role.ADMIN)
+    avatar = need_avatar(game, who)
+    if avatar.role and avatar.role == role.strip().lower() and avatar.personal_key:
+        raise AlreadyExists(
+            f"{avatar.label} already has the {GRANTABLE[avatar.role].label} role and is paired, so nothing "
+            "was changed. To pair another HUD, choose New code.",
+            field="avatar",
+        )
+    return grant(game, avatar.key, role)
 
 
 def reissue(game: Game, who: str) -> Grant:

@@ -1,5 +1,6 @@
 """Signing in to the pages: one-time links from the HUD, and the sessions that they and the admin token open."""
 
+import dataclasses
 from contextlib import suppress
 
 import msgspec
@@ -18,6 +19,7 @@ SESSION_SECONDS = 7 * DAY_SECONDS
 # The one page besides the community's own that a sign-in link can lead to.
 BUILDER = "build"
 _LINK_LENGTH = 32
+_BROWSER_LENGTH = 64
 # Sessions span communities, so they are kept under a name that no community can have.
 _SITE = "~site"
 
@@ -75,6 +77,17 @@ def use_link(game: Game, token: str) -> SignIn:
     return msgspec.structs.replace(link, expires=game.now + SESSION_SECONDS)
 
 
+def renewed(server: Server, community: str, sign_in: SignIn) -> SignIn:
+    """The sign-in as if it had been made with the secret or own key that is now in use."""
+    in_use = server.run(community, sign_in.actor(), hud_secrets.in_use)
+    return msgspec.structs.replace(sign_in, secret_digest=in_use)
+
+
+def browser_of(cookie: str) -> str:
+    """The part of a cookie that stays the same when its session is replaced."""
+    return cookie.partition(".")[0][:_BROWSER_LENGTH]
+
+
 def load(server: Server, cookie: str) -> Session:
     found = Transaction(server.store, _SITE).browse(SESSION, [digest(cookie)] if cookie else [])
     return found[0] if found else Session()
@@ -82,7 +95,7 @@ def load(server: Server, cookie: str) -> Session:
 
 def replace(server: Server, cookie: str, session: Session) -> str:
     """Stores the session under a new cookie, so that one planted before sign-in is worth nothing."""
-    fresh = new_secret()
+    fresh = f"{browser_of(cookie)}.{new_secret()}"
     while True:
         tx = Transaction(server.store, _SITE)
         tx.delete(SESSION, digest(cookie))
@@ -106,7 +119,12 @@ def site_actor(server: Server, session: Session) -> Actor:
 
 
 def actor_in(server: Server, session: Session, community: str) -> Actor:
-    sign_in = session.sign_ins.get(community)
-    if sign_in and server.run(community, VISITOR, sign_in.holds):
+    """An operator who is also signed in as an avatar acts as that avatar, with the operator's powers."""
+    sign_in, on_site = session.sign_ins.get(community), site_actor(server, session)
+    if sign_in is None or not server.run(community, VISITOR, sign_in.holds):
+        return on_site
+    if on_site is not OPERATOR:
         return sign_in.actor()
-    return site_actor(server, session)
+    if server.run(community, VISITOR, lambda game: game.avatar(sign_in.avatar).suspended(game.now)):
+        return OPERATOR
+    return dataclasses.replace(sign_in.actor(), role=Role.OPERATOR)

@@ -5,7 +5,6 @@ Only the demo registers it. A real community has none: nobody in-world would hea
 
 from flask import Response, current_app, redirect, request
 from flask.typing import ResponseReturnValue
-from msgspec.structs import replace
 
 from hudserver.commands import demo_history
 from hudserver.commands.reply import ended, line
@@ -16,6 +15,7 @@ from hudserver.store.transaction import Throttled
 from hudserver.web.context import current_server
 from hudserver.web.pages import browser
 from hudserver.web.pages.rendering import HEADERS
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, show, tab
 
 blueprint = Pages("practice")
@@ -55,10 +55,10 @@ def send(community: str) -> Response:
 
 
 @blueprint.post("/c/<community>/practice/browse")
+@answered_once
 def browse(community: str) -> ResponseReturnValue:
     sign_in = current_server().run(community, _sample(community).actor, samples.sign_in)
-    session = browser.session()
-    browser.start(replace(session, sign_ins=session.sign_ins | {community: sign_in}))
+    browser.sign_in(community, sign_in)
     return redirect(f"/c/{community}/", 303)
 
 

@@ -1,11 +1,10 @@
 """What every page is built from: a guarded blueprint, the community's frame, and forms that act once."""
 
-import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import TypeVar
 
-from flask import Blueprint, Response, g, redirect, request, url_for
+from flask import Blueprint, Response, g, redirect, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
@@ -16,20 +15,21 @@ from hudserver.store.transaction import Resent
 from hudserver.web.context import current_server
 from hudserver.web.failures import failure_of
 from hudserver.web.once import once
-from hudserver.web.pages import browser
+from hudserver.web.pages import browser, way_back
 from hudserver.web.pages.rendering import page
 
 T = TypeVar("T")
-
-_FORM_ID = re.compile("[0-9a-z]{10}")
 
 
 class Pages(Blueprint):
     """Refuses any POST that does not carry this browser's form token."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, before_reading: Callable[[], None] | None = None) -> None:
         super().__init__(f"{name}_pages", __name__)
+        if before_reading:
+            self.before_request(before_reading)
         self.before_request(browser.check_form)
+        self.after_request(way_back.remember)
 
 
 @dataclass(frozen=True)
@@ -87,8 +87,7 @@ def submit(
 
     A refusal shows `again` with the reason, and the form's fields as they were typed.
     """
-    form_id = request.form.get("once", "")
-    if _FORM_ID.fullmatch(form_id):
+    if form_id := browser.form_id():
         sender = PAGE_SENDER + browser.form_token()[:16]
         use_case = once(use_case, sender, form_id, lambda note: f" {note}".encode())
     try:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from hudserver import program
 from hudserver.features.discord.service import messages, webhook
 from hudserver.features.discord.service.sender import NO_ADDRESS
 from hudserver.features.discord.service.webhook import ADDRESS, ONLY, Webhook
@@ -43,7 +44,7 @@ def show(game: Game) -> Status:
         state = "late"
         summary = (
             f"A message for Discord has waited {duration(game.now - oldest)}, and nothing is posting it. "
-            "Posting needs `hudserver serve` to be running; the demo posts nothing."
+            f"Posting needs `{program.public_command('serve')}` to be running; the demo posts nothing."
         )
     elif stored.problem:
         soon = f"in {duration(stored.not_before - game.now)}"
@@ -88,7 +89,11 @@ def _diagnose(game: Game) -> Iterator[tuple[Literal["ok", "note", "problem"], st
                 "If it lasts, check that this machine can reach discord.com on port 443.",
             )
         case "late":
-            yield "problem", status.summary, "Start `hudserver serve`. If it is running, read its log."
+            yield (
+                "problem",
+                status.summary,
+                f"Start `{program.command('serve')}`. If it is running, read its log.",
+            )
         case "stopped":
             yield (
                 "problem",

@@ -12,6 +12,7 @@ from hudserver.text import counted
 from hudserver.web.context import current_server
 from hudserver.web.downloads import download
 from hudserver.web.pages import browser
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, run, show, tab
 
 blueprint = Pages("avatar_data")
@@ -55,6 +56,7 @@ def export(community: str, avatar: str) -> Response:
 
 
 @blueprint.post("/c/<community>/avatars/<avatar>/erase")
+@answered_once
 def erase(community: str, avatar: str) -> ResponseReturnValue:
     erased = erasure.erase(current_server(), community, browser.actor_in(community), avatar)
     browser.leave_note(f"The avatar is erased, with {counted(erased.characters, 'character')}.")

@@ -10,6 +10,7 @@ from hudserver.services.house_rules import ruleset_texts
 from hudserver.web.context import current_server
 from hudserver.web.pages import browser
 from hudserver.web.pages.rendering import page
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, refused
 
 blueprint = Pages("front")
@@ -30,6 +31,7 @@ def show_front() -> Response:
 
 
 @blueprint.post("/")
+@answered_once
 def create_community() -> ResponseReturnValue:
     community = "-".join(request.form.get("id", "").lower().split())
     try:

@@ -10,6 +10,8 @@ from hudserver.services.access import hud_secrets
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.text import duration
+from hudserver.web.pages import browser
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import typed
 
@@ -28,6 +30,7 @@ def show_secret(community: str) -> Response:
 
 
 @blueprint.post("/c/<community>/secret")
+@answered_once
 def rotate(community: str) -> ResponseReturnValue:
     def replace(game: Game) -> str:
         game.require(Role.ADMIN)
@@ -40,6 +43,7 @@ def rotate(community: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/c/<community>/secret/end-grace")
+@answered_once
 def end_grace(community: str) -> ResponseReturnValue:
     def end(game: Game) -> str:
         hud_secrets.end_grace(game)
@@ -50,4 +54,6 @@ def end_grace(community: str) -> ResponseReturnValue:
 
 def _submit(community: str, use_case: Callable[[Game], str]) -> ResponseReturnValue:
     then = url_for(".show_secret", community=community)
-    return submit(community, use_case, then=then, again=lambda: show_secret(community))
+    return browser.stay_signed_in(
+        community, lambda: submit(community, use_case, then=then, again=lambda: show_secret(community))
+    )

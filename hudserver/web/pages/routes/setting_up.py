@@ -11,6 +11,7 @@ from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.hosting import communities, setting_up
 from hudserver.services.hosting.hud_script import address_warning, giver_script, hud_script, titler_script
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, refused, run, show, tab
 
 blueprint = Pages("setting_up")
@@ -32,6 +33,7 @@ def show_progress(community: str) -> Response:
 
 
 @blueprint.post("/c/<community>/setup")
+@answered_once
 def appoint(community: str) -> Response:
     """Answers with the page itself: a redirect would have to carry the code in an address or a cookie."""
     who, role = request.form.get("avatar", ""), request.form.get("role", "")

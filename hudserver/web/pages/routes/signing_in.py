@@ -8,9 +8,11 @@ from hudserver.errors import Refusal
 from hudserver.services.access import sessions
 from hudserver.services.actor import VISITOR
 from hudserver.services.game import Game
+from hudserver.services.server import COMMUNITY_NAME
 from hudserver.web.context import current_server
-from hudserver.web.pages import browser
+from hudserver.web.pages import browser, way_back
 from hudserver.web.pages.rendering import page
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, refused
 
 blueprint = Pages("signing_in")
@@ -27,30 +29,39 @@ def offer_link(community: str, token: str) -> Response:
 
 
 @blueprint.post("/c/<community>/in/<token>")
+@answered_once
 def use_link(community: str, token: str) -> ResponseReturnValue:
     sign_in = current_server().run(community, VISITOR, lambda game: sessions.use_link(game, token))
-    session = browser.session()
-    browser.start(replace(session, sign_ins=session.sign_ins | {community: sign_in}))
-    place = sessions.BUILDER if request.args.get("to") == sessions.BUILDER else ""
-    return redirect(f"/c/{community}/{place}", 303)
+    browser.sign_in(community, sign_in)
+    if request.args.get("to") == sessions.BUILDER:
+        return redirect(f"/c/{community}/{sessions.BUILDER}", 303)
+    return redirect(way_back.last_page(community) or f"/c/{community}/", 303)
 
 
 @blueprint.get("/sign-in")
 def ask_for_token() -> Response:
-    return page("sign_in.html")
+    return page("sign_in.html", place=way_back.last_community() or _named_place())
 
 
 @blueprint.post("/sign-in")
+@answered_once
 def use_token() -> ResponseReturnValue:
     try:
-        browser.start(sessions.as_operator(current_server(), request.form.get("token", "")))
+        operating = sessions.as_operator(current_server(), request.form.get("token", ""))
     except Refusal as refusal:
         return refused(refusal, ask_for_token)
-    return redirect("/", 303)
+    browser.start(replace(operating, sign_ins=browser.session().sign_ins))
+    return redirect(way_back.last_page() or "/", 303)
 
 
 @blueprint.post("/sign-out")
 def sign_out() -> ResponseReturnValue:
+    place = next(reversed(browser.session().sign_ins), None)
     browser.start(sessions.Session())
     browser.leave_note("You are signed out.")
-    return redirect(url_for(".ask_for_token"), 303)
+    return redirect(url_for(".ask_for_token", place=place), 303)
+
+
+def _named_place() -> str:
+    place = request.args.get("place", "")
+    return place if COMMUNITY_NAME.fullmatch(place) else ""

@@ -8,6 +8,7 @@ from hudserver.services.access import api_tokens
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.text import quoted
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
 
 blueprint = Pages("tokens")
@@ -20,6 +21,7 @@ def show_tokens(community: str) -> Response:
 
 
 @blueprint.post("/c/<community>/tokens")
+@answered_once
 def create_token(community: str) -> Response:
     """Answers with the page itself: a redirect would have to carry the token in an address or a cookie."""
     name, access = request.form.get("name", ""), request.form.get("access", "")
