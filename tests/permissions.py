@@ -69,6 +69,8 @@ ROUTES = [
     # Pages.
     (ANYONE, "GET /"),
     (OPERATOR, "POST /", {"id": "third", "ruleset": "insilico"}),
+    (OPERATOR, "GET /import"),
+    (OPERATOR, "POST /import"),
     (ANYONE, "GET /sign-in"),
     (ANYONE, "POST /sign-in", {"token": "{admin_token}"}),
     (NOBODY, "POST /sign-in", {"token": "{full_token}"}),

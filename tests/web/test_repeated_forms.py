@@ -78,7 +78,7 @@ def double_click(request, table, monkeypatch):
     def click(tab, name):
         watching.append(True)
         button = tab.get_by_role("button", name=name, exact=True)
-        with tab.expect_navigation():
+        with tab.expect_event("load"):
             # Playwright's own clicks wait for the page that the first one asks for.
             button.evaluate("button => { button.click(); setTimeout(() => button.click(), 400); }")
         assert len(sent) == 2
