@@ -70,7 +70,7 @@ ROUTES = [
     (ANYONE, "GET /"),
     (OPERATOR, "POST /", {"id": "third", "ruleset": "insilico"}),
     (OPERATOR, "GET /import"),
-    (OPERATOR, "POST /import"),
+    (OPERATOR, "POST /import", {"id": "third", "file": lambda world: world.exported()}),
     (ANYONE, "GET /sign-in"),
     (ANYONE, "POST /sign-in", {"token": "{admin_token}"}),
     (NOBODY, "POST /sign-in", {"token": "{full_token}"}),

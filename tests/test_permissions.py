@@ -105,13 +105,13 @@ def test_the_pages_let_each_person_do_what_the_table_says_and_no_more(world):
     for who, method, path, fields in routes(api=False):
         for person, (form_token, cookie) in world.browsers.items():
             send = partial(client.open, world.filled(path), method=method, headers={"Cookie": cookie})
-            form = world.filled(fields or {})
-            with send(data=form | {"csrf": form_token} if method == "POST" else None) as response:
+            form = partial(world.filled, fields or {})
+            with send(data=form() | {"csrf": form_token} if method == "POST" else None) as response:
                 found = list(faults_of(world, person, person in who, response))
                 shown.append(response.data.decode(errors="replace"))
             if method == "POST" and person in who:
                 anothers = world.browsers["player" if person == "stranger" else "stranger"][0]
-                statuses = {send(data=form | token).status_code for token in ({}, {"csrf": anothers})}
+                statuses = {send(data=form() | token).status_code for token in ({}, {"csrf": anothers})}
                 if world.put_back() or statuses != {400}:
                     found.append("is not stopped without their own form token")
             faults += [f"{method} {path}: {person} {each}" for each in found]
