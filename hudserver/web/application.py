@@ -7,6 +7,7 @@ from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
 
 from hudserver.errors import HudError
+from hudserver.program import public_command
 from hudserver.services.server import Server
 from hudserver.web import api, monitoring, pages
 from hudserver.web.context import attach_server
@@ -14,6 +15,7 @@ from hudserver.web.counters import Counters
 from hudserver.web.hud import with_hud_endpoint
 from hudserver.web.observing import note_cause, note_route, observed
 from hudserver.web.pages import practice
+from hudserver.web.pages.errors import answer_page_error
 
 
 class _App(Flask):
@@ -35,6 +37,7 @@ def create_app(
     app.teardown_request(note_route)
     api.install(app)
     pages.install(app)
+    app.add_template_global(public_command, "server_command")
     if demo:
         app.register_blueprint(practice.blueprint)
     # An address that matches no route belongs to no blueprint, so errors are sorted by path.
@@ -48,4 +51,4 @@ def _answer_error(error: HTTPException | HudError) -> ResponseReturnValue:
     note_cause(error)
     if request.path.partition("/")[2].partition("/")[0] == "api":
         return api.answer_error(error)
-    return pages.answer_error(error)
+    return answer_page_error(error)
