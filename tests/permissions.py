@@ -8,6 +8,8 @@ are filled in from tests/permissions_world.py. The owner is Ann, whose character
 """
 
 # The outsider is an admin of another community, and "other token" is that community's full token.
+from tests.shared.exports import exported
+
 NOBODY = frozenset()
 OPERATOR = frozenset({"operator"})
 ADMINS = OPERATOR | {"admin", "full token"}
@@ -70,7 +72,7 @@ ROUTES = [
     (ANYONE, "GET /"),
     (OPERATOR, "POST /", {"id": "third", "ruleset": "insilico"}),
     (OPERATOR, "GET /import"),
-    (OPERATOR, "POST /import", {"id": "third", "file": lambda world: world.exported()}),
+    (OPERATOR, "POST /import", {"id": "third", "file": lambda world: exported(world.table.server)}),
     (ANYONE, "GET /sign-in"),
     (ANYONE, "POST /sign-in", {"token": "{admin_token}"}),
     (NOBODY, "POST /sign-in", {"token": "{full_token}"}),

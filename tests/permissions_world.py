@@ -1,15 +1,13 @@
 """A community with something of everything in it, to which Redis can be put back after each attempt."""
 
-import io
 import re
 from urllib.parse import urlsplit
 
 from hudserver.features.creation.service import admission
 from hudserver.features.notecards import service as imports
 from hudserver.services.access import api_tokens
-from hudserver.services.actor import OPERATOR, Actor
+from hudserver.services.actor import Actor
 from hudserver.services.house_rules import revisions
-from hudserver.services.records import backups
 from tests.cards import NEW
 from tests.permissions_table import HOUSE_RULES, PREPARATIONS, ROUTES_RULESET, shipped_base
 from tests.table import Player, Table
@@ -105,10 +103,6 @@ class World:
         self.ids |= {"token": reading.token.id, "full_token": full.secret, "admin_token": secrets["operator"]}
         self.ids["link"] = urlsplit(self.bob.ok("web").last("url")[0]).path.rpartition("/")[2]
         self.save()
-
-    def exported(self):
-        """The community's export, as a form's file."""
-        return io.BytesIO(b"".join(backups.one_community(self.table.server, "main", OPERATOR))), "main.backup"
 
     def filled(self, template):
         if callable(template):
