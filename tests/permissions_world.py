@@ -119,6 +119,8 @@ class World:
         return sheet.id
 
     def filled(self, template):
+        if callable(template):
+            return template(self)
         if isinstance(template, dict):
             return {key: self.filled(each) for key, each in template.items()}
         if isinstance(template, list):

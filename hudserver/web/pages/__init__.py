@@ -27,10 +27,21 @@ def install(app: Flask) -> None:
             app.register_blueprint(module.blueprint)
 
 
+_HEADINGS = {
+    400: "That did not go through",
+    403: "This is not open to you",
+    409: "Nothing more was done",
+    413: "That is too large",
+    422: "That could not be done",
+}
+
+
 def answer_failure(failure: Failure) -> Response:
-    heading = HTTPStatus(failure.status).phrase
+    heading = _HEADINGS.get(failure.status) or HTTPStatus(failure.status).phrase
     place = (request.view_args or {}).get("community", "")
     signed_in = failure.status == HTTPStatus.FORBIDDEN and browser.actor_in(place).avatar is not None
+    if failure.status == HTTPStatus.FORBIDDEN and not signed_in:
+        heading = "Sign in first"
     home = url_for("community_home_pages.home", community=place) if place else "/"
     response = page(
         "error.html",

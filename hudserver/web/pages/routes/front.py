@@ -11,6 +11,7 @@ from hudserver.web.context import current_server
 from hudserver.web.pages import browser
 from hudserver.web.pages.game_cards import game_cards
 from hudserver.web.pages.rendering import page
+from hudserver.web.pages.repeats import answered_once
 from hudserver.web.pages.site import Pages, refused
 from hudserver.web.pages.staff_forms import by_label
 
@@ -33,6 +34,7 @@ def show_front() -> Response:
 
 
 @blueprint.post("/")
+@answered_once
 def create_community() -> ResponseReturnValue:
     community = "-".join(request.form.get("id", "").lower().split())
     try:
