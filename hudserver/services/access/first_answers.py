@@ -3,12 +3,13 @@
 `secret` is something that only the sender knows. Both the answer's name in the store and its seal come from it.
 """
 
-import hashlib
+import base64
 import hmac
-import os
 import time
 import zlib
 from contextlib import suppress
+
+from cryptography.fernet import Fernet, InvalidToken
 
 from hudserver.errors import AlreadyExists, StoreAway
 from hudserver.store import keys
@@ -19,7 +20,6 @@ WAIT_SECONDS = 20
 # A claim outlives its request only if the process dies.
 _CLAIM_SECONDS = 300
 _CLAIMED = b"claimed"
-_PART_BYTES = 32
 
 
 def claim(store: Store, secret: bytes) -> bytes | None:
@@ -54,20 +54,16 @@ def _name(secret: bytes) -> str:
     return keys.FIRST_ANSWER + _derived(secret, b"name").hex()
 
 
-def _masked(secret: bytes, nonce: bytes, data: bytes) -> bytes:
-    """A stream cipher on SHAKE-256, since Python's own library has no other. It is its own inverse."""
-    stream = hashlib.shake_256(_derived(secret, b"mask") + nonce).digest(len(data))
-    return (int.from_bytes(data, "big") ^ int.from_bytes(stream, "big")).to_bytes(len(data), "big")
+def _cipher(secret: bytes) -> Fernet:
+    return Fernet(base64.urlsafe_b64encode(_derived(secret, b"seal")))
 
 
 def _sealed(secret: bytes, answer: bytes) -> bytes:
-    nonce = os.urandom(_PART_BYTES)
-    body = nonce + _masked(secret, nonce, zlib.compress(answer))
-    return _derived(secret, b"check" + body) + body
+    return _cipher(secret).encrypt(zlib.compress(answer))
 
 
 def _opened(secret: bytes, stored: bytes) -> bytes:
-    check, body = stored[:_PART_BYTES], stored[_PART_BYTES:]
-    if not hmac.compare_digest(check, _derived(secret, b"check" + body)):
-        raise AlreadyExists("That was done already, but its answer cannot be read.")
-    return zlib.decompress(_masked(secret, body[:_PART_BYTES], body[_PART_BYTES:]))
+    try:
+        return zlib.decompress(_cipher(secret).decrypt(stored))
+    except InvalidToken:
+        raise AlreadyExists("That was done already, but its answer cannot be read.") from None
