@@ -1,7 +1,7 @@
 """Reads plain data into Structs by their annotations, noting every mistake instead of stopping at one."""
 
 import unicodedata
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from functools import cache
 from types import NoneType, UnionType
@@ -51,6 +51,13 @@ class Variables:
 
     def __init__(self, *names: str) -> None:
         object.__setattr__(self, "names", names)
+
+
+@dataclass(frozen=True)
+class ByKind:
+    """The table's `kind` chooses one of these specs. Its mechanic reads it later, and forms show that spec."""
+
+    specs: Callable[[], Mapping[str, type[msgspec.Struct]]]
 
 
 @dataclass(frozen=True)

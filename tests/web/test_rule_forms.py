@@ -3,10 +3,10 @@
 import html
 import re
 
-import msgspec
 import pytest
 from playwright.sync_api import expect
 
+from hudserver.features.creation.rules.mechanic import plan_of
 from hudserver.rules.loading import build, shipped_data, shipped_ids
 from hudserver.rules.mechanic import registry
 from hudserver.rules.rewriting import rewritten, whole_rules
@@ -61,9 +61,9 @@ def test_typing_in_what_every_form_shows_gives_the_same_game(game):
                     controls.value_of(rules, field, shown)
                 )
     again = build(data)
-    assert again.mechanics == rules.mechanics
-    assert msgspec.structs.replace(again.spec, mechanics={}).values == rules.spec.values
-    for name in ("pools", "tests", "items", "presets", "races", "hud", "wording"):
+    for new, old in zip(again.mechanics, rules.mechanics, strict=True):
+        assert plan_of(again).steps == plan_of(rules).steps if old.key == "creation" else new == old
+    for name in ("values", "pools", "tests", "items", "presets", "races", "hud", "wording"):
         assert getattr(again.spec, name) == getattr(rules.spec, name)
 
 

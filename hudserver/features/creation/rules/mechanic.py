@@ -14,7 +14,7 @@ from hudserver.rules.character import SENT_BACK
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, key_of, listed
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.schema import Bounds, Key, Mistake, PresetMistake, Reader
+from hudserver.rules.schema import Bounds, ByKind, Key, Mistake, PresetMistake, Reader
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import trait_text, traits_of
 
@@ -33,7 +33,7 @@ class Creation(Mechanic, kw_only=True):
     key: ClassVar[str] = "creation"
     reads_presets: ClassVar[bool] = True
 
-    steps: Annotated[dict[Key, dict[str, Any]], Bounds(1, 30)]
+    steps: Annotated[dict[Key, Annotated[dict[str, Any], ByKind(registry)]], Bounds(1, 30)]
     order: Annotated[list[Key], Bounds(maximum=30)] = []
     serial: Serial | None = None
     keep_dice: bool = False

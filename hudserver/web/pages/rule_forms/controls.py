@@ -103,7 +103,8 @@ def value_of(rules: Ruleset, field: Field, typed: str) -> Any:
     if not (text := _clean(field, typed)):
         return None
     if field.kind == "words":
-        return [_single(rules, field, get_args(field.container)[0], word) for word in _entries(text)]
+        words = [_single(rules, field, get_args(field.container)[0], word) for word in _entries(text)]
+        return words[0] if len(words) == 1 and str in types_of(field.annotation) else words
     if field.kind == "price" and text.lower() in (_FREE, "0"):
         return {}
     if field.kind in ("price", "amounts"):

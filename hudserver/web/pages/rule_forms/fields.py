@@ -11,7 +11,7 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.rules.names import key_of, label_of, spelling
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.schema import Key, Ref, allowed_types
+from hudserver.rules.schema import ByKind, Key, Ref, allowed_types
 from hudserver.web.pages.rule_forms.help_texts import label_and_hint
 
 # Each of the last three has a form of its own. The others are one control.
@@ -62,6 +62,11 @@ def reference(annotation: Any) -> str:
     return next((mark.kind for mark in marks if isinstance(mark, Ref)), "")
 
 
+def specs_by_kind(annotation: Any) -> Mapping[str, type[msgspec.Struct]]:
+    marks = (mark for _, marks in allowed_types(annotation) for mark in marks)
+    return next((mark.specs() for mark in marks if isinstance(mark, ByKind)), {})
+
+
 def is_key(annotation: Any) -> bool:
     return any(_KEY_MARK in marks for _, marks in allowed_types(annotation))
 
@@ -82,7 +87,7 @@ def kind_of(annotation: Any, name: str = "", value: object = None) -> Kind:
         return "words" if is_key(inner) or kind_of(inner) in ("choice", "number") else "lines"
     if len(types) > 1 and not isinstance(value, dict):
         return "text"
-    if is_spec(container):
+    if is_spec(container) or specs_by_kind(annotation):
         return "spec"
     key, inner = get_args(container)
     if reference(key) in ("values", "pools") and types_of(inner) in ([int], [Notation]):

@@ -4,16 +4,25 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from hudserver.errors import Refusal
+from hudserver.rules.fields import Spec
 from hudserver.rules.mechanic import Mechanic, owned_tables, registry
 from hudserver.rules.names import key_of, label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.wording import every_phrase
 from hudserver.web.pages.rule_forms.controls import text_of
-from hudserver.web.pages.rule_forms.fields import Field, entry, entry_label, fields_of, kind_of, options
+from hudserver.web.pages.rule_forms.fields import (
+    Field,
+    entry,
+    entry_label,
+    fields_of,
+    kind_of,
+    options,
+    specs_by_kind,
+)
 from hudserver.web.pages.rule_forms.help_texts import help_of, label_and_hint
 
 MECHANICS, WORDING = "mechanics", "wording"
@@ -44,6 +53,8 @@ class Place:
     def spec(self) -> Any:
         if self.field.kind != "spec":
             return None
+        if specs := specs_by_kind(self.field.annotation):
+            return specs.get(key_of(str(entry(self.data, "kind"))), Spec)
         spec = self.field.container
         with suppress(Refusal):
             if hasattr(spec, "variant") and isinstance(self.data, dict):
@@ -68,7 +79,11 @@ class Place:
             return _top_fields()
         if self.spec:
             apart = self.spec.tables if issubclass(self.spec, Mechanic) else ()
-            return [each for each in fields_of(self.spec, self._table()) if each.path not in apart]
+            found = [each for each in fields_of(self.spec, self._table()) if each.path not in apart]
+            if specs := specs_by_kind(self.field.annotation):
+                hint = "Choose it and keep it in the draft, and its fields appear."
+                found.insert(0, Field("kind", "Kind", "choice", hint, Literal[tuple(specs)], required=True))
+            return found
         if self.path == WORDING:
             phrases = every_phrase().items()
             return [
