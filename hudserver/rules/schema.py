@@ -54,6 +54,13 @@ class Variables:
 
 
 @dataclass(frozen=True)
+class Suggests:
+    """As `Ref` for a form, which offers that table's entries. The reader takes any name."""
+
+    kind: str
+
+
+@dataclass(frozen=True)
 class ByKind:
     """The table's `kind` chooses one of these specs. Its mechanic reads it later, and forms show that spec."""
 

@@ -23,7 +23,7 @@ from hudserver.rules.fields import (
 )
 from hudserver.rules.item_spec import ItemSpec
 from hudserver.rules.names import key_of, listed
-from hudserver.rules.schema import Bounds, Key, Mistake, Ref, Variables
+from hudserver.rules.schema import Bounds, Key, Mistake, Ref, Suggests, Variables
 
 Criticals = Literal["none", "doubles", "bands", "both"]
 # Who wins when the numbers are equal. The attacker is whoever rolls or challenges.
@@ -174,7 +174,7 @@ class Preset(Spec):
     # Further answers to the creation steps, by step and then by field.
     choices: dict[Key, dict[Key, int | str]] = {}
     # Bought from the starting money. Not checked against the catalogue, which GMs must stay free to prune.
-    items: Annotated[list[Key], Bounds(maximum=20)] = []
+    items: Annotated[list[Annotated[Key, Suggests("items")]], Bounds(maximum=20)] = []
 
 
 class Button(Spec):

@@ -22,7 +22,7 @@ from hudserver.features.gear.commands.item_arguments import (
 )
 from hudserver.features.gear.rules import equipment
 from hudserver.features.gear.rules.item_text import effects, several
-from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.rules.mechanic import Gear, can_use_items
 from hudserver.features.gear.service import gear, shop
 from hudserver.rules.inventory import Owned, equipped, item_label, rivals
 from hudserver.rules.names import listed
@@ -185,7 +185,7 @@ def unequip(call: Call) -> None:
 @command(
     "use ITEM [WHO]",
     "Uses up an item, on yourself or on someone near.",
-    needs=Gear,
+    needs=can_use_items,
     confirm=True,
     menu="Gear/Use",
     when=has_item(_usable),

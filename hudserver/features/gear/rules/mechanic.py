@@ -114,3 +114,14 @@ def unsold_outfits(rules: Ruleset) -> Iterator[Mistake]:
             if reason := unsold(rules, kind):
                 hint = "" if kind in rules.spec.items else did_you_mean(kind, list(rules.spec.items))
                 yield Mistake(f"presets.{key}.items", f"“{kind}” will be left out: {reason}.{hint}")
+
+
+def can_use_items(rules: Ruleset) -> bool:
+    """A game needs no shop to have a potion."""
+    has_usable = any(spec.usable for spec in rules.spec.items.values())
+    return rules.find(Gear) is not None or (has_usable and has_items(rules))
+
+
+def restore_blockers(rules: Ruleset) -> dict[str, str]:
+    gear = rules.find(Gear)
+    return gear.restore_blocked_by if gear else {}

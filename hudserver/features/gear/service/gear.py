@@ -8,7 +8,7 @@ from hudserver.features.effects.rules.effect import effect_label, effects_in
 from hudserver.features.gear.rules import equipment, wording
 from hudserver.features.gear.rules.goods import require_amount
 from hudserver.features.gear.rules.item_text import holding
-from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.rules.mechanic import Gear, restore_blockers
 from hudserver.features.gear.service.shop import require_free
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.features.scenes.service.turns import require_turn, spend_action
@@ -84,7 +84,7 @@ def use(game: Game, sheet: Sheet, slot: str, target: Sheet) -> list[Event]:
     if not thing.spec.usable:
         hint = " Equip it instead." if thing.spec.equippable else ""
         raise Refusal(f"{thing.label} is not something that is used up.{hint}")
-    if any(sheet.value(pool) <= 0 for pool in sheet.rules.need(Gear).restore_blocked_by):
+    if any(sheet.value(pool) <= 0 for pool in restore_blockers(sheet.rules)):
         raise Refusal(f"{sheet.name} is in no state to use anything. Someone else must help.")
     if reason := equipment.unmet(sheet, thing):
         raise Refusal(reason)
@@ -173,7 +173,7 @@ def _require_within_reach(game: Game, sheet: Sheet, target: Sheet, thing: Owned)
 
 def _restorable(target: Sheet, spec: ItemSpec) -> list[str]:
     """The pools that the item would do something for. It is not wasted where there are none."""
-    blockers = target.rules.need(Gear).restore_blocked_by
+    blockers = restore_blockers(target.rules)
     pools, reason = [], ""
     for pool in spec.restores:
         if pool in blockers and target.value(blockers[pool]):

@@ -40,6 +40,8 @@ def edit(community: str) -> ResponseReturnValue:
     """Every button first takes the form's fields into the draft, so that moving about loses nothing."""
     in_force = run(community, _in_force)
     source, seen, at = typed_source(), typed("seen") or in_force[1], typed("at")
+    if upload := request.files.get("file"):
+        source = upload.read().decode("utf-8-sig", errors="replace").replace("\r\n", "\n")
     try:
         data = whole_rules(source)
     except Refusal as refusal:

@@ -51,7 +51,7 @@ def control(rules: Ruleset, field: Field, value: Any, within: str = "") -> Contr
         return Control(field, text, field.hint, "", [("", unset), *known.items(), *stray], [])
     hints = [field.hint, _HOW_TO_WRITE.get(field.kind, "")]
     if field.kind == "words" and 0 < len(known) <= _MOST_SUGGESTED:
-        hints.append(f"Choose from {listed(known.values())}.")
+        hints.append(f"Choose {listed(known.values(), 'or')}.")
     if field.kind == "price" and (paid_in := money(rules)):
         hints.append(f"A number alone is in {rules.label(paid_in)}.")
     if field.kind == "amounts" and (names := options(rules, get_args(field.container)[0])):

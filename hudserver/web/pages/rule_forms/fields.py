@@ -11,7 +11,7 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.rules.names import key_of, label_of, spelling
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.schema import ByKind, Key, Ref, allowed_types
+from hudserver.rules.schema import ByKind, Key, Ref, Suggests, allowed_types
 from hudserver.web.pages.rule_forms.help_texts import label_and_hint
 
 # Each of the last three has a form of its own. The others are one control.
@@ -59,7 +59,7 @@ def _holds_others(annotation: Any) -> bool:
 def reference(annotation: Any) -> str:
     """The table whose entries it names, if any."""
     marks = (mark for _, marks in allowed_types(annotation) for mark in marks)
-    return next((mark.kind for mark in marks if isinstance(mark, Ref)), "")
+    return next((mark.kind for mark in marks if isinstance(mark, Ref | Suggests)), "")
 
 
 def specs_by_kind(annotation: Any) -> Mapping[str, type[msgspec.Struct]]:

@@ -83,7 +83,8 @@ class Place:
             if specs := specs_by_kind(self.field.annotation):
                 hint = "Choose it and keep it in the draft, and its fields appear."
                 found.insert(0, Field("kind", "Kind", "choice", hint, Literal[tuple(specs)], required=True))
-            return found
+            unnamed = self.field.label if self.parent.field.kind == "table" else ""
+            return [replace(each, default=unnamed) if each.path == "label" else each for each in found]
         if self.path == WORDING:
             phrases = every_phrase().items()
             return [
@@ -178,6 +179,11 @@ def changes_in_words(rules: Ruleset, old: Mapping[str, Any], new: Mapping[str, A
     return _changes(rules, top(old), top(new))
 
 
+def _in_words(rules: Ruleset, field: Field, value: Any) -> str:
+    text = text_of(rules, field, value).replace("\n", ", ")
+    return options(rules, field.annotation).get(text, text)
+
+
 def _changes(rules: Ruleset, old: Place, new: Place) -> Iterator[str]:
     before, after = ({each.path: each for each in place.fields()} for place in (old, new))
     for name, field in (before | after).items():
@@ -186,7 +192,7 @@ def _changes(rules: Ruleset, old: Place, new: Place) -> Iterator[str]:
         if was.data == now.data:
             continue
         if not field.has_own_form:
-            first, second = (text_of(rules, field, each.data).replace("\n", ", ") for each in (was, now))
+            first, second = (_in_words(rules, field, each.data) for each in (was, now))
             if name == "label" and old.data is not None:
                 yield f"{old.title} is now called {new.field.label}."
             elif not second:
