@@ -78,7 +78,7 @@ def _follow(written: Any, old: Any, new: Any) -> None:
         if same_length or (isinstance(was, dict) and isinstance(value, dict)):
             _follow(written[key], was, value)
         elif isinstance(written, InlineTable):
-            written[key] = _on_one_line(value)
+            written[str(key)] = _on_one_line(value)
         else:
             written[key] = value
 

@@ -96,7 +96,7 @@ def test_each_game_has_a_card_and_a_preview(server, game):
     "source",
     [
         (RULESETS_DIR / "duel" / "ruleset.toml").read_text(),
-        '# Ours\nExtends = "duel" # base\npools.health.max = 4 # tough\nactions.heal.uses = 1\npools.health.regain = 2\n',
+        '# Ours\nExtends = "duel" # A\npools.health.max = 4 # tough\nactions.heal.uses = 1\npools.health.min = 0\n',
         'extends = "duel"\nremove = "presets.fighter.text"\n# Before\n[actions.guard]\ntext = "#1" # why\n'
         "# About health\n[Pools.Health]\nMax = 4\n",
     ],

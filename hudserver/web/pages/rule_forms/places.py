@@ -124,7 +124,7 @@ class Place:
             found: Field | None = self.entry_field(key_of(name))
         else:
             found = next((each for each in self.fields() if key_of(each.path) == key_of(name)), None)
-        return found and Place(found, entry(self.data, found.path), self)
+        return Place(found, entry(self.data, found.path), self) if found else None
 
     def _table(self) -> Mapping[str, Any]:
         return self.data if isinstance(self.data, dict) else {}
