@@ -3,10 +3,10 @@
 import html
 import re
 
-import msgspec
 import pytest
 from playwright.sync_api import expect
 
+from hudserver.features.creation.rules.mechanic import plan_of
 from hudserver.rules.loading import build, shipped_data, shipped_ids
 from hudserver.rules.mechanic import registry
 from hudserver.rules.rewriting import rewritten, whole_rules
@@ -61,9 +61,9 @@ def test_typing_in_what_every_form_shows_gives_the_same_game(game):
                     controls.value_of(rules, field, shown)
                 )
     again = build(data)
-    assert again.mechanics == rules.mechanics
-    assert msgspec.structs.replace(again.spec, mechanics={}).values == rules.spec.values
-    for name in ("pools", "tests", "items", "presets", "races", "hud", "wording"):
+    for new, old in zip(again.mechanics, rules.mechanics, strict=True):
+        assert plan_of(again).steps == plan_of(rules).steps if old.key == "creation" else new == old
+    for name in ("values", "pools", "tests", "items", "presets", "races", "hud", "wording"):
         assert getattr(again.spec, name) == getattr(rules.spec, name)
 
 
@@ -96,7 +96,7 @@ def test_each_game_has_a_card_and_a_preview(server, game):
     "source",
     [
         (RULESETS_DIR / "duel" / "ruleset.toml").read_text(),
-        '# Ours\nExtends = "duel" # base\npools.health.max = 4 # tough\nactions.heal.uses = 1\npools.health.regain = 2\n',
+        '# Ours\nExtends = "duel" # A\npools.health.max = 4 # tough\nactions.heal.uses = 1\npools.health.min = 0\n',
         'extends = "duel"\nremove = "presets.fighter.text"\n# Before\n[actions.guard]\ntext = "#1" # why\n'
         "# About health\n[Pools.Health]\nMax = 4\n",
     ],

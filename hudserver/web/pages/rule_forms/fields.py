@@ -11,7 +11,7 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.rules.names import key_of, label_of, spelling
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.schema import Key, Ref, allowed_types
+from hudserver.rules.schema import ByKind, Key, Ref, Suggests, allowed_types
 from hudserver.web.pages.rule_forms.help_texts import label_and_hint
 
 # Each of the last three has a form of its own. The others are one control.
@@ -59,7 +59,12 @@ def _holds_others(annotation: Any) -> bool:
 def reference(annotation: Any) -> str:
     """The table whose entries it names, if any."""
     marks = (mark for _, marks in allowed_types(annotation) for mark in marks)
-    return next((mark.kind for mark in marks if isinstance(mark, Ref)), "")
+    return next((mark.kind for mark in marks if isinstance(mark, Ref | Suggests)), "")
+
+
+def specs_by_kind(annotation: Any) -> Mapping[str, type[msgspec.Struct]]:
+    marks = (mark for _, marks in allowed_types(annotation) for mark in marks)
+    return next((mark.specs() for mark in marks if isinstance(mark, ByKind)), {})
 
 
 def is_key(annotation: Any) -> bool:
@@ -82,7 +87,7 @@ def kind_of(annotation: Any, name: str = "", value: object = None) -> Kind:
         return "words" if is_key(inner) or kind_of(inner) in ("choice", "number") else "lines"
     if len(types) > 1 and not isinstance(value, dict):
         return "text"
-    if is_spec(container):
+    if is_spec(container) or specs_by_kind(annotation):
         return "spec"
     key, inner = get_args(container)
     if reference(key) in ("values", "pools") and types_of(inner) in ([int], [Notation]):

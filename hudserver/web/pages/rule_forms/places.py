@@ -4,16 +4,25 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, get_args
+from typing import Any, Literal, get_args
 
 from hudserver.errors import Refusal
+from hudserver.rules.fields import Spec
 from hudserver.rules.mechanic import Mechanic, owned_tables, registry
 from hudserver.rules.names import key_of, label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.wording import every_phrase
 from hudserver.web.pages.rule_forms.controls import text_of
-from hudserver.web.pages.rule_forms.fields import Field, entry, entry_label, fields_of, kind_of, options
+from hudserver.web.pages.rule_forms.fields import (
+    Field,
+    entry,
+    entry_label,
+    fields_of,
+    kind_of,
+    options,
+    specs_by_kind,
+)
 from hudserver.web.pages.rule_forms.help_texts import help_of, label_and_hint
 
 MECHANICS, WORDING = "mechanics", "wording"
@@ -44,6 +53,8 @@ class Place:
     def spec(self) -> Any:
         if self.field.kind != "spec":
             return None
+        if specs := specs_by_kind(self.field.annotation):
+            return specs.get(key_of(str(entry(self.data, "kind"))), Spec)
         spec = self.field.container
         with suppress(Refusal):
             if hasattr(spec, "variant") and isinstance(self.data, dict):
@@ -68,7 +79,12 @@ class Place:
             return _top_fields()
         if self.spec:
             apart = self.spec.tables if issubclass(self.spec, Mechanic) else ()
-            return [each for each in fields_of(self.spec, self._table()) if each.path not in apart]
+            found = [each for each in fields_of(self.spec, self._table()) if each.path not in apart]
+            if specs := specs_by_kind(self.field.annotation):
+                hint = "Choose it and keep it in the draft, and its fields appear."
+                found.insert(0, Field("kind", "Kind", "choice", hint, Literal[tuple(specs)], required=True))
+            unnamed = self.field.label if self.parent.field.kind == "table" else ""
+            return [replace(each, default=unnamed) if each.path == "label" else each for each in found]
         if self.path == WORDING:
             phrases = every_phrase().items()
             return [
@@ -108,7 +124,7 @@ class Place:
             found: Field | None = self.entry_field(key_of(name))
         else:
             found = next((each for each in self.fields() if key_of(each.path) == key_of(name)), None)
-        return found and Place(found, entry(self.data, found.path), self)
+        return Place(found, entry(self.data, found.path), self) if found else None
 
     def _table(self) -> Mapping[str, Any]:
         return self.data if isinstance(self.data, dict) else {}
@@ -163,6 +179,11 @@ def changes_in_words(rules: Ruleset, old: Mapping[str, Any], new: Mapping[str, A
     return _changes(rules, top(old), top(new))
 
 
+def _in_words(rules: Ruleset, field: Field, value: Any) -> str:
+    text = text_of(rules, field, value).replace("\n", ", ")
+    return options(rules, field.annotation).get(text, text)
+
+
 def _changes(rules: Ruleset, old: Place, new: Place) -> Iterator[str]:
     before, after = ({each.path: each for each in place.fields()} for place in (old, new))
     for name, field in (before | after).items():
@@ -171,7 +192,7 @@ def _changes(rules: Ruleset, old: Place, new: Place) -> Iterator[str]:
         if was.data == now.data:
             continue
         if not field.has_own_form:
-            first, second = (text_of(rules, field, each.data).replace("\n", ", ") for each in (was, now))
+            first, second = (_in_words(rules, field, each.data) for each in (was, now))
             if name == "label" and old.data is not None:
                 yield f"{old.title} is now called {new.field.label}."
             elif not second:
