@@ -2,19 +2,24 @@
 is found by itself.
 """
 
+from contextlib import suppress
 from http import HTTPStatus
 from pathlib import Path
 
 from flask import Flask, Response, request, url_for
 from jinja2 import FileSystemLoader
 
+from hudserver.errors import HudError
 from hudserver.loader import folders, load
 from hudserver.rules.names import label_of
+from hudserver.services.actor import VISITOR
 from hudserver.text import counted, duration
+from hudserver.web.context import current_server
 from hudserver.web.failures import Failure
 from hudserver.web.pages import browser, times
 from hudserver.web.pages.history_groups import grouped
 from hudserver.web.pages.rendering import page
+from hudserver.web.pages.site import branding
 
 
 def install(app: Flask) -> None:
@@ -43,6 +48,11 @@ def answer_failure(failure: Failure) -> Response:
     if failure.status == HTTPStatus.FORBIDDEN and not signed_in:
         heading = "Sign in first"
     home = url_for("community_home_pages.home", community=place) if place else "/"
+    look: dict[str, object] = {}
+    if place and failure.status < HTTPStatus.INTERNAL_SERVER_ERROR:
+        # The error may be that there is no such community.
+        with suppress(HudError):
+            look = current_server().run(place, VISITOR, branding)
     response = page(
         "error.html",
         heading=heading,
@@ -50,6 +60,7 @@ def answer_failure(failure: Failure) -> Response:
         status=failure.status,
         signed_in=signed_in,
         home="/" if home == request.path else home,
+        **look,
     )
     response.status_code = failure.status
     response.headers.update(failure.headers)

@@ -107,17 +107,23 @@ def refused(refusal: Refusal, again: Callable[[], Response]) -> Response:
     return response
 
 
-def _frame(game: Game) -> dict[str, object]:
-    community, role = game.community.id, game.role
-    tabs = [each for each in _tabs if each.role <= role and each.when(game)]
-    look = look_of(game)
-    # Imported macros cannot see a template's variables.
-    g.time_zone = game.settings.time_zone
+def branding(game: Game) -> dict[str, object]:
+    """The part of the frame that is the same for everyone: the community's name, logo and colour."""
+    community, look = game.community.id, look_of(game)
     return {
         "community": community,
         "community_name": look.name or community,
         "look": look,
         "logo": look.logo_digest and url_for("look_pages.show_logo", community=community, v=look.logo_digest),
+    }
+
+
+def _frame(game: Game) -> dict[str, object]:
+    community, role = game.community.id, game.role
+    tabs = [each for each in _tabs if each.role <= role and each.when(game)]
+    # Imported macros cannot see a template's variables.
+    g.time_zone = game.settings.time_zone
+    return branding(game) | {
         "game_name": game.rules.name,
         "viewer": game.actor_name if game.actor.avatar or role else "",
         "role": role,

@@ -27,7 +27,7 @@ def show_front() -> Response:
         viewer=actor.name if operating else "",
         communities=communities.every(current_server(), actor) if operating else None,
         games={each.id: each.name for each in ruleset_texts.shipped()},
-        game_cards=game_cards() if operating else [],
+        game_cards=game_cards() if operating or current_app.config["DEMO"] else [],
         signed_in_to=sorted(each for each in browser.session().sign_ins if browser.actor_in(each).avatar),
         stories=samples.stories() if current_app.config["DEMO"] else {},
     )

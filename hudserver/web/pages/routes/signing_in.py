@@ -13,7 +13,7 @@ from hudserver.web.context import current_server
 from hudserver.web.pages import browser, way_back
 from hudserver.web.pages.rendering import page
 from hudserver.web.pages.repeats import answered_once
-from hudserver.web.pages.site import Pages, refused
+from hudserver.web.pages.site import Pages, branding, refused
 
 blueprint = Pages("signing_in")
 
@@ -22,10 +22,10 @@ blueprint = Pages("signing_in")
 def offer_link(community: str, token: str) -> Response:
     """Looking does not use the link up, because chat programs and browsers fetch links by themselves."""
 
-    def name(game: Game) -> str:
-        return game.avatar(sessions.read_link(game, token).avatar).label
+    def context(game: Game) -> dict[str, object]:
+        return branding(game) | {"name": game.avatar(sessions.read_link(game, token).avatar).label}
 
-    return page("sign_in_link.html", name=current_server().run(community, VISITOR, name), place=community)
+    return page("sign_in_link.html", **current_server().run(community, VISITOR, context))
 
 
 @blueprint.post("/c/<community>/in/<token>")

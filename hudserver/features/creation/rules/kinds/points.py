@@ -56,7 +56,7 @@ class Points(CreationStep, kw_only=True):
             amounts = self.amounts or range(self.min, min(most, self.min + _MOST_SUGGESTED - 1) + 1)
             notes = [f"Your race adds {bonus}."] if bonus else []
             if rule.parent:
-                notes.append(f"Without it you roll {sheet.reading(rule.parent)}.")
+                notes.append(f"With no points, you roll {sheet.reading(rule.parent)}.")
             yield Field(
                 rule.key,
                 rule.label,
