@@ -6,6 +6,8 @@ from tests.permissions_world import World
 
 # A page is read by the first of these who may.
 READERS = ("owner", "gm", "admin", "operator")
+# A phone, and the narrowest screens that get each of the two wider layouts.
+WIDTHS = (375, 641, 896)
 
 
 def pages(world):
@@ -20,12 +22,11 @@ def pages(world):
                     yield address, cookie
 
 
-def test_every_page_fits_a_phone_and_logs_no_error(server, redis_client, chromium):
-    world, phone, faults = World(server, redis_client, ROUTES_RULESET), browser.SIZES["phone"], []
+def test_every_page_fits_the_screen_and_logs_no_error(server, redis_client, chromium):
+    world, faults = World(server, redis_client, ROUTES_RULESET), []
     world.sign_in_everyone()
     found = list(pages(world))
     with browser.served(world.table.app) as url, browser.open_tab(chromium, url) as tab:
-        tab.set_viewport_size(phone)
         tab.on("console", lambda line: line.type == "error" and faults.append(f"{tab.url}: {line.text}"))
         for address, cookie in found:
             name, _, value = cookie.partition("=")
@@ -33,7 +34,9 @@ def test_every_page_fits_a_phone_and_logs_no_error(server, redis_client, chromiu
             assert tab.goto(address).ok
             # What is folded away must fit too.
             tab.locator("details").evaluate_all("all => all.forEach(each => each.open = true)")
-            if (width := tab.evaluate("document.documentElement.scrollWidth")) > phone["width"]:
-                faults.append(f"{address} is {width} pixels wide")
+            for width in WIDTHS:
+                tab.set_viewport_size({"width": width, "height": 740})
+                if (needed := tab.evaluate("document.documentElement.scrollWidth")) > width:
+                    faults.append(f"{address} is {needed} pixels wide on a screen of {width}")
     assert len(found) > 40
     assert not faults, "\n".join(faults)

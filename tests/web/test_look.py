@@ -4,6 +4,7 @@ import base64
 import io
 import itertools
 import re
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -38,6 +39,15 @@ def test_a_visitor_sees_the_name_words_logo_and_colour(table, admin):
     logo = visitor.get(re.search('class="logo" src="(.*?)"', page)[1])
     assert (logo.data, logo.content_type) == (png(), "image/png")
     assert logo.headers["X-Content-Type-Options"] == "nosniff"
+
+
+def test_a_sign_in_link_and_an_error_have_the_communitys_look(table, admin):
+    upload(admin, png(), name="Neon Docks", colour="teal")
+    visitor, link = Visitor(table), table.player("Ann").ok("web").last("url")[0]
+    for address in (urlsplit(link).path, f"{C}/roster", f"{C}/r/NOSUCH00"):
+        page = visitor.get(address).text
+        assert [each for each in ("Neon Docks", f"{C}/logo", "/accent.css") if each not in page] == []
+    assert visitor.get("/c/nowhere/").status_code == 404
 
 
 def test_the_logo_stays_until_it_is_removed(admin):
