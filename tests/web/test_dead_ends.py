@@ -111,6 +111,13 @@ def test_a_players_page_says_how_to_sign_in(table):
     assert "Forbidden" not in said
 
 
+def test_a_private_receipt_tells_a_visitor_how_its_owner_can_see_it(table):
+    ann = table.player("Ann")
+    path = f"{C}/r/{ann.ok('private 1d6').receipt}"
+    assert "choose Web in your HUD" in words(Visitor(table).get(path))
+    assert "Ann rolls 1d6" in words(Visitor(table, ann).get(path))
+
+
 def test_back_does_not_refill_an_award_that_was_sent(table, tab):
     ann = table.player("Ann", "Mojo")
     tab.sign_in(table.gm())
@@ -142,6 +149,8 @@ def test_a_community_is_imported_by_page(table):
     assert "already a community called main" in words(send(exported))
     assert "cut short" in words(send(exported[:-200], "docks"))
     assert "not a hudserver backup" in words(send(b"x" * 2_000_000, "docks"))
-    assert send(b"x" * 2_000_000, "docks", Visitor(table)).status_code == 413
+    too_large = send(b"x" * 2_000_000, "docks", Visitor(table))
+    assert too_large.status_code == 413 and "send a smaller one" in words(too_large)
+    assert "Name: Use 1-40 lower-case letters" in words(send(exported, "Café!"))
     assert "neon-docks is imported" in words(send(exported, " Neon Docks"))
     assert "Mojo" in operator.get("/c/neon-docks/roster").text

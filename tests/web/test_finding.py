@@ -186,3 +186,22 @@ def test_a_player_switches_characters_from_the_home_page(table):
     assert "Ann now plays Mojo" in words(visitor.post(action))
     assert ann.sheet.name == "Mojo"
     assert "now plays Mojo" in ann.sync().told
+
+
+def test_the_hud_offers_approvals_only_while_something_waits_for_a_gm(server):
+    table = Table(server, "fsrpg")
+    gm, ann = table.gm(), table.player("Ann", "Mojo")
+
+    def offered():
+        gm.ok("menu")
+        return "Approvals" in gm.pick("GM…").labels
+
+    assert not offered()
+    ann.ok("ability design Poke physical 1d4 str a poke")
+    assert offered()
+    gm.ok("ability approve Mojo")
+    assert not offered()
+    applicant(table, "Bo", "Rook")
+    assert offered()
+    gm.ok("character reject Rook not yet")
+    assert not offered()

@@ -152,3 +152,14 @@ def test_coming_back_to_the_practice_hud_keeps_the_avatar_and_the_chat(demo, chr
         tab.go_back()
         expect(tab.get_by_role("radio", name="Brick")).to_be_checked()
         roll(2)
+
+
+def test_the_practice_hud_carries_on_after_a_sign_in_from_a_second_tab(demo, chromium):
+    with browser.served(demo.app) as url, browser.open_tab(chromium, url) as tab:
+        tab.goto("/c/main/practice")
+        second = tab.context.new_page()
+        second.goto("/c/main/practice")
+        second.get_by_role("button", name="Browse the pages").click()
+        second.wait_for_url("**/c/main/")
+        tab.get_by_role("button", name="Tech", exact=True).click()
+        expect(tab.get_by_role("log").locator(".say")).to_contain_text("Vesper Kade")

@@ -88,8 +88,12 @@ def void_keys(community: str) -> ResponseReturnValue:
 
 
 @blueprint.post("/c/<community>/gate/remove")
+@answered_once
 def remove_key(community: str) -> ResponseReturnValue:
-    return _submit(community, lambda game: f"{own_keys.remove(game, typed('avatar')).text}.")
+    def remove(game: Game) -> str:
+        return f"{own_keys.remove(game, typed('avatar')).text}."
+
+    return browser.stay_signed_in(community, lambda: _submit(community, remove))
 
 
 def _submit(community: str, use_case: Callable[[Game], str]) -> ResponseReturnValue:

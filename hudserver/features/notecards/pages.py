@@ -1,4 +1,4 @@
-"""Moving in and out: notecards, their review, and files for a spreadsheet."""
+"""Moving in and out: notecards, their review, and the log as a spreadsheet."""
 
 from functools import partial
 
@@ -15,9 +15,8 @@ from hudserver.rules.character import SENT_BACK
 from hudserver.rules.sheet import was_sent_back
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
-from hudserver.services.records import exports
-from hudserver.services.sheets import roster, roster_columns
-from hudserver.web.downloads import download, events_file
+from hudserver.services.sheets import roster
+from hudserver.web.downloads import events_file
 from hudserver.web.pages import event_search
 from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
 
@@ -105,14 +104,6 @@ def notecard(community: str, character: str) -> Response:
         return {"sheet": sheet, "text": writer.write(sheet)}
 
     return show(community, "moving/notecard.html", context)
-
-
-@blueprint.get("/c/<community>/roster.csv")
-def roster_csv(community: str) -> Response:
-    def file(game: Game) -> bytes:
-        return exports.roster_csv(game, roster_columns.filters_in(game, request.args))
-
-    return download(f"{community}-characters.csv", run(community, file))
 
 
 @blueprint.get("/c/<community>/events.csv")

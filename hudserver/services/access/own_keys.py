@@ -4,7 +4,7 @@ The key is not stored. It is worked out from a seed of the community's and a sal
 voids every key, and a community that is restored under another name shares none with its original.
 """
 
-from hudserver.errors import NotFound
+from hudserver.errors import NotFound, Refusal
 from hudserver.services.actor import Role
 from hudserver.services.avatars import need_avatar
 from hudserver.services.codes import new_secret, signature
@@ -49,6 +49,8 @@ def remove(game: Game, who: str) -> Event:
     avatar = need_avatar(game, who)
     if not avatar.own_key_salt:
         raise NotFound(f"{avatar.label} has not linked a HUD.", field="avatar")
+    if avatar.key == game.actor.avatar and not game.settings.shared_secret:
+        raise Refusal("That would lock you out, because the shared secret is switched off.", field="avatar")
     avatar.own_key_salt = ""
     text = f"{game.actor_name} removes {avatar.label}'s own key"
     return game.record(LINK, text, visibility="staff", facts={"avatar": avatar.key})

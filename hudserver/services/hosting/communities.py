@@ -22,7 +22,7 @@ from hudserver.store.scanning import key_batches
 
 event_kind("settings", undo=None)
 
-_ID_RULE = "1-40 lower-case letters, digits, hyphens or underscores"
+ID_RULE = "1-40 lower-case letters, digits, hyphens or underscores"
 
 
 def founding_problems(
@@ -31,7 +31,7 @@ def founding_problems(
     """Everything that is wrong with a new community's id and shipped ruleset, for a form to mark at once."""
     problems = {}
     if not COMMUNITY_NAME.fullmatch(community_id):
-        problems["id"] = f"Use {_ID_RULE}."
+        problems["id"] = f"Use {ID_RULE}."
     elif actor.role is Role.OPERATOR and community_id in server.store.community_ids():
         problems["id"] = f"There is already a community called {community_id}."
     if ruleset.strip().lower() not in shipped_ids():
@@ -84,7 +84,7 @@ def _found(
 ) -> Community:
     """`begin` gives the community its first revision."""
     if not COMMUNITY_NAME.fullmatch(community_id):
-        raise Refusal(f"A community's id is {_ID_RULE}.", field="id")
+        raise Refusal(f"A community's id is {ID_RULE}.", field="id")
 
     def found(game: Game) -> Community:
         game.require(Role.OPERATOR)

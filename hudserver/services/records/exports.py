@@ -11,7 +11,8 @@ from hudserver.services import history
 from hudserver.services.actor import Role
 from hudserver.services.documents import AVATAR, CHARACTER
 from hudserver.services.game import Game
-from hudserver.services.sheets import roster, roster_columns
+from hudserver.services.refereeing import oversight
+from hudserver.services.sheets import roster_columns
 from hudserver.store.events import Event
 from hudserver.store.log import NEWEST, EventFilter
 
@@ -27,20 +28,19 @@ _EVENT_COLUMNS = (
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
-def roster_csv(game: Game, filters: Mapping[str, str] | None = None) -> bytes:
-    """Characters in name order. The byte order mark is what makes Excel read it as UTF-8."""
+def roster_csv(game: Game, filters: Mapping[str, str] | None = None, text: str = "") -> bytes:
+    """Characters in name order, as the roster's search finds them. Excel needs the byte order mark for UTF-8."""
     game.require(Role.GM)
     keys, added = list(game.rules.values), roster_columns.columns(game)
-    wanted = roster_columns.narrowing(game, filters or {})
     file = io.StringIO()
     # Quoting all text keeps a name whole where the reader also splits at semicolons or spaces.
     writer = csv.writer(file, quoting=csv.QUOTE_NONNUMERIC)
     # These go last, so that the others keep their places. A game may have a value of the same name.
     last = [f"roster_{key}" if key in keys else key for key in [*(each.key for each in added), "last_seen"]]
     csv.writer(file).writerow(["id", "avatar", "name", "status", *keys, *last])
-    for sheets in _every_page(game):
+    for sheets in _every_page(game, filters or {}, text):
         seen = roster_columns.last_seen(game, sheets)
-        for sheet in filter(wanted, sheets):
+        for sheet in sheets:
             values, when = sheet.values(), seen.get(sheet.avatar or "")
             texts = sheet.id, sheet.avatar or "", as_text(sheet.character.name), sheet.character.status
             more = [*(as_text(each.text(sheet)) for each in added), _utc(when) if when else ""]
@@ -116,8 +116,8 @@ def _utc(time: int) -> str:
     return datetime.fromtimestamp(time, UTC).strftime("%Y-%m-%d %H:%M:%S")
 
 
-def _every_page(game: Game) -> Iterator[list[Sheet]]:
+def _every_page(game: Game, filters: Mapping[str, str], text: str) -> Iterator[list[Sheet]]:
     after: str | None = ""
     while after is not None:
-        sheets, after = roster.search(game, after=after, limit=_BATCH)
+        sheets, after = oversight.roster_page(game, filters, text, after, _BATCH)
         yield sheets

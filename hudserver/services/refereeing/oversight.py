@@ -1,6 +1,6 @@
 """Characters as staff look at them: with a bounded amount of reading, and without opening a sheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from hudserver.errors import NotFound
 from hudserver.rules.names import fold
@@ -18,7 +18,7 @@ from hudserver.services.documents import (
     roster_member,
 )
 from hudserver.services.game import Game
-from hudserver.services.sheets import loose_names, roster
+from hudserver.services.sheets import loose_names, roster, roster_columns
 from hudserver.text import one_line
 
 MOST_NAMES_SCANNED = 4000
@@ -44,6 +44,15 @@ def search(game: Game, text: str, after: str, limit: int) -> tuple[list[Sheet], 
     members = sorted(each for each in theirs.union(named) if each > after)
     sheets = roster.browse(game, [member_id(each) for each in members[:limit]])
     return sheets, members[limit - 1] if len(members) > limit else None
+
+
+def roster_page(
+    game: Game, filters: Mapping[str, str], text: str, after: str, limit: int
+) -> tuple[list[Sheet], str | None]:
+    """`search`, narrowed by the roster's columns. The page and its CSV both use it, so that they agree."""
+    if wanted := roster_columns.narrowing(game, filters):
+        return roster_columns.search(game, wanted, text, after, limit, played_by(game, text))
+    return search(game, text, after, limit)
 
 
 def avatars_matching(game: Game, text: str) -> list[Avatar]:

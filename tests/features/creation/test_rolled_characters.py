@@ -2,10 +2,13 @@
 
 import pytest
 
+from hudserver.errors import Refusal
 from hudserver.features.creation.rules.mechanic import plan_of
+from hudserver.features.creation.service import drafts
 from hudserver.features.notecards import service as imports
 from hudserver.rules.loading import shipped_data
 from hudserver.rules.toml_file import merged
+from hudserver.services.actor import Actor
 from hudserver.services.documents import REVISION, Revision, RevisionRef
 from hudserver.services.sheets import characters
 from tests.shared import cyno
@@ -102,4 +105,11 @@ def test_an_imported_character_is_no_way_to_fresh_dice(server):
     ann, gm = table.avatar("Ann"), table.gm()
     table.run(lambda game: imports.submit_for(game, ann.key, "Name: Ada\nRace: Human\nStrength: 18"))
     gm.ok("character reject Ada too strong")
-    assert "came from a notecard" in ann.do("draft revise").refused
+    ann.ok("draft revise")
+    assert ann.do("draft attributes roll").refused
+    with pytest.raises(Refusal, match="can already roll afresh"):
+        table.run(lambda game: drafts.allow_fresh_roll(game, game.avatar(ann.key)))
+    ann.ok("character retire Ada")
+    made = table.run(drafts.outcome, Actor(ann.key))
+    assert made.steps["attributes"].awaits_dice and made.sheet.value("strength") != 18
+    assert not table.events(kind="roll")

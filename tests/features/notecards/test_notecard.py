@@ -61,7 +61,7 @@ def test_a_filled_in_template_is_read_whole_and_is_legal():
         "race": "human",
         "gender": "Female",
         "serial": "AGFH60-1234",
-        "dossier": "Born in the stacks. Skills kept her alive.",
+        "dossier": "Born in the stacks.\n\nSkills kept her alive.",
     }
     wanted = {
         "knowledge": 55,
@@ -287,3 +287,15 @@ def test_any_text_is_refused_or_gives_a_sheet_that_can_be_audited_shown_and_writ
         assert reader.read(rules, write(card.sheet)).sheet.name == card.sheet.name
         assert sheet_lines(card.sheet, 0)[0].startswith(card.sheet.name)
     assert returned > 40
+
+
+@pytest.mark.parametrize(
+    "line",
+    ["★ Hacking ★ 60", "[Hacking] 60", "1. Hacking: 60", "Hacking → 60", "Hackng: 60", "Hacking: sixty"],
+)
+def test_a_score_that_is_taken_for_story_is_listed(line):
+    card = read(f"Name: Ann\nStrength: 20\n--- History ---\nShe ran in 2460.\n\n{line}\nAt 20: she left.")
+    assert [each.text for each in card.unplaced] == [line]
+    again = read(write(card.sheet))
+    assert again.sheet.character.profile == {"dossier": f"She ran in 2460.\n\n{line} At 20: she left."}
+    assert again.unplaced == []

@@ -24,9 +24,8 @@ def _has_designs(rules: Ruleset) -> bool:
 
 @other_queues
 def _designs(game: Game) -> Queue | None:
-    return (
-        Queue("an ability", "ability review", custom_abilities.waiting) if _has_designs(game.rules) else None
-    )
+    sheets = custom_abilities.waiting(game) if _has_designs(game.rules) else []
+    return Queue("an ability", "ability review", lambda _: sheets) if sheets else None
 
 
 def _may_design(game: Game) -> bool:

@@ -19,7 +19,6 @@ from hudserver.rules.summary import other_rows, sheet_lines
 from hudserver.rules.traits import traits_of
 from hudserver.services.actor import Role
 from hudserver.services.codes import digest
-from hudserver.services.documents import PENDING
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.text import counted
@@ -36,12 +35,17 @@ class Queue:
     waiting: Callable[[Game], list[Sheet]]
 
 
-# Gives a queue to list under Approvals, or None where the game has no such thing. It runs for every GM's menu.
+# Gives a queue to list under Approvals, or None while nothing waits in it. It runs for every GM's menu.
 other_queues = Hook[Callable[[Game], Queue | None]]("commands")
 
 
 def _queues(game: Game) -> list[Queue]:
     return [queue for find in other_queues if (queue := find(game))]
+
+
+def _anything_waits(game: Game) -> bool:
+    """A character that was sent back is pending too, but it waits for its player."""
+    return bool(admission.waiting(game, limit=1)[0] or _queues(game))
 
 
 def _offer_every_queue(call: Call) -> None:
@@ -94,7 +98,7 @@ def _read_waiting(call: Call, prompt: str) -> Sheet:
     "Shows a character that awaits approval, or lists what is waiting.",
     role=Role.GM,
     menu="GM/Approvals",
-    when=lambda game: game.tx.count(PENDING) > 0 or bool(_queues(game)),
+    when=_anything_waits,
     order=72,
 )
 def review(call: Call) -> None:

@@ -76,9 +76,18 @@ class CreationPlan:
                     choices.setdefault(key, {})[name] = answer
         return choices
 
-    def inferred(self, finished: Sheet) -> Draft:
+    def reopened(self, imported: Sheet) -> Draft:
+        """The draft for revising a sheet whose dice nobody saw. Its own numbers stand in for the rolls."""
+        rolled = {
+            key: {name: imported.stored(name) for name in step.rolled_values(self.rules)}
+            for key, step in self.steps.items()
+            if step.rolls
+        }
+        return self.inferred(imported, rolled)
+
+    def inferred(self, finished: Sheet, rolled: dict[str, dict[str, int]] | None = None) -> Draft:
         """The draft that comes nearest to a finished sheet."""
-        sheet, draft = default_sheet(self.rules), Draft()
+        sheet, draft = default_sheet(self.rules), Draft(rolled=rolled or {})
         aims = {}
         for key, step in reversed(self.steps.items()):
             aims[key], finished = finished, step.taken_back(finished)

@@ -56,6 +56,10 @@ class CreationStep(Spec, kw_only=True):
         """Results whose keys are not values are kept for `apply`, and are not announced."""
         return {}
 
+    def rolled_values(self, rules: Ruleset) -> Collection[str]:
+        """The values that `roll` gives."""
+        return ()
+
     def combined(self, earlier: Answers, answers: Answers) -> Answers:
         """What to store when the player answers again."""
         return earlier | answers

@@ -59,12 +59,12 @@ KEPT_DICE = personal_data.owned(Kind("kept_dice", Draft), "avatar", exported_as=
 
 
 def begun(game: Game) -> bool:
-    work = game.tx.get(WORK, game.me.key)
+    work = _stored(game)
     return work is not None and bool(work.draft.choices or work.draft.rolled)
 
 
 def outcome(game: Game) -> Outcome:
-    return _worked_out(game, _with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()))
+    return _worked_out(game, _with_kept_dice(game, _stored(game) or Work()))
 
 
 def choose(game: Game, step: str, answers: Answers) -> Outcome:
@@ -93,7 +93,7 @@ def choose(game: Game, step: str, answers: Answers) -> Outcome:
 
 def try_out(game: Game, answers: Mapping[str, Answers]) -> Outcome:
     """What `fill` would make of the draft. Nothing is stored, and no die is rolled."""
-    draft = deepcopy(_with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()))
+    draft = deepcopy(_with_kept_dice(game, _stored(game) or Work()))
     return _filled(game, draft, answers)
 
 
@@ -125,7 +125,7 @@ def swap(game: Game, step: str, one: str, other: str) -> Outcome:
 
 
 def fixed_steps(game: Game) -> set[str]:
-    return set(_with_kept_dice(game, game.tx.get(WORK, game.me.key) or Work()).fixed)
+    return set(_with_kept_dice(game, _stored(game) or Work()).fixed)
 
 
 def roll(game: Game, step: str) -> Event:
@@ -157,17 +157,19 @@ def revise(game: Game, sheet: Sheet) -> None:
     game.require_control(sheet)
     if not was_sent_back(sheet):
         raise Refusal(f"{sheet.name} has not been sent back for changes.")
-    if _keeps_dice(game) and game.tx.get(SUBMITTED, sheet.id) is None:
+    is_imported, plan = IMPORTED in sheet.character.conditions, plan_of(game.rules)
+    if _keeps_dice(game) and not is_imported and game.tx.get(SUBMITTED, sheet.id) is None:
         # It has no dice of its own, so a draft of it would be a fresh roll.
-        raise Refusal(f"{sheet.name} came from a notecard. Send the corrected card from the Import page.")
+        raise Refusal(f"{sheet.name} was not rolled here. Send it as a notecard, from the Import page.")
     work = _work(game)
     if work.revises == sheet.id and work.draft.choices:
         return
     if work.revises != sheet.id and (work.draft.choices or (work.draft.rolled and not _keeps_dice(game))):
         raise Refusal("You are making another character. Finish or discard that draft first.")
-    is_imported = IMPORTED in sheet.character.conditions
-    submitted = None if is_imported else game.tx.get(SUBMITTED, sheet.id)
-    work.draft = deepcopy(submitted) or plan_of(game.rules).inferred(sheet)
+    if is_imported:
+        work.draft = plan.reopened(sheet)
+    else:
+        work.draft = deepcopy(game.tx.get(SUBMITTED, sheet.id)) or plan.inferred(sheet)
     work.revises, work.began = sheet.id, deepcopy(work.draft) if is_imported else None
 
 
@@ -197,7 +199,7 @@ def quick_start(game: Game, name: str, preset: str) -> Event:
     plan = plan_of(game.rules)
     draft = plan.seeded(game.rules.spec.presets[preset])
     draft.choices[NAME_STEP] = {"name": name}
-    if (work := game.tx.get(WORK, game.me.key)) and not work.revises:
+    if (work := _stored(game)) and not work.revises:
         draft.choices |= _arrangement(game, work.draft)
         draft.rolled, draft.fixed = work.draft.rolled, work.draft.fixed
         work.draft.rolled, work.draft.fixed = {}, {}
@@ -216,6 +218,9 @@ def allow_fresh_roll(game: Game, avatar: Avatar) -> Event:
     if avatar.key == game.actor.avatar and not game.settings.staff_favour_self:
         raise Forbidden("Those are your own dice. Ask another GM.")
     work = game.tx.get(WORK, avatar.key)
+    if work and work.began:
+        # It holds a notecard's numbers, and no dice.
+        work = None
     if game.tx.get(KEPT_DICE, avatar.key) is None and not (work and work.draft.rolled):
         raise Refusal(f"{avatar.label} can already roll afresh.")
     game.tx.delete(KEPT_DICE, avatar.key)
@@ -248,10 +253,10 @@ def _filled(game: Game, draft: Draft, answers: Mapping[str, Answers]) -> Outcome
 
 
 def _worked_out(game: Game, draft: Draft) -> Outcome:
-    plan, work = plan_of(game.rules), game.tx.get(WORK, game.me.key)
+    plan, work = plan_of(game.rules), _stored(game)
     made = plan.work_out(draft)
     if work and (imported := _imported(game)):
-        return carried_over(imported, plan.work_out(work.began or plan.inferred(imported)), made)
+        return carried_over(imported, plan.work_out(work.began or plan.reopened(imported)), made)
     return made
 
 
@@ -299,13 +304,22 @@ def _complete(made: Outcome) -> Outcome:
 
 def being_revised(game: Game) -> Sheet | None:
     """If the character was retired meanwhile, the draft makes a new one."""
-    work = game.tx.get(WORK, game.me.key)
+    return _revised_by(game, _stored(game))
+
+
+def _revised_by(game: Game, work: Work | None) -> Sheet | None:
     sheet = game.sheet(work.revises) if work and work.revises else None
     return sheet if sheet and was_sent_back(sheet) else None
 
 
+def _stored(game: Game) -> Work | None:
+    """A notecard's numbers stand in for dice only while that character is revised. They make no other."""
+    work = game.tx.get(WORK, game.me.key)
+    return None if work and work.began and work.began.rolled and not _revised_by(game, work) else work
+
+
 def _work(game: Game) -> Work:
-    work = game.tx.get(WORK, game.me.key) or game.tx.put(WORK, game.me.key, Work())
+    work = _stored(game) or game.tx.put(WORK, game.me.key, Work())
     work.draft = _with_kept_dice(game, work)
     return work
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import pairwise
 
 from hudserver.errors import Refusal
 from hudserver.features.gear.rules import equipment
@@ -39,6 +40,8 @@ _HEADED = re.compile(r"\W*(\w[\w ]{0,63})(?:\([^()]*\))?\**(?:[:：=]| [-–—]
 _ASIDE = re.compile(r"(?<=\w) ?\(([^()]*)\)")
 # A label, a colon or a row of dots, and a number: nobody tells a story so.
 _SCORE = re.compile(r"\W*[^\W\d][\w ]{0,40}(?:[:：=…]|\.\.)[\W_]*\d")
+# Some words and then a number or a colon, however they are decorated.
+_ENTRY = re.compile(r"[\W\d_]*+([^\W\d_]++(?: [^\W\d_]++){0,3})([\W\d_]*+)(.*)")
 # Where the card is once a story has ended with no new heading.
 _AFTER_STORY = Part("numbers", "", "")
 _TITLE = re.compile(r"\b(?:sheet|notecard)\b", re.IGNORECASE)
@@ -75,9 +78,13 @@ def read(rules: Ruleset, text: str) -> Card:
         if size > most:
             raise Refusal(f"A notecard can have at most {most:,} {what}; this has {size:,}.", field="text")
     reading = _Reading(layout_of(rules))
-    for number, line in enumerate(lines, 1):
-        if line := one_line(line):
-            reading.take(Line(number, line))
+    filled = [Line(number, words) for number, line in enumerate(lines, 1) if (words := one_line(line))]
+    gaps = {line.number: line.number - above.number for above, line in pairwise(filled)}
+    # Pasting can put an empty line after every line, so only a wider gap than usual parts paragraphs.
+    usual = min(gaps.values(), default=1)
+    for line in filled:
+        reading.after_gap = gaps.get(line.number, usual) > usual
+        reading.take(line)
     return reading.finish()
 
 
@@ -93,6 +100,15 @@ def labelled_pairs(layout: Layout, line: str) -> Pairs | None:
     return None
 
 
+def resembles_score(layout: Layout, line: str) -> bool:
+    """Whether a line of a story may have been meant for the sheet, such as “★ Hacking ★ 60” or “Hackng: 60”."""
+    if not (entry := _ENTRY.fullmatch(line)):
+        return False
+    label, figures, rest = entry.groups()
+    signs = [squash(label) in layout.numbers, ":" in figures, not rest and any(map(str.isdigit, figures))]
+    return sum(signs) >= 2
+
+
 class _Reading:
     def __init__(self, layout: Layout) -> None:
         self.layout, self.rules = layout, layout.rules
@@ -103,6 +119,7 @@ class _Reading:
         self.seen: set[str] = set()
         self.tag, self.signed, self.inline = "", False, False
         self.on_top: list[Line] = []
+        self.after_gap = False
 
     def take(self, line: Line) -> None:
         text, part = line.text, self.part
@@ -120,6 +137,8 @@ class _Reading:
             return
         elif part and in_story and not self._ends_story(text):
             self._tell(part, self._own_words(line, text))
+            if resembles_score(self.layout, text):
+                self._report(line, f"It was kept as part of the {part.label}, and sets no number.")
         else:
             if in_story:
                 self._open(_AFTER_STORY)
@@ -266,7 +285,10 @@ class _Reading:
         return self.inline or bool(pairs.numbers) or any(key not in self.texts for key, _ in pairs.texts)
 
     def _tell(self, part: Part, text: str) -> None:
-        self.texts[part.key] = f"{self.texts.get(part.key, '')} {text}".strip()
+        """An empty line starts a new paragraph. Other line breaks are only where the card was wrapped."""
+        if text:
+            gap = "\n\n" if self.after_gap else " "
+            self.texts[part.key] = f"{self.texts.get(part.key, '')}{gap}{text}".strip()
 
     def _pool(self, line: Line, pool: str, now: int, most: int | None) -> None:
         """A single number is both what is left and the maximum, unless the maximum has its own line."""

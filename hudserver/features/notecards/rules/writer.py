@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hudserver.features.notecards.rules.belongings import item_entry, trait_entry
 from hudserver.features.notecards.rules.layout import Layout, Part, layout_of, literal, squash
-from hudserver.features.notecards.rules.reader import VERBATIM, heading_of, labelled_pairs
+from hudserver.features.notecards.rules.reader import VERBATIM, heading_of, labelled_pairs, resembles_score
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import maximum_of
 from hudserver.rules.sheet import Sheet
@@ -50,9 +50,11 @@ def _under(layout: Layout, sheet: Sheet, part: Part) -> list[str]:
         return [trait_entry(layout, trait) for trait in traits_of(sheet, part.key).values()]
     if part.kind == "items":
         return [item_entry(layout, item) for item in sheet.character.items.values()]
-    story = sheet.character.profile.get(part.key, "")
-    lines = textwrap.wrap(story, _STORY_WIDTH, break_long_words=False, break_on_hyphens=False)
-    return [line if _is_only_story(layout, line) else VERBATIM + line for line in lines]
+    lines = []
+    for paragraph in sheet.character.profile.get(part.key, "").split("\n\n"):
+        wrapped = textwrap.wrap(paragraph, _STORY_WIDTH, break_long_words=False, break_on_hyphens=False)
+        lines += ["", *(line if _is_only_story(layout, line) else VERBATIM + line for line in wrapped)]
+    return lines[1:]
 
 
 def _is_only_story(layout: Layout, line: str) -> bool:
@@ -61,6 +63,7 @@ def _is_only_story(layout: Layout, line: str) -> bool:
         and not heading_of(layout, line)
         and not heading_of(layout, line.partition(":")[0])
         and not labelled_pairs(layout, line)
+        and not resembles_score(layout, line)
         and layout.without_hints(line) == line
     )
 

@@ -8,7 +8,9 @@ from flask.typing import ResponseReturnValue
 from hudserver.errors import AlreadyExists, Forbidden, Refusal
 from hudserver.rules.names import listed
 from hudserver.services.actor import Role
+from hudserver.services.hosting import communities
 from hudserver.services.records import restoring
+from hudserver.services.server import COMMUNITY_NAME
 from hudserver.web.context import current_server
 from hudserver.web.pages import browser
 from hudserver.web.pages.rendering import page
@@ -63,6 +65,8 @@ def _import() -> tuple[str, str]:
         raise Refusal(f"This file holds {found}. Give the name of the one to import.", field="id")
     source = name if name in held else held[0]
     target = name or source
+    if not COMMUNITY_NAME.fullmatch(target):
+        raise Refusal(f"Name: Use {communities.ID_RULE}.", field="id")
     try:
         restoring.one_community(
             current_server(), backup, source, target, lambda _: None, replace=False, first=""

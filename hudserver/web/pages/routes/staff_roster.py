@@ -13,12 +13,14 @@ from hudserver.services import history
 from hudserver.services.actor import Role
 from hudserver.services.documents import ROSTER
 from hudserver.services.game import DAY_SECONDS, Game
+from hudserver.services.records import exports
 from hudserver.services.refereeing import adjustments, oversight, suspensions
 from hudserver.services.sheets import roster, roster_columns
 from hudserver.store.events import LEDGER, Event
 from hudserver.store.log import EventFilter
+from hudserver.web.downloads import download
 from hudserver.web.pages.event_rows import rows
-from hudserver.web.pages.site import Pages, show, submit, tab
+from hudserver.web.pages.site import Pages, run, show, submit, tab
 from hudserver.web.pages.staff_forms import typed, whole_number
 
 blueprint = Pages("staff_roster")
@@ -39,13 +41,8 @@ def list_characters(community: str) -> Response:
     def listing(game: Game) -> dict[str, object]:
         game.require(Role.GM)
         filters, start = roster_columns.filters_in(game, request.args), request.args.get("after", "")
-        if wanted := roster_columns.narrowing(game, filters):
-            sheets, after = roster_columns.search(
-                game, wanted, text, start, _PAGE, oversight.played_by(game, text)
-            )
-        else:
-            sheets, after = oversight.search(game, text, start, _PAGE)
-        query: dict[str, Any] = {"q": text or None, **filters, "after": after}
+        sheets, after = oversight.roster_page(game, filters, text, start, _PAGE)
+        query: dict[str, Any] = {"q": text or None, **filters}
         return {
             "added": roster_columns.columns(game),
             "filters": filters,
@@ -58,10 +55,20 @@ def list_characters(community: str) -> Response:
             "any_part": oversight.scans_names(game),
             "columns": _roster_keys(game),
             "rules": game.rules,
-            "next": after and url_for(".list_characters", community=community, **query),
+            "csv": url_for(".roster_csv", community=community, **query),
+            "next": after and url_for(".list_characters", community=community, after=after, **query),
         }
 
     return show(community, "staff/roster.html", listing)
+
+
+@blueprint.get("/c/<community>/roster.csv")
+def roster_csv(community: str) -> Response:
+    def file(game: Game) -> bytes:
+        text = request.args.get("q", "").strip()
+        return exports.roster_csv(game, roster_columns.filters_in(game, request.args), text)
+
+    return download(f"{community}-characters.csv", run(community, file))
 
 
 @blueprint.get(MANAGE)

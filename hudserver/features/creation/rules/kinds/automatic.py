@@ -1,11 +1,13 @@
 """Steps with nothing to choose: values that the server rolls, and ceilings."""
 
+from collections.abc import Collection
 from typing import Annotated, ClassVar
 
 from hudserver.dice.source import Dice
 from hudserver.features.creation.rules.draft import Progress
 from hudserver.features.creation.rules.step import CreationStep
 from hudserver.rules.fields import Amount, FixedDice, ValueKey
+from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Ref
 from hudserver.rules.sheet import Sheet
 
@@ -21,6 +23,9 @@ class Rolled(CreationStep, kw_only=True):
 
     def roll(self, sheet: Sheet, dice: Dice) -> dict[str, int]:
         return {key: notation.roll(dice).total for key, notation in self.dice.items()}
+
+    def rolled_values(self, rules: Ruleset) -> Collection[str]:
+        return self.dice
 
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         sheet.character.values |= progress.rolled

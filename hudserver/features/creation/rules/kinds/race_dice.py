@@ -77,6 +77,9 @@ class Status(Profile, kw_only=True):
         rolled, genders = _roll_each(sheet, self.rolled, dice), self._genders(sheet)
         return rolled | ({_GENDER_DIE: dice.roll(len(genders))} if len(genders) > 1 else {})
 
+    def rolled_values(self, rules: Ruleset) -> Collection[str]:
+        return self.rolled
+
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
         yield from super().fields(sheet, given)
         if genders := self._genders(sheet):
@@ -134,13 +137,13 @@ class RaceDice(CreationStep, kw_only=True):
     swaps: bool = False
 
     def mistakes(self, rules: Ruleset) -> Iterable[Mistake]:
-        return _missing_dice(rules, "group", self._keys(rules))
+        return _missing_dice(rules, "group", self.rolled_values(rules))
 
     def rule(self, sheet: Sheet) -> str:
         return "Each is rolled once." + (" Then choose two to swap them." if self.swaps else "")
 
     def roll(self, sheet: Sheet, dice: Dice) -> dict[str, int]:
-        return _roll_each(sheet, self._keys(sheet.rules), dice)
+        return _roll_each(sheet, self.rolled_values(sheet.rules), dice)
 
     def fields(self, sheet: Sheet, given: Answers) -> Iterable[Field]:
         rules = sheet.rules.in_group(self.group) if self.swaps else []
@@ -168,7 +171,7 @@ class RaceDice(CreationStep, kw_only=True):
         if sorted(sources) != sorted(sources.values()):
             progress.note("swap", f"{progress.label}: each roll can be used only once.")
             sources = {}
-        keys = self._keys(rules)
+        keys = self.rolled_values(rules)
         for key in keys:
             number = progress.rolled.get(sources.get(key, key), rules.values[key].default)
             sheet.character.values[key] = number
@@ -180,7 +183,7 @@ class RaceDice(CreationStep, kw_only=True):
         progress.answers.clear()
         progress.summary = ", ".join(map(sheet.reading, keys))
 
-    def _keys(self, rules: Ruleset) -> list[str]:
+    def rolled_values(self, rules: Ruleset) -> list[str]:
         return [rule.key for rule in rules.in_group(self.group)]
 
 
@@ -215,11 +218,13 @@ class BandedRoll(CreationStep, kw_only=True):
             _CHANGE: change,
         }
 
+    def rolled_values(self, rules: Ruleset) -> Collection[str]:
+        return [self.value]
+
     def apply(self, sheet: Sheet, progress: Progress) -> None:
         rolled = progress.rolled
         if self.value in rolled:
             sheet.character.values[self.value] = rolled[self.value]
-            working = (
-                f"rolled {rolled.get(_BASE, 0)}, {rolled.get(_CHANGE, 0):+} for {sheet.reading(self.by)}"
-            )
+        if _BASE in rolled:
+            working = f"rolled {rolled[_BASE]}, {rolled.get(_CHANGE, 0):+} for {sheet.reading(self.by)}"
             progress.summary = f"{sheet.reading(self.value)}: {working}"
