@@ -30,7 +30,8 @@ def test_an_error_leads_back_and_nobody_signed_in_is_asked_to_sign_in(table):
 def test_replacing_the_secret_and_choosing_a_game_take_a_deliberate_step(table):
     operator = Visitor(table, operator=True)
     assert re.search('type="checkbox"[^>]* required', operator.get(f"{C}/secret").text)
-    assert re.search(r'name="ruleset" required="">\s*<option value=""', operator.get("/").text)
+    games = re.findall('<input type="radio" name="ruleset"[^>]*>', operator.get("/").text)
+    assert games and all(" required" in each and " checked" not in each for each in games)
 
 
 def test_a_tab_stays_marked_on_the_answer_to_its_form(table):
