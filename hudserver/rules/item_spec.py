@@ -59,7 +59,7 @@ class Boost(Spec):
 
     def __post_init__(self) -> None:
         if not self.length:
-            raise Refusal('This is required, unless there is a length such as lasts = "1h".', field="seconds")
+            raise Refusal("This is required, unless the boost lasts a length such as 1h.", field="seconds")
 
     @property
     def length(self) -> Length:

@@ -1,6 +1,7 @@
 """Changing an owner's file so that it gives other rules, while its notes and layout stay."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -26,7 +27,7 @@ def whole_rules(source: str) -> _Table:
 def rewritten(source: str, wanted: _Table) -> str:
     """`wanted` is what `whole_rules` is to give. Only what differs is written."""
     whole, extends = whole_rules(source), read_ruleset_file(source).extends
-    if whole == wanted:
+    if same(whole, wanted):
         return source
     own = read_toml(source)
     removals = _patch(own, whole, wanted, shipped_data(extends) if extends else {}, "")
@@ -39,15 +40,39 @@ def rewritten(source: str, wanted: _Table) -> str:
     return "\n".join([text.rstrip("\n"), "", *lost.elements(), ""]) if lost else text
 
 
+def same(old: object, new: object) -> bool:
+    """Equal, and in the same order. A table's order is that of its menu, or of its part of the sheet."""
+    return old == new and not list(_reordered_tables(old, new))
+
+
+def is_reordered(old: object, new: object) -> bool:
+    """Whether a table's order differs by more than entries that were removed, or added at its end."""
+    if not (isinstance(old, dict) and isinstance(new, dict)):
+        return False
+    return list(new) != [key for key in old | new if key in new]
+
+
+def _reordered_tables(old: object, new: object, path: tuple[str, ...] = ()) -> Iterator[tuple[str, ...]]:
+    if isinstance(old, dict) and isinstance(new, dict):
+        if is_reordered(old, new):
+            yield path
+        for key in old.keys() & new.keys():
+            yield from _reordered_tables(old[key], new[key], (*path, key))
+
+
 def _patch(own: _Table, old: _Table, new: _Table, shipped: object, path: str) -> list[str]:
     """Gives the paths that must be removed from the shipped game."""
     base, removals = shipped if isinstance(shipped, dict) else {}, []
     for key in {**old, **new}:
-        if old.get(key) == new.get(key):
+        if same(old.get(key), new.get(key)):
             continue
         name, theirs = spelling(own, key), base.get(spelling(base, key))
         if key not in new:
             own.pop(name, None)
+            removals += [] if theirs is None else [path + key]
+        elif is_reordered(old.get(key), new[key]):
+            # Entries laid over a shipped table keep its order, so the table is replaced whole.
+            own[name] = new[key]
             removals += [] if theirs is None else [path + key]
         elif isinstance(old.get(key), dict) and isinstance(new[key], dict):
             removals += _patch(own.setdefault(name, {}), old[key], new[key], theirs, f"{path}{key}.")
@@ -58,10 +83,11 @@ def _patch(own: _Table, old: _Table, new: _Table, shipped: object, path: str) ->
 
 def _edited_in_place(source: str, own: _Table) -> str | None:
     """None for the rare layout that tomlkit cannot edit, such as some mixes of dotted keys and headings."""
-    with suppress(TOMLKitError, BadToml, ValueError, KeyError):
+    with suppress(TOMLKitError, BadToml, ValueError, LookupError):
         document = tomlkit.parse(as_strict_toml(source))
-        _follow(document, read_toml(source), own)
-        if read_toml(text := tomlkit.dumps(document)) == own:
+        _follow(document, before := read_toml(source), own)
+        after = read_toml(text := tomlkit.dumps(document))
+        if after == own and set(_reordered_tables(before, own)).isdisjoint(_reordered_tables(after, own)):
             return text
     return None
 
@@ -72,7 +98,7 @@ def _follow(written: Any, old: Any, new: Any) -> None:
             del written[key]
     for key, value in new.items() if isinstance(new, dict) else enumerate(new):
         was = old.get(key) if isinstance(old, dict) else old[key]
-        if was == value:
+        if same(was, value):
             continue
         same_length = isinstance(was, list) and isinstance(value, list) and len(was) == len(value)
         if same_length or (isinstance(was, dict) and isinstance(value, dict)):
@@ -81,6 +107,8 @@ def _follow(written: Any, old: Any, new: Any) -> None:
             written[str(key)] = _on_one_line(value)
         else:
             written[key] = value
+    if is_reordered(old, new):
+        written.update({key: written.pop(key) for key in new})
 
 
 def _on_one_line(value: Any) -> Any:

@@ -14,8 +14,8 @@ from hudserver.rules.toml_file import notes_in
 from hudserver.services.house_rules import revisions
 from hudserver.shipped import RULESETS_DIR
 from hudserver.web.pages.game_cards import game_cards
-from hudserver.web.pages.rule_forms import controls, help_texts, places
-from hudserver.web.pages.rule_forms.fields import entry
+from hudserver.web.pages.rule_forms import controls, editing, help_texts, places
+from hudserver.web.pages.rule_forms.fields import entry, fields_of
 from tests.table import Table
 from tests.visitor import Visitor
 from tests.web.pages import C, words
@@ -72,7 +72,7 @@ def test_every_mechanic_has_a_form(admin, key):
     assert admin.get(f"{C}/rules/forms", at=f"mechanics.{key}").status_code == 200
 
 
-def test_help_names_only_fields_that_exist():
+def test_every_field_has_help_and_help_names_only_fields_that_exist():
     def family(spec):
         return [spec, *(each for child in spec.__subclasses__() for each in family(child))]
 
@@ -80,6 +80,8 @@ def test_help_names_only_fields_that_exist():
     specs = {help_texts.home_of(each): each for each in family(places.RulesetSpec.__mro__[1])}
     for home, table in help_texts.every_table().items():
         assert {name for name in table if name[0] != "_"} <= set(specs[home].__struct_encode_fields__), home
+    for home in help_texts.every_table():
+        assert all(each.hint for each in fields_of(specs[home]) if each.path != "format"), home
 
 
 @pytest.mark.parametrize("game", shipped_ids())
@@ -148,6 +150,88 @@ def test_a_shipped_entry_can_be_removed_and_a_name_is_not_used_twice(admin):
     source = carried(send(admin, "mechanics.npcs.templates.ruffian", remove="yes"))["source"]
     assert list(whole_rules(source)["mechanics"]["npcs"]["templates"]) == ["champion"]
     assert "has GUARDED already" in send(admin, "effects", add="yes", new_name="GUARDED").text
+
+
+@pytest.mark.parametrize("game", shipped_ids())
+@pytest.mark.parametrize("own_file", [False, True])
+def test_every_list_can_be_put_in_another_order(game, own_file):
+    source = (RULESETS_DIR / game / "ruleset.toml").read_text() if own_file else f'extends = "{game}"'
+    data = whole_rules(source)
+    paths = [each.path for each in every_place(places.top(data)) if each.movable]
+    for path in reversed(paths):
+        place = places.find(data, path)
+        editing.move(place, place.fields()[0].path, "")
+    text = rewritten(source, data)
+    again = whole_rules(text)
+    assert again == data
+    for path in paths:
+        assert list(places.find(again, path).data or ()) == list(places.find(data, path).data or ()), path
+    assert sorted(notes_in(text)) == sorted(notes_in(source))
+
+
+def test_a_new_order_of_difficulties_is_previewed_and_comes_into_force(server):
+    table = Table(server, "insilico")
+    admin = Visitor(table, table.gm(role="admin"))
+    key, test = next(iter(table.run(lambda game: game.rules.spec.tests).items()))
+    first, *middle, last = test.difficulties
+    at = f"tests.{key}.difficulties"
+    page = send(admin, at, 'extends = "insilico"', move="yes", moved=last, before=first)
+    assert "Difficulties has a new order" in words(page)
+    admin.post(f"{C}/rules/forms", apply="yes", **carried(page))
+    assert list(table.run(lambda game: game.rules.spec.tests[key].difficulties)) == [last, first, *middle]
+
+
+def test_a_removed_button_is_one_change_and_a_move_needs_an_entry(admin):
+    page = words(send(admin, "hud.buttons.0", remove="yes"))
+    assert "Buttons › Attack is removed" in page
+    assert "is now" not in page
+    assert "Choose which entry" in words(send(admin, "hud.buttons", move="yes", moved="12"))
+
+
+def test_a_bare_price_is_in_the_only_balance_of_a_game_without_money(admin):
+    page = send(admin, "items.potion", DUEL + "[items.potion]", rule={"price": "250"})
+    assert whole_rules(carried(page)["source"])["items"]["potion"]["price"] == {"xp": 250}
+
+
+def test_buttons_are_moved_on_their_form(table, tab):
+    tab.sign_in(table.gm("Ada", role="admin"))
+    tab.goto(f"{C}/rules/forms?at=hud.buttons")
+    tab.get_by_text("Change the order").click()
+    tab.locator("[name=moved]").select_option(label="Sheet")
+    tab.locator("[name=before]").select_option(label="Before Heal")
+    tab.get_by_role("button", name="Move it").click()
+    expect(tab.get_by_text("has a new order: Attack, Sheet, Heal, Guard")).to_be_visible()
+    tab.emulate_media(color_scheme="dark")
+    tab.check("rules-order")
+    tab.get_by_role("button", name="Apply these rules").click()
+    expect(tab.get_by_role("status")).to_contain_text("Revision 2 is in force")
+    assert table.run(lambda game: game.rules.spec.hud.buttons[1].label) == "Sheet"
+
+
+def test_leaving_any_view_of_an_unapplied_draft_asks_first(table, tab):
+    def press(name):
+        with tab.expect_navigation():
+            tab.get_by_role("button", name=name).click()
+
+    def leave():
+        with tab.expect_event("dialog"):
+            tab.get_by_role("link", name="Roster").click(no_wait_after=True)
+
+    asked = []
+    tab.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
+    tab.sign_in(table.gm("Ada", role="admin"))
+    tab.goto(f"{C}/rules/forms?at=actions.attack")
+    tab.get_by_label("Roll", exact=True).click()
+    tab.goto(f"{C}/rules")
+    tab.get_by_label("Rules file").fill(DUEL + 'name = "Ours"')
+    leave()
+    for button in ("Check and try", "Back to editing", "Show as forms"):
+        press(button)
+        leave()
+    press("Apply these rules")
+    tab.get_by_role("link", name="Roster").click()
+    expect(tab.get_by_role("heading", name="Roster")).to_be_visible()
+    assert asked == ["beforeunload"] * 4
 
 
 def test_a_file_that_cannot_be_read_stays_in_the_file_view(admin):

@@ -11,11 +11,25 @@ for (const numbers of document.querySelectorAll(".line-numbers")) {
   });
 }
 
+const draft = document.querySelector(".holds-draft");
+if (draft) {
+  // What is typed before this script arrives counts too, so the fields are compared, not listened to.
+  const isChanged = (field) => field.options
+    ? field.selectedIndex !== Math.max(0, [...field.options].findIndex((each) => each.defaultSelected))
+    : field.value !== field.defaultValue;
+  let sending = false;
+  draft.addEventListener("submit", () => { sending = true; });
+  addEventListener("pageshow", () => { sending = false; });
+  addEventListener("beforeunload", (event) => {
+    const fields = [...draft.querySelectorAll("[name^='rule.'], [name^='new_'], [name='source']")];
+    if (!sending && (draft.querySelector("[data-drafted]") || fields.some(isChanged))) event.preventDefault();
+  });
+}
+
 const form = document.querySelector(".rule-forms");
 if (form) {
   const PAUSE_MILLISECONDS = 600;
   const trial = document.getElementById("trial");
-  let unapplied = Boolean(form.querySelector("[data-drafted]"));
   let timer, latest = 0;
 
   async function preview() {
@@ -31,13 +45,8 @@ if (form) {
 
   form.addEventListener("input", (event) => {
     if (!event.target.name.startsWith("rule.")) return;
-    unapplied = true;
     clearTimeout(timer);
     timer = setTimeout(preview, PAUSE_MILLISECONDS);
   });
-  form.addEventListener("submit", () => {
-    clearTimeout(timer);
-    unapplied = false;
-  });
-  addEventListener("beforeunload", (event) => unapplied && event.preventDefault());
+  form.addEventListener("submit", () => clearTimeout(timer));
 }

@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from hudserver.features.gear.pages import item_form
 from hudserver.features.gear.service import catalogue
@@ -50,7 +51,7 @@ def test_a_price_is_read_as_people_write_it(table, admin, price):
         ({"price": "plenty"}, "such as “Credits 5”"),
         ({"price": "Credits 5, credits 6"}, "names Credits twice"),
         ({"modifiers": "Hackng +5"}, "no number called “Hackng”"),
-        ({"weapon.accuracy": "5"}, "weapon.damage"),
+        ({"weapon.accuracy": "5"}, "Weapon › Damage: This is required"),
         ({"weight": "heavy"}, "whole number"),
     ],
 )
@@ -59,6 +60,21 @@ def test_a_bad_item_is_refused_with_the_cause_and_what_was_typed(table, admin, f
     assert cause in words(shown)
     assert 'value="Charm"' in shown.text
     assert "charm" not in items(table)
+
+
+def test_every_bad_field_is_marked_at_once_and_named_by_its_label(table, tab):
+    tab.sign_in(table.gm())
+    tab.goto(f"{C}/catalogue/new")
+    for heading in ("Weapon", "Armour"):
+        tab.locator("summary", has_text=heading).click()
+    for label, text in {"Price": "plenty", "Bonus to hit": "5", "Percent stopped": "150"}.items():
+        tab.get_by_label(label, exact=True).fill(text)
+    tab.get_by_role("button", name="Add the item").click()
+    for label in ("Name", "Price", "Damage", "Percent stopped"):
+        expect(tab.get_by_label(label, exact=True)).to_have_attribute("aria-invalid", "true")
+    expect(tab.get_by_role("alert")).to_contain_text("Armour › Percent stopped: This must be at most 100")
+    expect(tab.locator("main")).not_to_contain_text("weapon.damage")
+    tab.check("item-refused")
 
 
 def test_an_edit_can_take_parts_away_and_never_overwrites_an_unseen_change(table, admin):

@@ -66,3 +66,41 @@ def test_the_desk_runs_a_fight_and_a_double_click_on_a_slow_line_acts_once(table
     tab.get_by_text("Stop the fight…").click()
     tab.get_by_role("button", name="Stop the fight").click()
     expect(tab.get_by_text("No fight is running")).to_be_visible()
+
+
+def test_the_desk_heals_skips_plays_npcs_and_awards_and_the_gms_hud_says_it(table, tab):
+    def press(name):
+        with tab.expect_navigation():
+            tab.get_by_role("button", name=name).first.click()
+
+    def send(name, fields, who=None):
+        form = tab.get_by_role("region", name=name, exact=True)
+        if who:
+            form.get_by_label("Who").select_option(label=who)
+        for field, text in fields.items():
+            form.locator(f"[name={field}]").fill(text)
+        with tab.expect_navigation():
+            form.get_by_role("button").click()
+
+    ann, bo, gm = table.player("Ann", "Mojo", health=10), table.player("Bo", "Rook"), table.gm()
+    ann.ok("fight bo")
+    bo.ok("accept")
+    agility, prestige = ann.value("agility"), bo.value("prestige")
+    tab.sign_in(gm)
+    tab.goto(f"{C}/scenes")
+    tab.get_by_role("link", name="Run it from the desk").click()
+    send("Heal", {"amount": "2"}, "Mojo")
+    send("Give an effect", {"name": "Dizzy", "changes": "agility -1", "length": "3 rounds"}, "Mojo")
+    assert (ann.value("health"), ann.value("agility")) == (12, agility - 1)
+    tab.get_by_label("Kind").select_option(label="Guard")
+    send("Add NPCs", {})
+    for _ in range(3):
+        if not tab.get_by_role("button", name="Take its turn").count():
+            press("Skip")
+    for button in ("Take its turn", "Attack", "Rook", "Pistol"):
+        press(button)
+    send("Award the scene", {"amount": "3", "reason": "A good brawl"})
+    assert bo.value("prestige") == prestige + 3
+    (attack,) = table.events(kind="attack")
+    expect(tab.get_by_role("region", name="Log")).to_contain_text(attack.receipt)
+    assert gm.sync().said.count(attack.receipt) == 1

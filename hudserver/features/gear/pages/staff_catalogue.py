@@ -68,7 +68,7 @@ def show_item(community: str, item: str = "") -> Response:
 def add_item(community: str) -> ResponseReturnValue:
     def add(game: Game) -> Event:
         game.require(Role.GM)
-        return catalogue.add(game, item_form.changes(game.current_rules, {}, request.form))[1]
+        return item_form.saved(game.current_rules, {}, request.form, lambda it: catalogue.add(game, it)[1])
 
     return _change(community, add, lambda: show_item(community))
 
@@ -80,7 +80,7 @@ def edit_item(community: str, item: str) -> ResponseReturnValue:
         rules = game.current_rules
         data = _item(rules, shop.need_kind(rules, item))
         require_seen(fingerprint(data), "The item")
-        return catalogue.edit(game, item, item_form.changes(rules, data, request.form))[1]
+        return item_form.saved(rules, data, request.form, lambda it: catalogue.edit(game, item, it)[1])
 
     return _change(community, edit, lambda: show_item(community, item))
 

@@ -21,7 +21,7 @@ from hudserver.web.pages.routes.staff_rules import apply_source, file_view, type
 from hudserver.web.pages.rule_forms import controls, editing, places
 from hudserver.web.pages.rule_forms.fields import entry
 from hudserver.web.pages.site import Pages, refused, run, show
-from hudserver.web.pages.staff_forms import fingerprint, typed
+from hudserver.web.pages.staff_forms import by_label, fingerprint, typed
 
 blueprint = Pages("staff_rule_forms")
 
@@ -57,7 +57,7 @@ def edit(community: str) -> ResponseReturnValue:
         whole_rules(draft)
         source = draft
         if faults:
-            raise Refusal(" ".join(faults.values()))
+            raise by_label(faults, {each.path: each.label for each in places.form_at(data, at).fields()})
     except Refusal as refusal:
         return refused(refusal, lambda: _form(community, source, seen, typed("at"), faults))
     if typed("apply"):
@@ -83,6 +83,8 @@ def _in_force(game: Game) -> tuple[str, str]:
 
 def _next_place(data: dict[str, Any], place: places.Place) -> str:
     at = place.path
+    if typed("move"):
+        editing.move(place, typed("moved"), typed("before"))
     if place.grows and (typed("add") or typed("new_name").strip() or typed("new_value").strip()):
         at = editing.add(examine(data).rules, place, typed("new_name"), typed("new_value"))
     return request.form.get("go", at)

@@ -119,8 +119,10 @@ def roll_back(community: str, number: int) -> ResponseReturnValue:
 def file_view(community: str, source: str | None = None, mistakes: Sequence[Mistake] = ()) -> Response:
     def editor(game: Game) -> dict[str, object]:
         entries, before = revisions.history(game, request.args.get("before", type=int), _PAGE)
+        in_force = ruleset_texts.text(game)
         return {
-            "source": ruleset_texts.text(game) if source is None else source,
+            "source": in_force if source is None else source,
+            "drafted": source not in (None, in_force),
             "revision": game.community.revision.number,
             "mistakes": mistakes,
             "entries": entries,

@@ -24,8 +24,9 @@ _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 _HOW_TO_WRITE = {
     "words": "Separate several with commas.",
     "lines": "One on each line.",
-    "amounts": "Names with amounts, separated by commas.",
+    "amounts": "Write each name with its amount, and separate several with commas.",
 }
+_NAME_THE_MONEY = "This game has no money yet, so name what is paid as well as how much."
 
 
 @dataclass(frozen=True)
@@ -51,9 +52,10 @@ def control(rules: Ruleset, field: Field, value: Any, within: str = "") -> Contr
         return Control(field, text, field.hint, "", [("", unset), *known.items(), *stray], [])
     hints = [field.hint, _HOW_TO_WRITE.get(field.kind, "")]
     if field.kind == "words" and 0 < len(known) <= _MOST_SUGGESTED:
-        hints.append(f"Choose {listed(known.values(), 'or')}.")
-    if field.kind == "price" and (paid_in := money(rules)):
-        hints.append(f"A number alone is in {rules.label(paid_in)}.")
+        hints.append(f"You can use {listed(known.values(), 'or')}.")
+    if field.kind == "price":
+        paid_in = money(rules)
+        hints.append(f"A number alone is in {rules.label(paid_in)}." if paid_in else _NAME_THE_MONEY)
     if field.kind == "amounts" and (names := options(rules, get_args(field.container)[0])):
         usual = f"Such as {next(iter(names.values()))} 2"
     return Control(field, text, " ".join(filter(None, hints)), usual, [], list(known.values()))
@@ -68,9 +70,10 @@ def _when_unset(rules: Ruleset, field: Field, within: str) -> str:
 
 
 def money(rules: Ruleset) -> str | None:
-    """The game's currency or, in a game without one, what most of its items are paid in."""
+    """The game's currency or, without one, what most of its items are paid in, or its only balance."""
     paid_in = Counter(key for spec in rules.spec.items.values() for key in spec.price or ())
-    usual = (key for key, _ in paid_in.most_common(1))
+    own = list(rules.spec.values)
+    usual = iter([key for key, _ in paid_in.most_common(1)] or (own if len(own) == 1 else []))
     return next(filter(None, (each.money() for each in rules.mechanics)), None) or next(usual, None)
 
 
@@ -114,7 +117,7 @@ def value_of(rules: Ruleset, field: Field, typed: str) -> Any:
 
 def _clean(field: Field, text: str) -> str:
     try:
-        return checked(text, f"text of “{field.label}”", _LONGEST, required=False)
+        return checked(text, "text", _LONGEST, required=False)
     except Refusal as refusal:
         raise Refusal(str(refusal), field=field.path) from None
 
@@ -126,9 +129,9 @@ def _single(rules: Ruleset, field: Field, annotation: Any, text: str) -> object:
     if float in types and re.fullmatch(r"-?[0-9]{0,12}[.][0-9]{1,12}", text):
         return float(text)
     if types <= {int, float}:
-        return whole_number(text.removesuffix("%"), f"“{field.label}”", field.path)
+        return whole_number(text.removesuffix("%"), "This", field.path)
     if types & {int, Formula, Notation, Any} and re.fullmatch(WHOLE_NUMBER, text):
-        return whole_number(text, f"“{field.label}”", field.path)
+        return whole_number(text, "This", field.path)
     known = options(rules, annotation)
     names = {fold(label): key for key, label in known.items()} | {fold(key): key for key in known}
     if key := names.get(fold(text)):
@@ -157,9 +160,9 @@ def _amounts(rules: Ruleset, field: Field, text: str) -> dict[str, object]:
             key, number = rules.need_value(found["name"], field=field.path), found["n"]
         else:
             example = rules.label(implied or next(iter(names), "name"))
-            problem = f"“{field.label}” needs a name with each amount, such as “{example} 5”."
+            problem = f"This needs a name with each amount, such as “{example} 5”."
             raise Refusal(problem, field=field.path)
         if key in table:
-            raise Refusal(f"“{field.label}” names {rules.label(key)} twice.", field=field.path)
+            raise Refusal(f"This names {rules.label(key)} twice.", field=field.path)
         table[key] = _single(rules, field, inner, number)
     return table

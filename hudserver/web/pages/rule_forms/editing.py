@@ -64,6 +64,22 @@ def remove(place: Place) -> str:
     return place.parent.path
 
 
+def move(place: Place, name: str, before: str) -> None:
+    """Puts one entry in front of another or, with no other, at the end."""
+    holder = place.data
+    entries = {each.path: entry(holder, each.path) for each in place.fields()} if place.movable else {}
+    if name not in entries or (before and before not in entries):
+        raise Refusal("Choose which entry to move, and where to put it.", field="moved")
+    order = list(entries)
+    if name != before:
+        order.remove(name)
+        order.insert(order.index(before) if before else len(order), name)
+    if isinstance(holder, list):
+        holder[:] = [entries[key] for key in order]
+    else:
+        holder.update({key: holder.pop(key) for key in order})
+
+
 def _new_key(place: Place, name: str) -> str:
     if not name:
         raise Refusal("Give the new entry a name first.", field="new_name")

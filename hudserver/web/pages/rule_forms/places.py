@@ -10,6 +10,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.fields import Spec
 from hudserver.rules.mechanic import Mechanic, owned_tables, registry
 from hudserver.rules.names import key_of, label_of
+from hudserver.rules.rewriting import is_reordered, same
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.wording import every_phrase
@@ -71,6 +72,11 @@ class Place:
         return self.field.kind in ("table", "rows") and self.path != WORDING
 
     @property
+    def movable(self) -> bool:
+        """Whether its entries can be put in another order."""
+        return self.grows and self.path != MECHANICS and len(self.fields()) > 1
+
+    @property
     def removable(self) -> bool:
         return bool(self.parent and self.parent.parent and self.data is not None and not self.field.required)
 
@@ -103,7 +109,7 @@ class Place:
     def entry_field(self, key: str) -> Field:
         if self.path == MECHANICS and key in registry():
             spec = registry()[key]
-            return Field(key, label_of(key).capitalize(), "spec", help_of(spec).get("_about", ""), spec)
+            return Field(key, _mechanic_label(key), "spec", help_of(spec).get("_about", ""), spec)
         value, is_row = entry(self.data, key), self.field.kind == "rows"
         inner = get_args(self.field.container)[0 if is_row else 1]
         name = f"number {int(key) + 1}" if is_row and key.isdecimal() else key
@@ -114,7 +120,7 @@ class Place:
     def addable(self, rules: Ruleset) -> dict[str, str] | None:
         """The names that a new entry can have. None where it can have any."""
         if self.path == MECHANICS:
-            known = {key: label_of(key).capitalize() for key in sorted(registry())}
+            known = {key: _mechanic_label(key) for key in sorted(registry(), key=_mechanic_label)}
         elif self.field.kind != "table" or not (known := options(rules, get_args(self.field.container)[0])):
             return None
         return {key: label for key, label in known.items() if entry(self.data, key) is None}
@@ -128,6 +134,10 @@ class Place:
 
     def _table(self) -> Mapping[str, Any]:
         return self.data if isinstance(self.data, dict) else {}
+
+
+def _mechanic_label(key: str) -> str:
+    return str(help_of(registry()[key]).get("_section") or label_of(key).capitalize())
 
 
 def _top_fields() -> list[Field]:
@@ -165,11 +175,8 @@ def sections(data: Mapping[str, Any]) -> list[Place]:
     root = top(data)
     found = [Place(each, entry(data, each.path), root) for each in root.fields() if each.has_own_form]
     for key, spec in registry().items():
-        if label := help_of(spec).get("_section"):
-            place = find(data, f"{MECHANICS}.{key}")
-            found += (
-                [replace(place, field=replace(place.field, label=label))] if place.data is not None else []
-            )
+        if "_section" in help_of(spec) and (place := find(data, f"{MECHANICS}.{key}")).data is not None:
+            found.append(place)
     order = root.help["_first"]
     last = order.index("*")
     return [root, *sorted(found, key=lambda each: order.index(each.path) if each.path in order else last)]
@@ -184,12 +191,37 @@ def _in_words(rules: Ruleset, field: Field, value: Any) -> str:
     return options(rules, field.annotation).get(text, text)
 
 
+def _matched_rows(old: list[Any], new: list[Any]) -> list[int]:
+    """For each new row, the position that it had. A row that was added gets one past the old list's end."""
+    free, found = dict(enumerate(old)), {}
+    for alike in (lambda a, b: a == b, lambda a, b: entry_label("", a) == entry_label("", b)):
+        for at, row in enumerate(new):
+            was = next((was for was, other in free.items() if alike(other, row)), None)
+            if at not in found and was is not None:
+                found[at] = was
+                del free[was]
+    return [found.get(at, len(old) + at) for at in range(len(new))]
+
+
+def _entries(old: Place, new: Place) -> list[dict[str, Place]]:
+    """What each holds, under names that pair an entry with what it has become."""
+    before, after = (
+        {each.path: Place(each, entry(place.data, each.path), place) for each in place.fields()}
+        for place in (old, new)
+    )
+    if new.field.kind == "rows" and isinstance(old.data, list) and isinstance(new.data, list):
+        after = dict(zip(map(str, _matched_rows(old.data, new.data)), after.values(), strict=True))
+    return [before, after]
+
+
 def _changes(rules: Ruleset, old: Place, new: Place) -> Iterator[str]:
-    before, after = ({each.path: each for each in place.fields()} for place in (old, new))
-    for name, field in (before | after).items():
-        was = Place(before.get(name, field), entry(old.data, name), old)
-        now = Place(field, entry(new.data, name), new)
-        if was.data == now.data:
+    before, after = _entries(old, new)
+    if new.movable and is_reordered(before, after):
+        yield f"{new.title} has a new order: {', '.join(each.field.label for each in after.values())}."
+    for name, either in (before | after).items():
+        field = either.field
+        was, now = before.get(name, Place(field, None, old)), after.get(name, Place(field, None, new))
+        if same(was.data, now.data):
             continue
         if not field.has_own_form:
             first, second = (_in_words(rules, field, each.data) for each in (was, now))
