@@ -77,7 +77,7 @@ def test_every_field_has_help_and_help_names_only_fields_that_exist():
         return [spec, *(each for child in spec.__subclasses__() for each in family(child))]
 
     registry()
-    specs = {help_texts.home_of(each): each for each in family(places.RulesetSpec.__mro__[1])}
+    specs = {help_texts.home_of(each): each for each in reversed(family(places.RulesetSpec.__mro__[1]))}
     for home, table in help_texts.every_table().items():
         assert {name for name in table if name[0] != "_"} <= set(specs[home].__struct_encode_fields__), home
     for home in help_texts.every_table():
@@ -191,6 +191,19 @@ def test_a_removed_button_is_one_change_and_a_move_needs_an_entry(admin):
 def test_a_bare_price_is_in_the_only_balance_of_a_game_without_money(admin):
     page = send(admin, "items.potion", DUEL + "[items.potion]", rule={"price": "250"})
     assert whole_rules(carried(page)["source"])["items"]["potion"]["price"] == {"xp": 250}
+
+
+def test_a_formula_takes_a_stat_by_its_new_name(admin):
+    source = DUEL + 'pools.health.label = "Life Force"'
+    page = send(admin, "actions.attack", source, rule={"against": "1d20 + target.life force"})
+    assert whole_rules(carried(page)["source"])["actions"]["attack"]["against"] == "1d20 + target.health"
+    assert "To put right" not in page.text
+
+
+def test_a_new_entry_offers_the_values_that_it_can_have(admin):
+    assert '<option value="health">Health' in send(admin, "damage_types").text
+    page = send(admin, "damage_types", add="yes", new_name="Fire", new_value="health")
+    assert whole_rules(carried(page)["source"])["damage_types"] == {"fire": "health"}
 
 
 def test_buttons_are_moved_on_their_form(table, tab):

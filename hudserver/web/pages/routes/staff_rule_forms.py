@@ -1,6 +1,7 @@
 """The rules as forms. The draft is the text of a rules file, which travels with the form until it is applied."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -124,9 +125,7 @@ def _form(
             (each, entry(place.data, each.path)) for each in fields if each.has_own_form and place.parent
         ],
         "addable": place.addable(rules) if place.grows else None,
-        "adds_field": place.grows
-        and place.path != places.MECHANICS
-        and not place.entry_field("0").has_own_form,
+        "new_value": _new_value(rules, place),
         "problems": problems,
         "as_typed": {} if faults is None else request.form,
         "mistakes": mistakes,
@@ -136,6 +135,13 @@ def _form(
     }
     trial = {} if mistakes else _trial(community, source, rules, place.path)
     return show(community, "staff/rule_forms.html", lambda _: context | trial)
+
+
+def _new_value(rules: Ruleset, place: places.Place) -> controls.Control | None:
+    """Asked for with the name of a new entry, where an entry is a single field."""
+    if not place.grows or place.path == places.MECHANICS or (field := place.entry_field("0")).has_own_form:
+        return None
+    return controls.control(rules, replace(field, label="Its value", required=True), None)
 
 
 def _is_on(found: places.Place, place: places.Place) -> bool:

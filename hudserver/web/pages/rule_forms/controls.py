@@ -10,6 +10,7 @@ from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules.names import fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.schema import Variables, allowed_types
 from hudserver.text import checked
 from hudserver.web.pages.rule_forms.fields import Field, is_key, options, types_of
 from hudserver.web.pages.staff_forms import WHOLE_NUMBER, whole_number
@@ -132,11 +133,25 @@ def _single(rules: Ruleset, field: Field, annotation: Any, text: str) -> object:
         return whole_number(text.removesuffix("%"), "This", field.path)
     if types & {int, Formula, Notation, Any} and re.fullmatch(WHOLE_NUMBER, text):
         return whole_number(text, "This", field.path)
+    if types & {Formula, Notation}:
+        text = _with_keys(rules, annotation, text)
     known = options(rules, annotation)
     names = {fold(label): key for key, label in known.items()} | {fold(key): key for key in known}
     if key := names.get(fold(text)):
         return next((word for each in types for word in get_args(each) if str(word) == key), key)
     return key_of(text) if is_key(annotation) else text
+
+
+def _with_keys(rules: Ruleset, annotation: Any, formula: str) -> str:
+    """A formula names a stat by its key, which someone who has renamed the stat no longer sees."""
+    marks = (mark for _, marks in allowed_types(annotation) for mark in marks)
+    taken = {*rules.values, *(name for mark in marks if isinstance(mark, Variables) for name in mark.names)}
+    keys = {rules.label(key): key for key in rules.values if key_of(rules.label(key)) not in taken}
+    for label in sorted(keys, key=len, reverse=True):
+        if label[:1].isalpha():
+            name = rf"(?<!\w){re.escape(label)}(?![\w.(])"
+            formula = re.sub(name, keys[label], formula, flags=re.IGNORECASE)
+    return formula
 
 
 def _entries(text: str) -> list[str]:

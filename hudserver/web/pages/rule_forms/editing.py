@@ -1,6 +1,7 @@
 """Carrying out what was done on a place's form. Each function changes the ruleset's data that it is given."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from hudserver.errors import Refusal
@@ -46,7 +47,7 @@ def add(rules: Ruleset, place: Place, name: str, typed: str) -> str:
         value = _blank(
             rules, field, name if isinstance(holder, list) or name not in (key, label_of(key)) else ""
         )
-    elif (value := controls.value_of(rules, field, typed)) is None:
+    elif (value := controls.value_of(rules, replace(field, path="new_value"), typed)) is None:
         raise Refusal(f"Fill in “Its value” for {name or 'the new entry'}.", field="new_value")
     if isinstance(holder, list):
         holder.append(value)
