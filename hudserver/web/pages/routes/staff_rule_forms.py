@@ -1,6 +1,7 @@
 """The rules as forms. The draft is the text of a rules file, which travels with the form until it is applied."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -21,7 +22,7 @@ from hudserver.web.pages.routes.staff_rules import apply_source, file_view, type
 from hudserver.web.pages.rule_forms import controls, editing, places
 from hudserver.web.pages.rule_forms.fields import entry
 from hudserver.web.pages.site import Pages, refused, run, show
-from hudserver.web.pages.staff_forms import fingerprint, typed
+from hudserver.web.pages.staff_forms import by_label, fingerprint, typed
 
 blueprint = Pages("staff_rule_forms")
 
@@ -57,7 +58,7 @@ def edit(community: str) -> ResponseReturnValue:
         whole_rules(draft)
         source = draft
         if faults:
-            raise Refusal(" ".join(faults.values()))
+            raise by_label(faults, {each.path: each.label for each in places.form_at(data, at).fields()})
     except Refusal as refusal:
         return refused(refusal, lambda: _form(community, source, seen, typed("at"), faults))
     if typed("apply"):
@@ -83,6 +84,8 @@ def _in_force(game: Game) -> tuple[str, str]:
 
 def _next_place(data: dict[str, Any], place: places.Place) -> str:
     at = place.path
+    if typed("move"):
+        editing.move(place, typed("moved"), typed("before"))
     if place.grows and (typed("add") or typed("new_name").strip() or typed("new_value").strip()):
         at = editing.add(examine(data).rules, place, typed("new_name"), typed("new_value"))
     return request.form.get("go", at)
@@ -122,9 +125,7 @@ def _form(
             (each, entry(place.data, each.path)) for each in fields if each.has_own_form and place.parent
         ],
         "addable": place.addable(rules) if place.grows else None,
-        "adds_field": place.grows
-        and place.path != places.MECHANICS
-        and not place.entry_field("0").has_own_form,
+        "new_value": _new_value(rules, place),
         "problems": problems,
         "as_typed": {} if faults is None else request.form,
         "mistakes": mistakes,
@@ -134,6 +135,13 @@ def _form(
     }
     trial = {} if mistakes else _trial(community, source, rules, place.path)
     return show(community, "staff/rule_forms.html", lambda _: context | trial)
+
+
+def _new_value(rules: Ruleset, place: places.Place) -> controls.Control | None:
+    """Asked for with the name of a new entry, where an entry is a single field."""
+    if not place.grows or place.path == places.MECHANICS or (field := place.entry_field("0")).has_own_form:
+        return None
+    return controls.control(rules, replace(field, label="Its value", required=True), None)
 
 
 def _is_on(found: places.Place, place: places.Place) -> bool:
