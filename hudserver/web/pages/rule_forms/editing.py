@@ -1,6 +1,7 @@
 """Carrying out what was done on a place's form. Each function changes the ruleset's data that it is given."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from hudserver.errors import Refusal
@@ -46,7 +47,7 @@ def add(rules: Ruleset, place: Place, name: str, typed: str) -> str:
         value = _blank(
             rules, field, name if isinstance(holder, list) or name not in (key, label_of(key)) else ""
         )
-    elif (value := controls.value_of(rules, field, typed)) is None:
+    elif (value := controls.value_of(rules, replace(field, path="new_value"), typed)) is None:
         raise Refusal(f"Fill in “Its value” for {name or 'the new entry'}.", field="new_value")
     if isinstance(holder, list):
         holder.append(value)
@@ -62,6 +63,22 @@ def remove(place: Place) -> str:
     holder = place.parent.data
     del holder[int(place.field.path) if isinstance(holder, list) else spelling(holder, place.field.path)]
     return place.parent.path
+
+
+def move(place: Place, name: str, before: str) -> None:
+    """Puts one entry in front of another or, with no other, at the end."""
+    holder = place.data
+    entries = {each.path: entry(holder, each.path) for each in place.fields()} if place.movable else {}
+    if name not in entries or (before and before not in entries):
+        raise Refusal("Choose which entry to move, and where to put it.", field="moved")
+    order = list(entries)
+    if name != before:
+        order.remove(name)
+        order.insert(order.index(before) if before else len(order), name)
+    if isinstance(holder, list):
+        holder[:] = [entries[key] for key in order]
+    else:
+        holder.update({key: holder.pop(key) for key in order})
 
 
 def _new_key(place: Place, name: str) -> str:
