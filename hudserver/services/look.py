@@ -29,7 +29,7 @@ class Look(msgspec.Struct, omit_defaults=True):
     logo_digest: str = ""
 
 
-LOOK = personal_data.impersonal(Kind("look", Look))
+LOOK = personal_data.impersonal(Kind("community_look", Look))
 # Apart from the look, which every page reads.
 LOGO = personal_data.impersonal(Kind("logo", bytes))
 

@@ -48,6 +48,8 @@ class Kind(Generic[T]):
         extra_seconds: Callable[[T], int] = lambda _: 0,
         backup_only: bool = False,
     ) -> None:
+        if name in KINDS:
+            raise ValueError(f"The document kind {name} is declared twice.")
         self.name = name
         self.shape = shape
         self.indexes = indexes

@@ -4,6 +4,7 @@ import msgspec
 import pytest
 
 from hudserver.errors import StoreAway
+from hudserver.services.documents import CHARACTER
 from hudserver.services.server import Server
 from hudserver.store.documents import KINDS, Kind, NewerFormat, versioned
 from hudserver.store.log import NEWEST, EventFilter
@@ -93,3 +94,8 @@ def test_an_older_format_is_upgraded_as_it_is_read_and_a_newer_one_refused():
     assert kind.decode(versioned(b'001{"words": "hi"}')) == Note("hi")
     with pytest.raises(NewerFormat, match="Upgrade the server"):
         kind.decode(versioned(b"003{}"))
+
+
+def test_two_kinds_of_document_cannot_share_a_name():
+    with pytest.raises(ValueError, match="declared twice"):
+        Kind(CHARACTER.name, str)
