@@ -58,8 +58,27 @@ if reply_key then
   if rate_limit > 0 and call('INCR', rate_key) == 1 then call('EXPIRE', rate_key, RATE_WINDOW_SECONDS) end
 end
 
+-- How old a topic's oldest roll is. Its sequence says so, unless the clock has since been set back. Then
+-- the roll's own time is read. If that too is yet to come, the roll is at least as old as any that follows it.
+local function age_of_oldest(topic, oldest)
+  local filed = tonumber(string.sub(oldest, 1, 10))
+  if filed <= now + 10 then return now - filed end
+  local entry, position = oldest, 1
+  while entry do
+    local event = call('HGET', rolls, string.sub(entry, 17))
+    if not event then return math.huge end
+    -- In MessagePack, the time follows two short texts. 206 marks a number of four bytes.
+    local kind_at = 4 + string.byte(event, 3) - 160
+    local mark, a, b, c, d = string.byte(event, kind_at + string.byte(event, kind_at) - 159, kind_at + 36)
+    local made = mark == 206 and ((a * 256 + b) * 256 + c) * 256 + d
+    if made and made <= now then return now - made end
+    entry, position = call('LINDEX', topic, position), position * 2
+  end
+  return 0
+end
+
 -- A topic is a list of 16 digits of sequence followed by a receipt. The sequence is the time in
--- microseconds, raised where needed to keep rising, so lists can be merged and searched by it.
+-- microseconds, raised where needed to keep rising, so lists can be merged by it. timeline.py searches by time.
 if event_count > 0 then
   local sequence = tonumber(call('GET', sequence_key) or 0)
   local digits
@@ -77,7 +96,7 @@ if event_count > 0 then
         -- Each new roll clears up to two expired ones, so a backlog shrinks with no scheduler.
         for _ = 1, math.min(2, length - 1) do
           local oldest = call('LINDEX', topic, 0)
-          if tonumber(string.sub(oldest, 1, 10)) >= now - roll_seconds then break end
+          if age_of_oldest(topic, oldest) <= roll_seconds then break end
           call('LPOP', topic)
           if position == 1 then call('HDEL', rolls, string.sub(oldest, 17)) end
         end

@@ -30,6 +30,9 @@ class Keys:
     def sequence(self) -> str:
         return f"{self.prefix}sequence"
 
+    def timeline(self, log: str) -> str:
+        return f"{self.prefix}timeline:{log}"
+
     def watch(self) -> str:
         """Exists only while the community is being backed up or restored."""
         return f"{self.prefix}watch"

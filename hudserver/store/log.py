@@ -7,19 +7,13 @@ from hudserver.store import events
 from hudserver.store.events import LEDGER, ROLLS, Event, decode_event
 from hudserver.store.keys import Keys
 from hudserver.store.store import Script, Store
+from hudserver.store.timeline import MICROSECONDS, SEQUENCE_DIGITS, WINDOW, Span, Timeline
+from hudserver.store.timeline import NEWEST as NEWEST
+from hudserver.store.timeline import time_of as time_of
 
-_WINDOW = Script("window.lua")
 _EXISTING = Script("existing.lua")
-_MICROSECONDS = 1_000_000
-_SEQUENCE_DIGITS = 16
 _BATCH = 200
 _MOST_BATCHES = 25
-
-NEWEST = 9 * 10**15
-
-
-def time_of(sequence: int) -> int:
-    return sequence // _MICROSECONDS
 
 
 @dataclass(frozen=True)
@@ -48,12 +42,12 @@ class EventLog:
         self._store = store
         self._keys = keys
         self._rolls_since = rolls_since
+        self._timelines: dict[str, Timeline] = {}
 
     def find(self, receipt: str) -> Event | None:
         for log in (LEDGER, ROLLS):
             if stored := self._store.call("HGET", self._keys.events(log), receipt):
-                event = decode_event(stored)
-                return event if log == LEDGER or event.time >= self._rolls_since else None
+                return self._unless_expired(log, stored)
         return None
 
     def page(
@@ -106,9 +100,9 @@ class EventLog:
             return [], after
         entries = []
         for log in logs:
-            start = max(after + 1, self._rolls_since * _MICROSECONDS if log == ROLLS else 0)
+            start = max(after + 1, self._oldest(log) * MICROSECONDS)
             topic = self._keys.topic(log, events.ALL)
-            found = self._store.run(_WINDOW, [topic], [start, end + 1, _BATCH, "oldest"])[1]
+            found = self._store.run(WINDOW, [topic], [start, end + 1, _BATCH, "oldest"])[1]
             entries += [(entry, log) for entry in found]
         batch = self._read(sorted(entries)[:_BATCH], logs)
         reached = batch[-1][0] if len(batch) == _BATCH else end
@@ -119,19 +113,38 @@ class EventLog:
 
     def count(self, log: str, topic: str, since: int, until: int) -> int:
         """How many events a topic has between two times, both included, without reading them."""
-        return self._window(log, topic, since, (until + 1) * _MICROSECONDS, 0)[0]
+        return sum(self._window(log, topic, span, 0)[0] for span in self._spans(log, since, until))
 
-    def _window(self, log: str, topic: str, since: int, before: int, size: int) -> tuple[int, list[bytes]]:
-        start = max(since, self._rolls_since if log == ROLLS else 0) * _MICROSECONDS
-        count, entries = self._store.run(_WINDOW, [self._keys.topic(log, topic)], [start, before, size])
+    def _oldest(self, log: str) -> int:
+        return self._rolls_since if log == ROLLS else 0
+
+    def _unless_expired(self, log: str, stored: bytes | None) -> Event | None:
+        event = decode_event(stored) if stored else None
+        return event if event and event.time >= self._oldest(log) else None
+
+    def _spans(self, log: str, since: int, until: int) -> list[Span]:
+        if log not in self._timelines:
+            self._timelines[log] = Timeline(self._store, self._keys, log)
+        return self._timelines[log].spans(max(since, self._oldest(log)), until)
+
+    def _spans_before(self, log: str, since: int, before: int) -> list[Span]:
+        if not since:
+            # No event is filed before its time, so this leaves out none that has not expired.
+            return [(self._oldest(log) * MICROSECONDS, before)]
+        spans = self._spans(log, since, time_of(NEWEST))
+        return [(start, min(past, before)) for start, past in spans if start < before]
+
+    def _window(self, log: str, topic: str, span: Span, size: int) -> tuple[int, list[bytes]]:
+        count, entries = self._store.run(WINDOW, [self._keys.topic(log, topic)], [*span, size])
         return count, entries
 
     def _batch(self, wanted: EventFilter, before: int, size: int) -> list[tuple[int, Event | None]]:
         entries = [
             (entry, log)
             for log in wanted.logs
+            for span in self._spans_before(log, wanted.since, before)
             for topic in wanted.topics(log)
-            for entry in self._window(log, topic, wanted.since, before, size)[1]
+            for entry in self._window(log, topic, span, size)[1]
         ]
         return self._read(sorted(entries, reverse=True)[:size], wanted.logs)
 
@@ -140,8 +153,10 @@ class EventLog:
     ) -> list[tuple[int, Event | None]]:
         stored: dict[bytes, bytes | None] = {}
         for log in logs:
-            if receipts := [entry[_SEQUENCE_DIGITS:] for entry, source in entries if source == log]:
+            if receipts := [entry[SEQUENCE_DIGITS:] for entry, source in entries if source == log]:
                 found = self._store.call("HMGET", self._keys.events(log), *receipts)
                 stored.update(zip(receipts, found, strict=True))
-        bodies = [(int(entry[:_SEQUENCE_DIGITS]), stored[entry[_SEQUENCE_DIGITS:]]) for entry, _ in entries]
-        return [(sequence, decode_event(body) if body else None) for sequence, body in bodies]
+        return [
+            (int(entry[:SEQUENCE_DIGITS]), self._unless_expired(log, stored[entry[SEQUENCE_DIGITS:]]))
+            for entry, log in entries
+        ]

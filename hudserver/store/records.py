@@ -45,7 +45,7 @@ class Document(Keyed):
 
 
 class Value(Keyed):
-    """A stored reply, or the sequence number."""
+    """A stored reply, the sequence number, or what is known of a log's times."""
 
     value: bytes
 

@@ -45,10 +45,10 @@ class Giver:
 def by_day(game: Game, days: int) -> list[Day]:
     """Oldest first, in the community's time zone. Events are counted without being read."""
     game.require(Role.GM)
-    found = []
+    found, logs = [], game.log
     for day in _last_days(game, days):
         start, end = midnight_of(game, day), midnight_of(game, day + timedelta(1)) - 1
-        found.append(Day(day, *(game.log.count(log, ALL, start, end) for log in (ROLLS, LEDGER))))
+        found.append(Day(day, *(logs.count(log, ALL, start, end) for log in (ROLLS, LEDGER))))
     return found
 
 

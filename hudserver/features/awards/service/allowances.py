@@ -102,7 +102,10 @@ def wait(game: Game) -> str:
 
 def _today(game: Game, gm: str) -> _Day:
     day, calendar = game.tx.get(ALLOWANCE, gm), game.moment.calendar
-    return day if day and game.now < day_end(calendar, day.ends) else _Day(calendar.next_day(game.now))
+    ends = calendar.next_day(game.now)
+    # A day that ends later than tomorrow began while the clock was wrong.
+    current = day and game.now < day_end(calendar, day.ends) <= calendar.next_day(ends)
+    return day if day and current else _Day(ends)
 
 
 def _label(game: Game) -> str:

@@ -70,7 +70,7 @@ def _waiting_since(game: Game, stored: Webhook) -> int | None:
     latest = game.log.latest()
     items, reached = messages.waiting(game, stored)
     # Only one stretch of the log is read. Where more lies beyond it, that may be waiting too.
-    unread = time_of(reached) if reached < latest else 0
+    unread = min(time_of(reached), game.now) if reached < latest else 0
     return min(filter(None, [*(each.time for each in items), unread, stored.test_asked]), default=None)
 
 
