@@ -6,7 +6,7 @@ from typing import Any
 import click
 
 from hudserver import loader
-from hudserver.cli import backups, communities, data, doctor, hud, roles, rulesets, running, token
+from hudserver.cli import backups, communities, data, doctor, hud, repair, roles, rulesets, running, token
 from hudserver.cli.files import cause_of
 from hudserver.errors import HudError
 
@@ -31,6 +31,7 @@ class _Main(click.Group):
         doctor.doctor,
         backups.backup,
         backups.restore,
+        repair.repair,
         hud.hud,
         hud.titler,
         hud.giver,

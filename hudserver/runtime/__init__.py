@@ -5,3 +5,7 @@ from hudserver.errors import HudError
 
 class StartError(HudError):
     """Something that the service needs cannot be started. The message says what to do."""
+
+
+class DataDamaged(StartError):
+    """The private Redis's files need `repair`."""

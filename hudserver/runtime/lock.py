@@ -19,8 +19,8 @@ class FileLock:
         return True
 
     def write_note(self, note: str) -> None:
-        os.ftruncate(self.fd, 0)
-        os.pwrite(self.fd, note.encode(), 0)
+        # Writing over the old note takes no new space, so it works on a full disk.
+        os.ftruncate(self.fd, os.pwrite(self.fd, note.encode(), 0))
 
     def read_note(self) -> str:
         return os.pread(self.fd, os.fstat(self.fd).st_size, 0).decode()

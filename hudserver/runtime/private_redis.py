@@ -17,12 +17,17 @@ from urllib.parse import quote
 
 import redis
 
+from hudserver import program
 from hudserver.app import connect
 from hudserver.config import Config
-from hudserver.runtime import StartError
+from hudserver.runtime import DataDamaged, StartError
 from hudserver.runtime.child import Child
+from hudserver.runtime.data_files import layout
+from hudserver.runtime.data_files.damage import Damage, examine
+from hudserver.runtime.data_files.mending import mend
 from hudserver.runtime.lock import FileLock
 from hudserver.runtime.redis_program import find_program
+from hudserver.store.disk import DiskFull, looks_full, require_room
 
 log = logging.getLogger(__name__)
 
@@ -32,6 +37,8 @@ PATIENCE_SECONDS = 600
 STOP_GRACE_SECONDS = 60
 # A server that was killed a moment ago may still hold its lock, and a new owner may not have signed it yet.
 SECOND_SERVER_SECONDS = 1
+# A server that is failing to start lets go of the folder within this time, even with a large store.
+FAILING_SERVER_SECONDS = 20
 NOTICE_AFTER_SECONDS = 2
 MAX_SOCKET_PATH_BYTES = 103  # macOS; Linux allows 107
 LOG_LINES_SHOWN = 6
@@ -45,21 +52,22 @@ class PrivateRedis:
 
     def __init__(self, config: Config) -> None:
         self._config = config
-        self._folder = config.data_dir / "redis"
+        self.folder = config.data_dir / "redis"
+        self._log_path = self.folder / "redis.log"
         self._child: Child | None = None
         self._cleanup = ExitStack()
         try:
             config.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
-            self._folder.mkdir(mode=0o700, exist_ok=True)
-            self._folder.chmod(0o700)
-            self._owner_lock = self._cleanup.enter_context(closing(FileLock(self._folder / "owner.lock")))
-            self._redis_lock = self._cleanup.enter_context(closing(FileLock(self._folder / "redis.lock")))
+            self.folder.mkdir(mode=0o700, exist_ok=True)
+            self.folder.chmod(0o700)
+            self._owner_lock = self._cleanup.enter_context(closing(FileLock(self.folder / "owner.lock")))
+            self._redis_lock = self._cleanup.enter_context(closing(FileLock(self.folder / "redis.lock")))
         except OSError as error:
             raise StartError(
                 f"Cannot keep data in {config.data_dir}: {error.strerror}. "
                 "Set HUDSERVER_DATA_DIR to a folder of your own."
             ) from None
-        socket_path = self._cleanup.enter_context(_short_path(self._folder / _SOCKET))
+        socket_path = self._cleanup.enter_context(_short_path(self.folder / _SOCKET))
         self.url = f"unix://{quote(os.fsencode(socket_path))}"
         self._client = self._cleanup.enter_context(connect(self.url))
 
@@ -82,15 +90,32 @@ class PrivateRedis:
                     "Stop it first, or give this one its own HUDSERVER_DATA_DIR."
                 )
         self._take_over(_SERVER)
+        self.start()
 
     def open_for_command(self) -> None:
         """Share a running server's Redis, or else start one."""
         for _ in _waiting(f"the store in {self._config.data_dir}"):
             if self._owner_lock.try_to_take():
                 self._take_over(_COMMAND)
+                self.start()
                 return
-            if self._owner_lock.read_note() == _SERVER and self._answers():
-                return
+            if self._owner_lock.read_note() == _SERVER:
+                if self._answers():
+                    return
+                if looks_full(self.folder):
+                    raise DiskFull(f"The disk of {self.folder}")
+
+    def open_files(self) -> None:
+        """Have the folder with no Redis running in it. A server that starts meanwhile waits."""
+        for waited_seconds in _waiting(f"another hudserver to finish with {self._config.data_dir}"):
+            if self._owner_lock.try_to_take():
+                break
+            is_server = self._owner_lock.read_note() == _SERVER
+            if is_server and (waited_seconds > FAILING_SERVER_SECONDS or self._answers()):
+                raise StartError(
+                    f"hudserver is running on {self._config.data_dir}. Stop it first. Nothing was changed."
+                )
+        self._take_over(_COMMAND)
 
     def is_running(self) -> bool:
         return self._child is not None and self._child.is_running()
@@ -99,15 +124,46 @@ class PrivateRedis:
         """Start Redis, or start it again, and return once it has loaded its data."""
         if self._child:
             self._child.stop()
-        program = find_program(preferred=self._redis_lock.read_note())
-        log_path = self._folder / "redis.log"
+        # A Redis that ended while compacting its files leaves this, which may be what filled the disk.
+        for left_over in self.folder.glob("temp-rewriteaof-*.aof"):
+            left_over.unlink()
+        if self._child:
+            # Redis ends when it cannot write a change. Started with no room, it would only end again.
+            require_room(self.folder)
+        if layout.listed(self.folder) and self._loads():
+            return
+        damage = examine(self.folder, checking_base=False)
+        if damage and damage.unfinished:
+            # Redis answers only once it has written a change, so nobody was shown this one.
+            log.warning("%s", " ".join([*damage.faults, "That change was dropped.", *damage.outcome()]))
+            mend(damage)
+            if self._loads():
+                return
+        raise self._why_not_started(examine(self.folder))
+
+    def _why_not_started(self, damage: Damage | None) -> StartError:
+        if damage:
+            return DataDamaged(
+                f"Redis could not start, because the data in {self.folder} is damaged. "
+                f"{' '.join(damage.faults)} To keep a copy, repair it and see what was lost, run: "
+                f"{program.command('repair')}"
+            )
+        require_room(self.folder)
+        last_words = self._log_path.read_text(errors="replace").splitlines()[-LOG_LINES_SHOWN:]
+        return StartError("\n".join([f"Redis could not start. The end of {self._log_path}:", *last_words]))
+
+    def _loads(self) -> bool:
+        """Runs Redis, and waits until it answers or ends."""
+        if self._child:
+            self._child.stop()
+        executable = find_program(preferred=self._redis_lock.read_note())
         try:
-            log_path.touch(0o600)
-            with log_path.open("wb") as log_file:
+            self._log_path.touch(0o600)
+            with self._log_path.open("wb") as log_file:
                 self._child = Child(
-                    [str(program), *self._arguments()],
+                    [str(executable), *self._arguments()],
                     grace_seconds=STOP_GRACE_SECONDS,
-                    cwd=self._folder,
+                    cwd=self.folder,
                     # Redis 7.2 and later refuse to start under a locale that is not installed.
                     env={**os.environ, "LC_ALL": "C"},
                     stdout=log_file,
@@ -116,24 +172,28 @@ class PrivateRedis:
                     umask=0o077,
                 )
         except OSError as error:
-            raise StartError(f"Cannot run {program} in {self._folder}: {error.strerror}.") from None
+            require_room(self.folder)
+            raise StartError(f"Cannot run {executable} in {self.folder}: {error.strerror}.") from None
         for _ in _waiting("Redis to load its data"):
             if self._answers():
                 break
             if not self.is_running():
-                last_words = log_path.read_text(errors="replace").splitlines()[-LOG_LINES_SHOWN:]
-                raise StartError("\n".join([f"Redis could not start. The end of {log_path}:", *last_words]))
-        if self._redis_lock.read_note() != program.name:
-            self._redis_lock.write_note(program.name)
+                return False
+        if self._redis_lock.read_note() != executable.name:
+            self._redis_lock.write_note(executable.name)
+        return True
 
     def _take_over(self, owner: str) -> None:
-        self._owner_lock.write_note(owner)
-        for _ in _waiting(f"a Redis left running in {self._folder} to stop"):
+        try:
+            self._owner_lock.write_note(owner)
+        except OSError:
+            require_room(self.folder)
+            raise
+        for _ in _waiting(f"a Redis left running in {self.folder} to stop"):
             if self._redis_lock.try_to_take():
                 break
             with suppress(redis.RedisError):
                 self._client.shutdown()
-        self.start()
 
     def _arguments(self) -> list[str]:
         options = {
@@ -142,6 +202,8 @@ class PrivateRedis:
             "unixsocketperm": "600",
             "appendonly": "yes",
             "appendfsync": self._config.fsync,
+            # Redis would take a damaged length for the end of the file, and delete all that follows it.
+            "aof-load-truncated": "no",
             "save": "",
             "maxmemory-policy": "noeviction",
             "loglevel": "warning",

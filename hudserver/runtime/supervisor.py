@@ -16,12 +16,13 @@ from hudserver.runtime.private_redis import PrivateRedis
 from hudserver.runtime.signals import uninterrupted, until_stopped
 from hudserver.runtime.web_process import WebProcess
 from hudserver.services.server import Server
+from hudserver.store.disk import DiskFull
 from hudserver.store.store import Store
 
 log = logging.getLogger(__name__)
 
 CHECK_SECONDS = 0.1
-MAX_RETRY_SECONDS = 10
+MAX_RETRY_SECONDS = 5
 
 
 class _Part(Protocol):
@@ -54,15 +55,26 @@ def serve(config: Config, *, prepare: Callable[[Server], None], announce: Callab
 
 def _keep_running(parts: Mapping[str, _Part], background: BackgroundProcesses) -> NoReturn:
     pause_seconds = CHECK_SECONDS
+    # Why each part that is down could not be started. It is logged when it changes, not at every try.
+    failures: dict[str, str] = {}
     while True:
         time.sleep(pause_seconds)
-        try:
-            for name, part in parts.items():
-                if not part.is_running():
-                    log.warning("%s stopped. Starting it again.", name)
-                    part.start()
-            background.tend()
-            pause_seconds = CHECK_SECONDS
-        except StartError as error:
+        for name, part in parts.items():
+            if name in failures or not part.is_running():
+                _start_again(name, part, failures)
+        background.tend()
+        pause_seconds = min(pause_seconds * 4, MAX_RETRY_SECONDS) if failures else CHECK_SECONDS
+
+
+def _start_again(name: str, part: _Part, failures: dict[str, str]) -> None:
+    if name not in failures:
+        log.warning("%s stopped. Starting it again.", name)
+    try:
+        part.start()
+    except (StartError, DiskFull) as error:
+        if failures.get(name) != str(error):
             log.error("%s", error)
-            pause_seconds = min(pause_seconds * 4, MAX_RETRY_SECONDS)
+        failures[name] = str(error)
+    else:
+        if failures.pop(name, None):
+            log.warning("%s is running again.", name)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import TypeVar
 
 import msgspec
@@ -39,6 +40,7 @@ class Server:
     public_url: str = "http://127.0.0.1:8000"
     admin_token: str | None = None
     rate_limit: int = 60
+    data_dir: Path | None = None
 
     def run(
         self, community: str, actor: Actor, use_case: Callable[[Game], T], *, founding: bool = False

@@ -12,6 +12,7 @@ from redis.exceptions import NoScriptError, RedisClusterException, RedisError
 from hudserver.errors import StoreAway
 from hudserver.store import keys
 from hudserver.store.connections import HeldConnections
+from hudserver.store.disk import DiskFull, names_full_disk
 from hudserver.store.replicated import ClusterClient, SentinelClient
 from hudserver.store.waiting import execute_and_wait
 
@@ -78,8 +79,8 @@ class Store:
         self._copies.pop(key, None)
 
     def ping(self) -> None:
-        # Not PING, which a cluster's node answers even while the cluster is down.
-        self.call("EXISTS", keys.COMMUNITIES)
+        """Raises unless the store takes writes. The key never exists, so nothing is written."""
+        self.call("SET", keys.PROBE, "", "XX")
 
     def community_ids(self) -> list[str]:
         """Every id ever claimed. One whose creation was cut short has no community behind it."""
@@ -112,4 +113,6 @@ def _executed(execute: Callable[..., Any], *command: Argument) -> Any:
     except NoScriptError:
         raise
     except (RedisError, RedisClusterException) as error:
+        if names_full_disk(error):
+            raise DiskFull from error
         raise StoreAway(f"The store is not available: {error}") from error

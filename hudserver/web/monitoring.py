@@ -12,6 +12,7 @@ from hudserver.services.access import operator
 from hudserver.services.codes import same
 from hudserver.services.hosting import monitoring
 from hudserver.services.server import Server
+from hudserver.store.disk import DiskFull
 from hudserver.web.counters import BUCKET_SECONDS, ROUTE_CLASSES, STATUSES, Counters
 
 _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
@@ -22,11 +23,12 @@ def install(app: Flask, server: Server, counters: Counters, metrics_token: str |
     @app.get("/healthz")
     def healthz() -> Response:
         try:
-            server.store.ping()
+            monitoring.require_ready(server)
             answer = monitoring.probe_answer(server, request.args.get("probe", ""))
         except StoreAway as away:
             app.logger.warning("%s", away)
-            return _plain(_STORE_AWAY, 503)
+            # Any other cause can hold the store's address, so it goes to the log alone.
+            return _plain(f"{away}\n" if isinstance(away, DiskFull) else _STORE_AWAY, 503)
         return _plain(f"ok {answer}\n" if answer else "ok\n", 200)
 
     @app.get("/metrics")
@@ -83,7 +85,7 @@ def _store_lines(server: Server) -> Iterator[str]:
     with suppress(StoreAway):
         server.store.ping()
         census, backup_age = monitoring.census(server), monitoring.backup_age_seconds(server)
-    yield from _single("store_up", "Whether the store answers.", census is not None)
+    yield from _single("store_up", "Whether the store takes writes.", census is not None)
     if backup_age is not None:
         yield from _single("last_backup_age_seconds", "Time since a backup last finished.", backup_age)
     if census:

@@ -8,7 +8,9 @@ from pathlib import Path
 from hudserver import program
 from hudserver.config import Config
 from hudserver.errors import HudError, StoreAway
-from hudserver.runtime import StartError
+from hudserver.runtime import DataDamaged, StartError
+from hudserver.runtime.data_files.layout import size_of
+from hudserver.runtime.data_files.mending import data_files
 from hudserver.runtime.doctor import Finding, megabytes
 from hudserver.runtime.doctor.address_checks import check_address_answers, check_address_text
 from hudserver.runtime.doctor.redis_checks import check_redis
@@ -18,6 +20,7 @@ from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import hud_memory, monitoring
 from hudserver.services.hosting.survey import Standing, survey
 from hudserver.services.server import NoSuchCommunity, Server
+from hudserver.store.disk import DiskFull, looks_full
 from hudserver.text import counted, duration
 
 # A daily backup that has been missed once, with time to spare for a slow one.
@@ -30,14 +33,18 @@ def examine(config: Config, *, offline: bool) -> Iterator[Finding]:
         probe = None
         try:
             server = opened.enter_context(open_server(_with_a_store(config)))
+        except DiskFull as full:
+            yield Finding("problem", str(full))
         except (StartError, StoreAway) as error:
             fix = "Give this command the server's HUDSERVER_ settings, and check that its Redis is running."
-            yield Finding("problem", str(error), fix)
+            yield Finding("problem", str(error), "" if isinstance(error, DataDamaged) else fix)
         else:
             yield from check_redis(server.store.client, server.clock)
             try:
                 probe = opened.enter_context(monitoring.probing(server))
                 yield Finding("ok", "The store takes writes.")
+            except DiskFull as full:
+                yield Finding("problem", str(full))
             except StoreAway as away:
                 yield Finding(
                     "problem",
@@ -142,13 +149,14 @@ def check_disk(data_dir: Path) -> Finding:
     try:
         folder = next(each for each in (data_dir, *data_dir.parents) if each.exists())
         free_bytes = shutil.disk_usage(folder).free
-        store_bytes = sum(file.stat().st_size for file in data_dir.glob("redis/**/*") if file.is_file())
+        store_bytes = sum(map(size_of, data_files(data_dir / "redis")))
     except OSError as error:
         fix = "Run this again, as the user that runs hudserver."
         return Finding("note", f"The disk of {data_dir} could not be checked: {error.strerror}.", fix)
     # Redis writes a whole new file beside its old one, and a backup needs as much again.
     needed_bytes = max(LEAST_FREE_BYTES, 2 * store_bytes)
-    text = f"The disk of {data_dir} has {megabytes(free_bytes)} free."
+    state = "is full" if looks_full(folder) else f"has {megabytes(free_bytes)} free"
+    text = f"The disk of {data_dir} {state}."
     if free_bytes < needed_bytes:
         fix = f"Keep {megabytes(needed_bytes)} free: move old backups elsewhere, or enlarge the disk."
         return Finding("problem", text, fix)

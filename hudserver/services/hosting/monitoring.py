@@ -10,6 +10,7 @@ from hudserver.services.codes import new_secret
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID, EVERY_AVATAR, PENDING, ROSTER
 from hudserver.services.server import Server
 from hudserver.store import keys
+from hudserver.store.disk import DiskFull, looks_full
 
 PROBE_SECONDS = 60
 
@@ -28,6 +29,16 @@ class Census:
 class Probe:
     name: str
     answer: str
+
+
+def require_ready(server: Server) -> None:
+    try:
+        server.store.ping()
+    except StoreAway as away:
+        # A Redis that syncs every change stops when its disk is full, so it cannot say so itself.
+        if server.data_dir and looks_full(server.data_dir):
+            raise DiskFull from away
+        raise
 
 
 def census(server: Server) -> Census:
