@@ -59,3 +59,15 @@ def test_running_install_again_never_upgrades(installed):
     assert "deploy/docker/upgrade" in installed.run("deploy/docker/install", "hud.example.org")
     assert (steps(installed), state(installed)) == (["run", "up"], before)
     assert (installed.checkout / "deploy/docker/.env").stat().st_mode & 0o777 == 0o600
+
+
+def test_a_repair_is_refused_while_redis_answers_and_otherwise_stops_repairs_and_starts(installed):
+    assert "Stop it first" in installed.run("deploy/docker/hudserver", "repair", status=1)
+    assert steps(installed) == []
+    (installed.root / "failing").write_text("redis-cli ping\n")
+    installed.run("deploy/docker/hudserver", "repair")
+    stop, _, repair, start = installed.calls[-4:]
+    assert stop.endswith(" stop")
+    assert "hudserver_redis:/redis" in repair
+    assert repair.endswith("hudserver repair --folder /redis")
+    assert " up " in start
