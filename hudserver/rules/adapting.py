@@ -49,7 +49,7 @@ def _follow_maximum(sheet: Sheet, pool: str) -> None:
     """Cuts a pool to its maximum, and gives back what earlier rules cut as far as the maximum has risen since."""
     character = sheet.character
     held, steady = sheet.stored(pool), sheet.steady(maximum_of(pool))
-    room = max(sheet.maximum(pool), sheet.rules.values[pool].min) - held
+    room = sheet.maximum(pool) - held
     earlier = character.cuts.get(pool, Cut(0, steady))
     moved = min(room, earlier.points, max(0, steady - earlier.maximum))
     # As with any growth of a maximum, a pool that play has emptied stays empty: a rollback revives no one.

@@ -48,7 +48,8 @@ class Sheet:
         return self._value(key, PERMANENT, {})
 
     def maximum(self, pool: str) -> int:
-        return self.value(maximum_of(pool))
+        """Never below the pool's minimum, however much effects take off it."""
+        return max(self.value(maximum_of(pool)), self.rules.values[pool].min)
 
     def values(self) -> dict[str, int]:
         known: dict[tuple[str, int], int] = {}

@@ -204,3 +204,10 @@ def test_the_sheet_page_shows_a_made_up_name_as_text(table, gm, ann):
     page = Visitor(table, ann).get(f"/c/main/characters/{ann.sheet.id}").text
     assert "&lt;b&gt;hexed for 2 hours" in page
     assert "<b>hexed" not in page
+
+
+def test_an_effect_cannot_take_a_pools_maximum_below_its_minimum(server):
+    table = Table(server, "duel")
+    ann, gm = table.player("Ann"), table.gm()
+    gm.ok("effect Ann withered health_max -5 for 1h")
+    assert ann.sheet.reading("health") == "Health 0/0"

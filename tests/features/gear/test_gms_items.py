@@ -61,3 +61,10 @@ def test_gms_items_outlast_uploads_even_one_that_they_do_not_fit(table):
     roll_back(table, 1)
     assert "lab_coat" not in items()
     assert "knife" in items()
+
+
+@pytest.mark.parametrize("name", ["Salt & Pepper", "Rope (long)", "Mk. II / B"])
+def test_an_items_name_can_have_a_sign_beside_a_space(table, name):
+    ann, gm = table.player("Ann"), table.gm()
+    gm.ok(f'item add "{name}" 5')
+    assert name in ann.ok(f'shop buy "{name}"').text

@@ -150,7 +150,7 @@ def _file_items(game: Game) -> dict[str, Any]:
 
 def _key_for(rules: Ruleset, label: str) -> str:
     """The same name gives the same key, so adding a removed item again brings back those that are owned."""
-    stem = re.sub(r"\W+", "_", key_of(label)).strip("_")[:_KEY_LENGTH].rstrip("_")
+    stem = re.sub(r"[\W_]+", "_", key_of(label)).strip("_")[:_KEY_LENGTH].rstrip("_")
     stem = stem if stem[:1].isalpha() else f"item_{stem}"
     keys = (f"{stem}_{number}" if number > 1 else stem for number in range(1, len(rules.spec.items) + 2))
     return next(key for key in keys if key not in rules.spec.items)
