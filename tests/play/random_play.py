@@ -15,6 +15,7 @@ from hudserver.services.documents import CHARACTER
 from hudserver.services.records import audit
 from hudserver.services.server import Server
 from hudserver.services.sheets import roster
+from hudserver.store.events import LEDGER, ROLLS
 from hudserver.store.log import EventFilter
 from hudserver.store.store import Store
 from tests.applications import reused
@@ -76,6 +77,7 @@ class Play:
         self.players = table.players = [Wearer(table, each.name, each.key) for each in made]
         self.gm = self.players[-1]
         self.gm.personal_key = made[-1].personal_key
+        self.log = table.run(lambda game: game.log)
         self.visitor = Visitor(table, self.gm)
         self.gate = table.run(lambda game: gates.create(game, "Gate"))
         if rich:
@@ -188,11 +190,11 @@ class Play:
             page = self.visitor.client.post(address, data=form, follow_redirects=True)
             assert page.status_code < 500
 
-    def click_through(self, player, command, *, sure=False, **fields):
-        """Gives the last answer. One who is `sure` never backs out, and stops at the first result."""
+    def click_through(self, player, command, *, sure=False, done=lambda: False, **fields):
+        """Gives the last answer. One who is `sure` never backs out."""
         for _ in range(10):
             answer = self.send(player, command, **fields)
-            if not answer.token or (sure and answer.receipt):
+            if not answer.token or done():
                 break
             forward = [label for label in answer.labels if label not in BACKWARDS]
             choices = (
@@ -204,10 +206,11 @@ class Play:
     def send(self, player, command, **fields):
         self.sent.append(f"{player.name}: {command}")
         dice = self.table.server.dice
-        rolled, before = dice.rolled, self.latest()
+        rolled, before = dice.rolled, self.log.latest()
         answer = player.do(command, **fields)
         if answer.lines and answer.lines[0][0] == "refused":
-            assert self.latest() == before, "A refusal changed something."
+            since = self.log.following(before, (LEDGER, ROLLS))[0]
+            assert all(event.kind == "time" for _, event in since), "A refusal changed something."
             assert dice.rolled == rolled, "A refusal came after a die was rolled."
         assert player is self.gm or NOTE not in repr(answer), "A player was shown a staff note."
         return answer

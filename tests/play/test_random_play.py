@@ -28,8 +28,8 @@ TRIES = 4
 
 @pytest.fixture
 def carried_out(monkeypatch):
-    """The handlers that have run to their end, or as far as a menu of their own."""
-    found, find_command = set(), terminal.find_command
+    """The handlers that have run to their end, or as far as a menu of their own, and how often one has ended."""
+    found, find_command = SimpleNamespace(handlers=set(), finished=0), terminal.find_command
 
     def watched(words, game):
         command = find_command(words, game)
@@ -40,9 +40,10 @@ def carried_out(monkeypatch):
             except (Ask, RunAs) as stop:
                 # One with no help is a part of the menu, and does nothing but ask.
                 if isinstance(stop, RunAs) or not stop.missing_argument or not command.help:
-                    found.add(command.handler)
+                    found.handlers.add(command.handler)
                 raise
-            found.add(command.handler)
+            found.handlers.add(command.handler)
+            found.finished += 1
 
         return replace(command, handler=handler)
 
@@ -55,7 +56,14 @@ def named(command):
     return command.name, command.handler.__module__.split(".")[2]
 
 
-def take_step(play, step):
+def carry_out(play, player, command, carried_out):
+    """Stops at the command's end, since a menu that it then shows would lead the story astray."""
+    before = carried_out.finished
+    answer = play.click_through(player, command, sure=True, done=lambda: carried_out.finished > before)
+    return not answer.refused
+
+
+def take_step(play, step, carried_out):
     who, _, command = step.partition(": ")
     match command.split() or who.split():
         case ["wait", seconds]:
@@ -75,15 +83,15 @@ def take_step(play, step):
         case _:
             command = command.replace("#", "".join(play.latest()))
             for player in play.players * TRIES if who == "any" else [play.named(who)] * TRIES:
-                if not play.click_through(player, command, sure=True).refused:
+                if carry_out(play, player, command, carried_out):
                     break
 
 
 def try_what_is_left(play, carried_out):
     for command in play.commands:
         for _ in range(TRIES):
-            if command.handler not in carried_out:
-                play.click_through(play.gm, command.name, sure=True)
+            if command.handler not in carried_out.handlers:
+                carry_out(play, play.gm, command.name, carried_out)
 
 
 def test_random_play_keeps_every_promise_and_reaches_every_command_and_kind_of_event(
@@ -98,7 +106,7 @@ def test_random_play_keeps_every_promise_and_reaches_every_command_and_kind_of_e
             play = Play(redis_client, game, seed)
             try:
                 for step in story.split(";") if story else ():
-                    take_step(play, step.strip())
+                    take_step(play, step.strip(), carried_out)
                 if not story:
                     try_what_is_left(play, carried_out)
                 for _ in range(MOVES):
@@ -111,8 +119,8 @@ def test_random_play_keeps_every_promise_and_reaches_every_command_and_kind_of_e
                 raise
 
     commands, kinds = every_command(), set(every_event_kind())
-    assert NOT_PLAYED <= set(map(named, commands))
-    assert NOT_RECORDED <= kinds
-    unplayed = {named(each) for each in commands if each.handler not in carried_out}
+    assert set(map(named, commands)) >= NOT_PLAYED
+    assert kinds >= NOT_RECORDED
+    unplayed = {named(each) for each in commands if each.handler not in carried_out.handlers}
     missed = {"commands": sorted(unplayed - NOT_PLAYED), "events": sorted(kinds - recorded - NOT_RECORDED)}
     assert not any(missed.values()), f"Add steps to tests/play/stories.py, or list these there: {missed}"
