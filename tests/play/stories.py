@@ -9,7 +9,7 @@ steps are:
 
 SCENE = "ann: scene start Bar; bob: scene join ann; cy: scene join ann"
 FIGHT = "ann: fight bob; bob: accept"
-BLOWS = "any: turn; any: onturn sheet; any: attack; any: attack; any: again; any: attack"
+BLOWS = "any: turn; any: onturn attack; any: attack; any: attack; any: again; any: attack"
 
 FACTIONS = """
     gail: faction create Watch; gail: faction ranks watch Recruit, Guard, Captain;
