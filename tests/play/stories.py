@@ -112,7 +112,7 @@ STORIES = {
         ann: buy pistol; ann: buy machine gun; ann: equip machine gun; bob: buy armoured vest;
         bob: equip armoured vest; ann: shop ?; gail: adjust ann ranged_weapons =80 Drill;
         gail: adjust bob health_max +200 Tough; {FIGHT}; any: modified +5; {BLOWS}; {BLOWS};
-        ann: readying pistol; bob: pass; ann: readying pistol; gail: fight stop ann;
+        gail: grant bob 1 pistol Spare; any: readying pistol; gail: fight stop ann;
         ann: reload machine gun; bob: repair armoured vest
         """,
         """
