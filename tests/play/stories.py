@@ -77,8 +77,8 @@ STORIES = {
         f"""
         {SCENE}; ann: scene ?; gail: scenes ?; ann: cancel; ann: scene setup ?; ann: scene name Inn;
         ann: scene lock yes; ann: scene facility yes; ann: scene time 5; ann: scene remove cy;
-        ann: scene invite cy; cy: accept; ann: fight join; bob: fight join; ann: fight start; any: extend;
-        any: pass; gail: skipping ?; gail: skip ann; gail: skip bob; any: escape; gail: fight stop ann;
+        ann: scene invite cy; cy: accept; ann: fight join Red; bob: fight join Blue; ann: fight start;
+        any: extend; any: pass; gail: skipping ?; gail: skip ann; any: escape; gail: fight stop ann;
         cy: scene leave; ann: scene style; ann: scene end; {FIGHT}; ann: truce; bob: truce; {FIGHT};
         bob: yield
         """,
