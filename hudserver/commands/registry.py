@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 from hudserver.commands.words import Words
@@ -12,7 +12,7 @@ from hudserver.errors import Refusal
 from hudserver.loader import Hook, load
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, key_of
-from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.ruleset import Ruleset, per_ruleset
 from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
@@ -120,7 +120,7 @@ def offered(game: Game) -> list[Command]:
     return sorted([*declared, *_own(game.rules)[0]], key=lambda each: each.order)
 
 
-@lru_cache(maxsize=32)
+@per_ruleset
 def _own(rules: Ruleset) -> tuple[list[Command], dict[str, Command]]:
     found = [each for find in own_commands for each in find(rules)]
     return found, {key_of(name): each for each in reversed(found) for name in (each.name, *each.aliases)}

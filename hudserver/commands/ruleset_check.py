@@ -12,10 +12,11 @@ from hudserver.commands.words import Words
 from hudserver.errors import Refusal
 from hudserver.rules.inventory import item_label
 from hudserver.rules.loading import Examined, InvalidRuleset, examine
+from hudserver.rules.mistake_text import joined
 from hudserver.rules.names import did_you_mean, fold, key_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.ruleset_file import RulesetFile, laid_over, sound_part
-from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader, joined
+from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader
 from hudserver.text import one_line
 
 _ROLLING_COMMANDS = ("roll", "test")

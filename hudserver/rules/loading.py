@@ -10,9 +10,10 @@ import msgspec
 from hudserver.errors import Refusal
 from hudserver.rules.consistency import inconsistencies
 from hudserver.rules.mechanic import Mechanic, owned_tables, registry
+from hudserver.rules.mistake_text import joined
 from hudserver.rules.names import key_of, listed, nearest
 from hudserver.rules.ruleset import Ruleset, maximum_of
-from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader, joined
+from hudserver.rules.schema import MAX_MISTAKES, Mistake, Reader
 from hudserver.rules.spec import RulesetSpec
 from hudserver.rules.toml_file import read_toml
 from hudserver.shipped import RULESETS_DIR
@@ -58,20 +59,35 @@ class Examined:
     intact: bool
 
 
-def examine(data: dict[str, Any]) -> Examined:
-    names = _names(data)
-    reader = Reader(names)
+def rebuild(data: dict[str, Any]) -> Ruleset:
+    """For data that `build` has accepted before. It leaves out the checks, which are most of the work."""
+    return _read(data, Reader(_names(data)))
+
+
+def _read(data: dict[str, Any], reader: Reader) -> Ruleset:
     file_spec = _file_spec(tuple(owned_tables()))
     spec = reader.read(file_spec, data, "")
     if spec is None:
         rest = {key: value for key, value in data.items() if key_of(key) != "name"}
-        spec = Reader(names).read(file_spec, rest | {"name": _UNNAMED}) or RulesetSpec(name=_UNNAMED)
-    owners = [owner for table, owner in owned_tables().items() if table in map(key_of, data)]
-    standard = [key for key, kind in registry().items() if kind.always_on]
-    switched_on = {key: spec.mechanics.get(key, {}) for key in (*standard, *spec.mechanics, *owners)}
+        spec = Reader(reader.known).read(file_spec, rest | {"name": _UNNAMED}) or RulesetSpec(name=_UNNAMED)
+    switched_on = {key: spec.mechanics.get(key, {}) for key in _switched_on(data, spec.mechanics)}
     read = (_mechanic(key, table, data, reader) for key, table in switched_on.items())
-    mechanics = [each for each in read if each is not None]
-    rules = Ruleset(spec, mechanics, data)
+    return Ruleset(spec, [each for each in read if each is not None], data)
+
+
+def _switched_on(data: dict[str, Any], written: Collection[str]) -> list[str]:
+    """The keys of a ruleset's mechanics, given those that it has a heading for."""
+    headings = set(map(key_of, data))
+    owners = [owner for table, owner in owned_tables().items() if table in headings]
+    standard = [key for key, kind in registry().items() if kind.always_on]
+    return list(dict.fromkeys((*standard, *written, *owners)))
+
+
+def examine(data: dict[str, Any]) -> Examined:
+    names = _names(data)
+    reader = Reader(names)
+    rules = _read(data, reader)
+    spec, mechanics = rules.spec, rules.mechanics
     kept = {table: getattr(spec, table) for table in _NAMED_TABLES} | {"values": rules.values}
     kept |= dict.fromkeys(owned_tables(), ())
     for each in mechanics:
@@ -79,7 +95,7 @@ def examine(data: dict[str, Any]) -> Examined:
         kept |= {table: entries for table, entries in fields if table in each.tables}
     intact = (
         not reader.overflowed
-        and len(mechanics) == len({*standard, *names["mechanics"], *owners})
+        and len(mechanics) == len(_switched_on(data, names["mechanics"]))
         and all(len(entries) == len(names[table]) for table, entries in kept.items())
     )
     mistakes = reader.mistakes + inconsistencies(rules, reader, intact=intact)

@@ -1,8 +1,8 @@
 """A checked ruleset, arranged for play."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, wraps
 from typing import Any, TypeVar
 
 from hudserver.dice.formula import Formula
@@ -14,6 +14,7 @@ from hudserver.rules.spec import MOST_BUTTONS, MOST_IN_STATUS, Hud, RulesetSpec
 from hudserver.rules.wording import Phrase, filled
 
 M = TypeVar("M", bound=Mechanic)
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +45,7 @@ class Ruleset:
         self.name = spec.name
         self.mechanics = mechanics
         self._found: dict[type[Mechanic], Any] = {}
+        self._derived: dict[object, Any] = {}
         self.pools = tuple(spec.pools)
         self.values = {rule.key: rule for rule in _value_rules(spec)}
         self._by_name = {
@@ -109,6 +111,20 @@ class Ruleset:
 
     def say(self, phrase: Phrase, /, **fields: object) -> str:
         return filled(self.spec.wording.get(phrase.key, phrase.template), fields)
+
+
+def per_ruleset(work_out: Callable[[Ruleset], T]) -> Callable[[Ruleset], T]:
+    """Works a thing out once for each ruleset. The ruleset holds it, so the two are dropped together."""
+
+    @wraps(work_out)
+    def kept(rules: Ruleset) -> T:
+        try:
+            found: T = rules._derived[work_out]
+        except KeyError:
+            found = rules._derived[work_out] = work_out(rules)
+        return found
+
+    return kept
 
 
 def _value_rules(spec: RulesetSpec) -> Iterator[ValueRule]:

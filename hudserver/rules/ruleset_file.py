@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
 from hudserver.rules.loading import InvalidRuleset, shipped_data, shipped_ids
+from hudserver.rules.mistake_text import described, joined
 from hudserver.rules.names import key_of, listed
-from hudserver.rules.schema import Reader, described, joined
-from hudserver.rules.toml_file import read_toml
+from hudserver.rules.schema import Reader
+from hudserver.rules.toml_file import copied, read_toml
 
 MOST_REMOVALS = 1_000
 
@@ -63,8 +63,8 @@ def laid_over(extends: str | None, data: dict[str, Any], reader: Reader) -> dict
     if extends is None:
         if "remove" in data:
             reader.note("remove", "Only a file that extends a shipped ruleset can remove things from it.")
-        return deepcopy(own)
-    whole = deepcopy(shipped_data(_shipped_id(extends, reader)))
+        return copied(own)
+    whole = copied(shipped_data(_shipped_id(extends, reader)))
     paths = data.get("remove", [])
     paths = reader.read(list[str], [paths] if isinstance(paths, str) else paths, "remove") or []
     if len(paths) > MOST_REMOVALS:
@@ -151,7 +151,7 @@ def _merge(base: dict[str, Any], own: dict[str, Any], path: str, reader: Reader)
                 f"This must be a table, not {described(value)}. Name a part, as in {place}.{example}.",
             )
         else:
-            base[place] = deepcopy(value)
+            base[place] = copied(value)
 
 
 def _entries(holder: object) -> dict[str, Any]:

@@ -13,7 +13,9 @@ from hudserver.dice.formula import Formula
 from hudserver.dice.notation import Notation
 from hudserver.errors import Refusal
 from hudserver.rules.dice_keys import OneAmount
+from hudserver.rules.mistake_text import described, joined
 from hudserver.rules.names import MAX_CANDIDATES, did_you_mean, key_of, listed, nearest
+from hudserver.rules.sharing import SharedTable
 from hudserver.text import one_line
 
 MAX_MISTAKES = 200
@@ -101,7 +103,7 @@ _KINDS: dict[object, tuple[tuple[type, ...], str]] = {
     str: ((str,), "text in quotes"),
     list: ((list, tuple), "a list in [ ]"),
     tuple: ((list, tuple), "a list in [ ]"),
-    dict: ((dict,), "a table"),
+    dict: ((dict, SharedTable), "a table"),
     NoneType: ((NoneType,), ""),
     Formula: ((str, int), "a whole number or a formula in quotes"),
     Notation: ((str, int), 'a whole number or dice in quotes, like "2d6+1"'),
@@ -116,6 +118,8 @@ class Reader:
         self.mistakes: list[Mistake] = []
         self.overflowed = False
         self._comparisons_left = MAX_NAMES_COMPARED
+        # The kind and name of each known key that has been referred to so far.
+        self._named: list[tuple[str, str]] = []
 
     def note(self, key: str, problem: str) -> None:
         if len(self.mistakes) < MAX_MISTAKES:
@@ -162,13 +166,26 @@ class Reader:
         # Fixed words may stand beside free text, as in Literal["all"] | Formula.
         for option, marks in fitting:
             if get_origin(option) is not Literal:
-                return self._build(option, data, key, marks)
+                build = self._build_once if type(data) is SharedTable and option is not Any else self._build
+                return build(option, data, key, marks)
             if (choice := _choice(option, data)) is not _FAULTY:
                 return choice
         choices = [str(choice) for option, _ in fitting for choice in get_args(option)]
         hint = self.suggestion(str(data), choices) if isinstance(data, str) else ""
         wanted_text = listed((_kind(option)[1] for option, _ in fitting), "or")
         return self._fault(key, f"This must be {wanted_text}, not {described(data)}.{hint}")
+
+    def _build_once(self, annotation: Any, table: SharedTable, key: str, markers: _Markers) -> Any:
+        """A sound table reads the same in every ruleset that has all that it refers to."""
+        value, named = table.readings.get((annotation, markers), (_FAULTY, ()))
+        if value is not _FAULTY and all(name in self.known.get(kind, ()) for kind, name in named):
+            self._named += named
+            return value
+        start = len(self._named)
+        value = self._build(annotation, table, key, markers)
+        if not self.mistakes:
+            table.readings[annotation, markers] = value, tuple(set(self._named[start:]))
+        return value
 
     def _build(self, annotation: Any, data: Any, key: str, markers: _Markers) -> Any:
         base = get_origin(annotation) or annotation
@@ -227,6 +244,7 @@ class Reader:
         if ref := _marker(markers, Ref):
             known = self.known.get(ref.kind, ())
             if (name := key_of(text)) in known:
+                self._named.append((ref.kind, name))
                 return name
             problem = f"{described(text)} is not one of the {ref.kind.replace('_', ' ')}."
             return self._fault(key, problem + self.suggestion(text, known))
@@ -246,6 +264,7 @@ class Reader:
         if amount := _marker(markers, OneAmount):
             extras = (_marker(markers, Variables) or Variables()).names
             amount.check(dice, {*self.known.get("values", ()), *extras})
+            self._named += [("values", name) for name in dice.names if name not in extras]
         return dice
 
     def _formula(self, source: str | int, key: str, markers: _Markers) -> Any:
@@ -260,6 +279,7 @@ class Reader:
             if extras and not hint:
                 hint = f" Besides the values, it can use {listed(extras)}."
             self.note(key, f"The formula uses {described(name)}, which is not known here.{hint}")
+        self._named += [("values", name) for name in formula.names if name not in extras]
         return _FAULTY if unknown else formula
 
     def _table(self, key_type: Any, value_type: Any, data: dict[Any, Any], key: str) -> dict[Any, Any]:
@@ -363,29 +383,3 @@ def _choice(literal: Any, data: Any) -> Any:
 
 def _marker(markers: _Markers, kind: type[_Marker]) -> _Marker | None:
     return next((marker for marker in markers if isinstance(marker, kind)), None)
-
-
-def joined(key: str, name: object) -> str:
-    return f"{key}.{_shortened(str(name))}" if key else _shortened(str(name))
-
-
-def _shortened(text: str) -> str:
-    shown = text if len(text) <= 60 else text[:57] + "..."
-    return shown if shown.isprintable() else "".join(c if c.isprintable() else " " for c in shown)
-
-
-def described(data: object) -> str:
-    match data:
-        case bool():
-            return "true" if data else "false"
-        case str():
-            return f'"{_shortened(data)}"'
-        case int() | float():
-            return "a number that large" if abs(data) >= 10**20 else f"{data:,}"
-        case list() | tuple():
-            return "a list"
-        case dict():
-            return "a table"
-        case None:
-            return "nothing"
-    return "a date or time"

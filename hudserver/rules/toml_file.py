@@ -3,10 +3,11 @@
 import re
 import tomllib
 from collections.abc import Mapping
-from copy import deepcopy
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from hudserver.errors import Refusal
+
+T = TypeVar("T")
 
 MAX_FILE_BYTES = 256 * 1024
 MAX_DEPTH = 20
@@ -78,6 +79,13 @@ def notes_in(text: str) -> list[str]:
     return [found.rstrip() for found in _TEXT_OR_COMMENT.findall(text) if found.startswith("#")]
 
 
+def copied(value: T) -> T:
+    """A deep copy of plain data, several times quicker than `copy.deepcopy`."""
+    if isinstance(value, dict):
+        return cast(T, {key: copied(inner) for key, inner in value.items()})
+    return cast(T, [copied(inner) for inner in value]) if isinstance(value, list) else value
+
+
 def merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, Any]:
     """`base` with `override` laid over it, table by table. The result shares nothing with either."""
     result = {}
@@ -85,7 +93,7 @@ def merged(base: Mapping[str, Any], override: Mapping[str, Any]) -> dict[str, An
         if key in override and isinstance(value, Mapping) and isinstance(base.get(key), Mapping):
             result[key] = merged(base[key], value)
         else:
-            result[key] = deepcopy(value)
+            result[key] = copied(value)
     return result
 
 

@@ -9,13 +9,16 @@ from typing import Any
 import redis
 from redis.exceptions import NoScriptError, RedisClusterException, RedisError
 
+from hudserver.bounded import BoundedCache
 from hudserver.errors import StoreAway
 from hudserver.store import keys
 from hudserver.store.connections import HeldConnections
 from hudserver.store.replicated import ClusterClient, SentinelClient
 from hudserver.store.waiting import execute_and_wait
 
-CACHE_BYTES = 4_000_000
+CACHE_BYTES = 12_000_000
+# A larger document, such as a revision with a whole rules file, is seldom read and would push out many that are.
+LARGEST_COPY_BYTES = 16_000
 _ENTRY_OVERHEAD_BYTES = 200
 
 Argument = str | bytes | int
@@ -38,8 +41,7 @@ class Store:
         self._wait_replicas = (
             client.wait_replicas if isinstance(client, ClusterClient | SentinelClient) else 0
         )
-        self._copies: dict[str, bytes] = {}
-        self._copied_bytes = 0
+        self._copies = BoundedCache[str, bytes](CACHE_BYTES, lambda copy: len(copy) + _ENTRY_OVERHEAD_BYTES)
 
     def call(self, *command: Argument) -> Any:
         return _executed(self.client.execute_command, *command)
@@ -68,14 +70,13 @@ class Store:
         return [bool(self.call("EXISTS", name)) for name in names]
 
     def remember(self, key: str, stored: bytes) -> None:
-        self._copied_bytes += len(stored) + _ENTRY_OVERHEAD_BYTES
-        if self._copied_bytes > CACHE_BYTES:
-            self._copies = {}
-            self._copied_bytes = 0
-        self._copies[key] = stored
+        if len(stored) <= LARGEST_COPY_BYTES:
+            self._copies.put(key, stored)
+        else:
+            self.forget(key)
 
     def forget(self, key: str) -> None:
-        self._copies.pop(key, None)
+        self._copies.drop(key)
 
     def ping(self) -> None:
         # Not PING, which a cluster's node answers even while the cluster is down.

@@ -1,7 +1,6 @@
 """The steps by which players make characters. The kinds of step are in `rules/creation/kinds/`."""
 
 from collections.abc import Collection, Iterable, Iterator
-from functools import lru_cache
 from typing import Annotated, Any, ClassVar
 
 from hudserver.errors import Refusal
@@ -13,7 +12,7 @@ from hudserver.features.creation.rules.step import CreationStep, registry
 from hudserver.rules.character import SENT_BACK
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, key_of, listed
-from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.ruleset import Ruleset, per_ruleset
 from hudserver.rules.schema import Bounds, ByKind, Key, Mistake, PresetMistake, Reader
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.traits import trait_text, traits_of
@@ -62,7 +61,7 @@ def plan_of(rules: Ruleset) -> CreationPlan:
     return _read(rules)[0]
 
 
-@lru_cache(maxsize=32)
+@per_ruleset
 def _read(rules: Ruleset) -> tuple[CreationPlan, list[Mistake]]:
     creation, spec = rules.need(Creation), rules.spec
     tables = ("groups", "pools", "tests", "races", "items", "damage_types")

@@ -4,7 +4,6 @@ import json
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Literal
 
 from hudserver.features.creation.rules.draft import Field
@@ -16,7 +15,7 @@ from hudserver.features.factions.rules import Factions
 from hudserver.features.notecards.rules.mechanic import Notecard
 from hudserver.rules.mechanic import CardSection
 from hudserver.rules.names import fold, label_of
-from hudserver.rules.ruleset import Ruleset, maximum_of
+from hudserver.rules.ruleset import Ruleset, maximum_of, per_ruleset
 from hudserver.text import NAME_LENGTH, one_line
 
 NAME = "name"
@@ -176,7 +175,7 @@ def card_sections(rules: Ruleset) -> dict[str, CardSection]:
     return {section.kind: section for section in sorted(found, key=lambda each: each.order)}
 
 
-@lru_cache(maxsize=32)
+@per_ruleset
 def layout_of(rules: Ruleset) -> Layout:
     return Layout(rules)
 

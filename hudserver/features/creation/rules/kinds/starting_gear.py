@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Iterable
 from copy import deepcopy
-from functools import lru_cache
 from typing import ClassVar
 
 from hudserver.features.creation.rules import outfit
@@ -11,7 +10,7 @@ from hudserver.features.creation.rules.draft import Answers, Field, Progress
 from hudserver.features.creation.rules.step import CreationStep
 from hudserver.features.gear.rules.mechanic import Gear, unsold
 from hudserver.rules.names import label_of
-from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.ruleset import Ruleset, per_ruleset
 from hudserver.rules.schema import Mistake
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.spec import Preset
@@ -79,7 +78,7 @@ class StartingGear(CreationStep, kw_only=True):
         return {KIT: max(kits, key=exact)} if kits else {}
 
 
-@lru_cache(maxsize=32)
+@per_ruleset
 def _kits(rules: Ruleset) -> dict[str, tuple[str, str]]:
     """By preset: a label, and what the shop sells of its gear."""
     kits = {}
