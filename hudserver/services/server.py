@@ -16,6 +16,7 @@ from hudserver.services import roll_retention
 from hudserver.services.actor import VISITOR, Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
 from hudserver.services.game import PASSIVE_KINDS, Game
+from hudserver.store.queues import Place
 from hudserver.store.store import Store
 from hudserver.store.transaction import Conflict, Transaction
 
@@ -46,20 +47,29 @@ class Server:
         """The use case may run several times, so it must have no effect but through its `Game`."""
         if not COMMUNITY_NAME.fullmatch(community):
             raise NoSuchCommunity
-        for tries in range(MOST_TRIES):
-            game = Game(
-                Transaction(self.store, community), actor, int(self.clock()), self.dice, self.public_url
-            )
-            try:
-                result = _attempt(game, use_case, founding)
-            except Conflict:
+        place = None
+        try:
+            for tries in range(MOST_TRIES):
+                game = Game(
+                    Transaction(self.store, community), actor, int(self.clock()), self.dice, self.public_url
+                )
+                try:
+                    result = _attempt(game, use_case, founding)
+                    break
+                except Conflict as conflict:
+                    changed = conflict.args
                 if tries >= _TRIES_BEFORE_WAITING:
                     time.sleep(random.uniform(0, min(0.002 * tries, 0.05)))
-                continue
-            if roll_retention.is_due(game):
-                roll_retention.carry_out(partial(self.run, community, VISITOR))
-            return result
-        raise StoreAway("Too many actions are changing the same thing at once.")
+                place = place or Place(self.store)
+                place.wait(changed)
+            else:
+                raise StoreAway("Too many actions are changing the same thing at once.")
+        finally:
+            if place:
+                place.leave()
+        if roll_retention.is_due(game):
+            roll_retention.carry_out(partial(self.run, community, VISITOR))
+        return result
 
 
 def has_record(game: Game) -> bool:

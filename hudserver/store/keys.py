@@ -5,6 +5,8 @@ OPERATOR_TOKEN = "hud:operator-token"
 LAST_BACKUP = "hud:last-backup"
 FIRST_ANSWER = "hud:first-answer:"
 PROBE = "hud:probe:"
+# Before a document's key. It is outside every community, so that no backup holds it.
+TURN = "hud:turn:"
 COMMUNITY_START = "hud:{"
 
 

@@ -16,7 +16,7 @@ _COMMIT = Script("commit.lua")
 
 
 class Conflict(HudError):
-    """Something that the action read has changed. It is run again."""
+    """Something that the action read has changed. It is run again. `args` are the keys of what changed."""
 
 
 class Resent(HudError):
@@ -116,6 +116,10 @@ class Transaction:
             yield members
             after = members[-1]
 
+    def index(self, index: str, member: str) -> None:
+        """For a document that was stored before its kind had this index. Commits see to all others."""
+        self._writes.append(("index", self.keys.index(index), (member,)))
+
     def count(self, index: str) -> int:
         return int(self.store.call("ZCARD", self.keys.index(index)))
 
@@ -176,7 +180,7 @@ class Transaction:
         if outcome == b"stale":
             for key, stored in zip(details[::2], details[1::2], strict=True):
                 self.store.remember(key.decode(), stored)
-            raise Conflict
+            raise Conflict(*(key.decode() for key in details[::2]))
         # What has just changed may change next in another process. Reading it afresh costs less than
         # running an action twice.
         for key in saved:
