@@ -15,7 +15,8 @@ REPLY_BYTES = 2048
 CHAT_BYTES = 1000  # the platforms allow 1,023, and the HUD may put a word in front
 _ROOM_FOR_ENDING_BYTES = 32
 _KEYS_PER_NUDGE = 25
-_NUDGE_NEAR_FROM = 5
+# More keys than this cannot share a reply, so the acting HUD would have to ask for the rest.
+_MOST_KEYS_IN_A_REPLY = 50
 _MOST_NUDGED = 125
 
 REMAINDER = Kind("remainder", list[str], ttl_seconds=900)
@@ -62,9 +63,14 @@ class Reply:
             self.follow_ups.append(command)
 
     def nudge(self, avatars: Collection[str], near: Sequence[str]) -> None:
+        """By key where it can, since “near” is a shout, at which every HUD within 100 metres syncs."""
         keys = sorted(avatars)
-        if len(far := [key for key in keys if key not in near]) <= len(keys) - _NUDGE_NEAR_FROM:
-            keys = ["near", *far]
+        if len(keys) > _MOST_KEYS_IN_A_REPLY:
+            far = sorted(set(keys).difference(near))
+            in_range = len(keys) - len(far)
+            # The shout must save more lines than it wakes bystanders.
+            if in_range > _MOST_KEYS_IN_A_REPLY and len(near) - in_range <= in_range // _KEYS_PER_NUDGE:
+                keys = ["near", *far]
         if len(keys) > _MOST_NUDGED:
             # So many messages would be throttled. Those out of a shout's reach hear at their next sync.
             keys = ["near"]

@@ -17,7 +17,7 @@ from hudserver.commands.reply import Reply
 from hudserver.commands.request_hooks import on_wearers_action
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
-from hudserver.services import inbox
+from hudserver.services import inbox, nudges
 from hudserver.services.avatars import note_visit
 from hudserver.services.documents import CHARACTER, Suspension
 from hudserver.services.earshot import NearUnknown
@@ -95,7 +95,7 @@ class Exchange:
             # A menu's “near” is who was there when it opened, which says nothing of who hears this.
             game.known_near = self.message.near
             inbox.spare_listeners(game, self.reply.spoken, self.reply.volume, self.message.place)
-            self.reply.nudge(game.nudged - {game.me.key}, self.message.near or ())
+            self.reply.nudge(nudges.with_news(game) - {game.me.key}, self.message.near or ())
             if game.me.key in game.nudged:
                 self.reply.then("sync")
         return self.reply.body(game)
