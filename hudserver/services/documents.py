@@ -1,10 +1,11 @@
 """The documents that nearly every action reads. Others are declared beside the service that owns them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import msgspec
 
+from hudserver.loader import Hook
 from hudserver.rules.adapting import Opening
 from hudserver.rules.character import Character
 from hudserver.rules.names import fold
@@ -144,6 +145,10 @@ def member_id(member: str) -> str:
     return member.rpartition("\t")[2]
 
 
+# Gives the name of a further index that a character's id belongs in, or None. `Shortlist` adds these.
+character_indexes = Hook[Callable[[Character], str | None]]("service")
+
+
 def _character_indexes(character: Character) -> Iterator[IndexEntry]:
     member = roster_member(character)
     yield ROSTER, member
@@ -151,6 +156,9 @@ def _character_indexes(character: Character) -> Iterator[IndexEntry]:
         yield PENDING, member
     if character.avatar is None and character.status == "active":
         yield NPCS, member
+    for find in character_indexes:
+        if index := find(character):
+            yield index, character.id
 
 
 def _avatar_indexes(avatar: Avatar) -> Iterator[IndexEntry]:

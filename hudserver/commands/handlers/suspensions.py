@@ -60,7 +60,7 @@ def suspend(call: Call) -> None:
     aliases=["unsuspend"],
     role=Role.GM,
     menu="GM/Manage/Reinstate",
-    when=lambda game: bool(suspensions.listed(game)),
+    when=suspensions.any_in_force,
     order=88,
 )
 def reinstate(call: Call) -> None:

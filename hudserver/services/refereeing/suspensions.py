@@ -11,6 +11,8 @@ from hudserver.services.sheets.roster import find_player, find_who
 from hudserver.store.events import Event
 from hudserver.text import aside, checked, duration
 
+_READ_FOR_A_MENU = 20
+
 LONGEST_SECONDS = 3650 * DAY_SECONDS
 
 
@@ -54,6 +56,12 @@ def listed(game: Game) -> list[Avatar]:
         found += [each for each in game.tx.browse(AVATAR, keys) if each.suspended(game.now)]
         after = keys[-1]
     return found
+
+
+def any_in_force(game: Game) -> bool:
+    """For a menu, which must not read them all."""
+    pages = game.tx.member_pages(SUSPENDED, size=_READ_FOR_A_MENU)
+    return any(each.suspended(game.now) for keys in pages for each in game.tx.browse(AVATAR, keys))
 
 
 def find(game: Game, who: str) -> Avatar:

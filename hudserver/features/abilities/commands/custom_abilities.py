@@ -24,8 +24,8 @@ def _has_designs(rules: Ruleset) -> bool:
 
 @other_queues
 def _designs(game: Game) -> Queue | None:
-    sheets = custom_abilities.waiting(game) if _has_designs(game.rules) else []
-    return Queue("an ability", "ability review", lambda _: sheets) if sheets else None
+    waits = _has_designs(game.rules) and custom_abilities.AWAITING_A_GM.has_any(game)
+    return Queue("an ability", "ability review", custom_abilities.waiting) if waits else None
 
 
 def _may_design(game: Game) -> bool:

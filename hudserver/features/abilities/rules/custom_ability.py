@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from hudserver.dice.notation import Notation
 from hudserver.features.abilities.rules.moves import ABILITY
-from hudserver.rules.character import Trait
+from hudserver.rules.character import Character, Trait
 from hudserver.rules.sheet import Sheet
 
 CUSTOM = "custom"
@@ -40,6 +40,12 @@ def design_of(sheet: Sheet) -> Design | None:
     )
     cost = int(trait.details["cost"])
     return Design(trait.name, trait.text, kind, damage, attribute, cost, status, tuple(trait.tags))
+
+
+def has_design_waiting(character: Character) -> bool:
+    trait = character.traits.get(SLOT)
+    waits = trait is not None and trait.details.get("status") == WAITING
+    return waits and character.status in ("active", "pending")
 
 
 def keep(sheet: Sheet, design: Design) -> None:

@@ -7,9 +7,9 @@ from hudserver.features.abilities.rules.custom_ability import (
     APPROVED,
     NO_DAMAGE,
     RETURNED,
-    WAITING,
     Design,
     design_of,
+    has_design_waiting,
     keep,
 )
 from hudserver.features.abilities.rules.mechanic import Abilities
@@ -17,19 +17,21 @@ from hudserver.rules.names import fold, key_of
 from hudserver.rules.schema import MAX_KEY_CHARACTERS
 from hudserver.rules.sheet import Sheet, is_living
 from hudserver.services.access.roles import notify_staff
+from hudserver.services.documents import roster_member
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.permissions import require_gm_over
-from hudserver.services.sheets import roster
+from hudserver.services.sheets.shortlists import Shortlist
 from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, aside, checked, quoted
 
 MOST_LISTED = 50
 LARGEST_COST = 1000
-_PAGES_SEARCHED = 25
 
 
 event_kind("design", undo=None, names_trait=True)
+
+AWAITING_A_GM = Shortlist("waiting_designs", has_design_waiting, events=("design", "create", "resubmit"))
 
 
 def why_not_design(sheet: Sheet) -> str | None:
@@ -65,15 +67,8 @@ def summary(sheet: Sheet, design: Design) -> str:
 
 def waiting(game: Game) -> list[Sheet]:
     """The first in name order. Any other can be reviewed by name."""
-    found: list[Sheet] = []
-    after = ""
-    for _ in range(_PAGES_SEARCHED):
-        sheets, more = roster.search(game, after=after, limit=200)
-        found += [s for s in sheets if is_living(s) and (d := design_of(s)) and d.status == WAITING]
-        if more is None or len(found) >= MOST_LISTED:
-            break
-        after = more
-    return found[:MOST_LISTED]
+    first = sorted(AWAITING_A_GM.every(game), key=roster_member)[:MOST_LISTED]
+    return [game.listed(each) for each in first]
 
 
 def need_design(sheet: Sheet) -> Design:

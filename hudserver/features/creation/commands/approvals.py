@@ -44,8 +44,7 @@ def _queues(game: Game) -> list[Queue]:
 
 
 def _anything_waits(game: Game) -> bool:
-    """A character that was sent back is pending too, but it waits for its player."""
-    return bool(admission.waiting(game, limit=1)[0] or _queues(game))
+    return admission.AWAITING_A_GM.has_any(game) or bool(_queues(game))
 
 
 def _offer_every_queue(call: Call) -> None:

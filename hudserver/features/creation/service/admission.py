@@ -21,6 +21,7 @@ from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.redaction import Redactor
 from hudserver.services.sheets import own_characters, roster
+from hudserver.services.sheets.shortlists import Shortlist
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
 from hudserver.text import aside, checked, counted, duration, quoted
@@ -37,6 +38,13 @@ RECENTLY_MADE = personal_data.owned(Kind("recently_made", list[int]), "avatar", 
 event_kind("approve", undo=None)
 event_kind("reject", undo=None)
 event_kind("resubmit", undo=None)
+
+# A character that was sent back is pending too, but it waits for its player, who may never return.
+AWAITING_A_GM = Shortlist(
+    "waiting_characters",
+    lambda character: character.status == "pending" and SENT_BACK not in character.conditions,
+    events=("create", "resubmit"),
+)
 
 
 def require_room(game: Game) -> None:
