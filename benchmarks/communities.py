@@ -11,6 +11,7 @@ from pathlib import Path
 
 from hudserver.services.house_rules import revisions
 from hudserver.services.server import Server
+from tests.applications import reused
 from tests.processes import Service
 from tests.shared import crowds
 from tests.table import Player, Table
@@ -50,6 +51,7 @@ def peak_megabytes(pid: int) -> float:
 def main(counts: list[int]) -> None:
     with tempfile.TemporaryDirectory() as folder, crowds.served(folder, workers=1) as (service, server):
         [worker] = service.worker_pids()
+        server = reused(server)
         players: list[Player] = []
         first = None
         for count in counts:

@@ -12,7 +12,7 @@ from hudserver.features.pay.service import schedule
 from hudserver.features.pay.service.times import zone_of
 from hudserver.services.server import Server
 from hudserver.store.store import Store
-from tests.processes import Service, ThrowawayRedis
+from tests.processes import Service, ThrowawayRedis, wait_until
 from tests.shared.objects import Prop
 from tests.shared.pay import REGION, start_paying
 from tests.table import Answer, Table, TableDice, lines_within_limits
@@ -26,6 +26,7 @@ def served(folder, workers) -> Iterator[tuple[Service, Server]]:
         store.client() as client,
         Service(folder, workers=workers, redis_url=store.url, rate_limit=0) as service,
     ):
+        wait_until(lambda: len(service.worker_pids()) == workers, "every worker to start")
         yield service, Server(Store(client), TableDice(), time.time, admin_token="token", rate_limit=0)
 
 
