@@ -7,6 +7,7 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from tests.processes import ROOT, Service
 from tests.table import signed
@@ -45,11 +46,11 @@ class Players:
 
 
 @contextmanager
-def playing(fsync: str) -> Iterator[Players]:
+def playing(fsync: str, **service_options: Any) -> Iterator[Players]:
     # The rate limit is too high to be reached but not off, so that its counting is paid for.
     with (
         tempfile.TemporaryDirectory() as folder,
-        Service(folder, workers=WORKERS, fsync=fsync, rate_limit=100_000) as service,
+        Service(folder, workers=WORKERS, fsync=fsync, rate_limit=100_000, **service_options) as service,
     ):
         yield Players(service)
 

@@ -5,6 +5,8 @@ import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from benchmarks.rig import AVATARS, Players, empty_route, playing
@@ -31,15 +33,19 @@ def rate(url: str, requests: str, *, all_results: bool) -> float:
     return answered / microseconds * 1e6
 
 
-def one_round(players: Players, empty_url: str, command: str) -> tuple[float, float]:
-    """The same requests go to both, so that both read the same bytes."""
+@contextmanager
+def file_of_requests(players: Players, command: str) -> Iterator[str]:
     with tempfile.NamedTemporaryFile() as file:
         avatars = itertools.islice(itertools.cycle(AVATARS), _REQUESTS)
         file.write(b"\1".join(on_the_wire(*players.request(avatar, command)) for avatar in avatars))
         file.flush()
-        return rate(empty_url, file.name, all_results=False), rate(
-            players.service.url, file.name, all_results=True
-        )
+        yield file.name
+
+
+def one_round(players: Players, empty_url: str, command: str) -> tuple[float, float]:
+    """The same requests go to both, so that both read the same bytes."""
+    with file_of_requests(players, command) as file:
+        return rate(empty_url, file, all_results=False), rate(players.service.url, file, all_results=True)
 
 
 def main(rounds: int) -> None:
