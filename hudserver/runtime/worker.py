@@ -1,4 +1,4 @@
-"""gunicorn's threaded worker, with limits on how long a client can hold a thread.
+"""gunicorn's threaded worker, with a short way for scripts and limits on how long a client can hold a thread.
 
 The stock worker waits for ever for the rest of a request, and waits for a closing client on the one thread
 that accepts everybody else.
@@ -12,6 +12,8 @@ from typing import Any
 
 from gunicorn.arbiter import Arbiter
 from gunicorn.workers.gthread import ThreadWorker
+
+from hudserver.runtime.script_requests import ScriptConnection
 
 REPLY_SECONDS = 600
 STOPPING_SECONDS = 1
@@ -56,12 +58,44 @@ class BoundedWorker(ThreadWorker):  # type: ignore[misc]
     def handle(self, conn: Any) -> Any:
         self._busy_since[conn.sock] = time.monotonic()
         try:
-            keep_open = super().handle(conn)
-            if not keep_open:
-                _linger(conn.sock)
+            keep_open = self._answer_scripts(conn)
+            if keep_open is None:
+                keep_open = super().handle(conn)
+                if not keep_open:
+                    _linger(conn.sock)
             return keep_open
+        except OSError:
+            return False
+        except Exception:
+            self.log.exception("A script's request failed")
+            return False
         finally:
             del self._busy_since[conn.sock]
+
+    def _answer_scripts(self, conn: Any) -> bool | None:
+        """Gives whether the connection stays open, or None if gunicorn is to read the next request.
+
+        A thread stays with a busy connection, because handing it back and forth costs a third of a roll.
+        """
+        if conn.parser and conn.parser.unreader.buf.getvalue():
+            return None
+        conn.sock.setblocking(True)
+        scripts, answered = ScriptConnection(conn.sock, conn.client, conn.server), None
+        while environ := scripts.next_request():
+            wanted = "close" not in environ.get("HTTP_CONNECTION", "").lower()
+            keep_open = wanted and self.alive and len(self.keepalived_conns) < self.max_keepalived
+            scripts.answer(self.wsgi, environ, keep_open=keep_open)
+            if not keep_open:
+                # All of the request has been read, so there is no need to linger.
+                conn.sock.shutdown(socket.SHUT_RDWR)
+                return False
+            answered, self._busy_since[conn.sock] = True, time.monotonic()
+            if len(self._busy_since) > self.cfg.threads // 2:
+                break
+        if answered or scripts.unread:
+            conn.init()
+            conn.parser.unreader.unread(scripts.unread)
+        return None if scripts.unread else answered
 
     def murder_pending(self) -> None:
         """gunicorn calls this on every turn of its loop, at least once a second."""
