@@ -3,6 +3,7 @@
 `serve` runs this module as a process of its own, naming the listening socket that it hands down.
 """
 
+import gc
 import logging
 import sys
 from typing import Any
@@ -14,6 +15,7 @@ from gunicorn.glogging import Logger
 from hudserver.app import build_server, connect
 from hudserver.config import load_config
 from hudserver.runtime.logs import start_logging
+from hudserver.runtime.pacing import PacedPages
 from hudserver.runtime.worker import CarefulArbiter
 from hudserver.web.application import create_app
 from hudserver.web.counters import Counters
@@ -87,6 +89,12 @@ def _main(listener_fd: int) -> None:
     assert config.redis_url, "serve always names the store"
     server = build_server(config, connect(config.redis_url))
     app = create_app(server, counters=counters, metrics_token=config.metrics_token)
+    app.wsgi_app = PacedPages(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    # What has been loaded so far is never garbage. Left alone, it also stays shared between the workers.
+    gc.freeze()
+    gc.set_threshold(10_000)
+    # A roll waits this long for a thread that is drawing a page, and it does so several times.
+    sys.setswitchinterval(0.001)
     WebServer(app, listener_fd, workers=config.workers, **counting(counters)).run()
 
 

@@ -1,5 +1,6 @@
 """The OpenAPI specification, made from the routes and their schemas."""
 
+from functools import cache
 from typing import Any
 
 import flask_smorest
@@ -60,9 +61,11 @@ class AdminApi(flask_smorest.Api):  # type: ignore[misc]
             }
         }
 
+        as_json = cache(lambda: jsonify(specification).get_data())
+
         @app.get(_SPECIFICATION_PATH)
         def show_specification() -> Response:
-            return jsonify(specification)
+            return Response(as_json(), mimetype="application/json")
 
 
 def current_specification() -> dict[str, Any]:
