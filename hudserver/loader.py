@@ -73,13 +73,13 @@ class Hook(Generic[F]):
 
     def __init__(self, part: Part) -> None:
         self._part = part
-        self._added: list[tuple[int, F]] = []
+        self._orders: dict[F, int] = {}
 
     def __call__(self, function: F, order: int = 50) -> F:
-        self._added.append((order, function))
-        self._added.sort(key=lambda each: (each[0], each[1].__module__))
+        added = [*self._orders.items(), (function, order)]
+        self._orders = dict(sorted(added, key=lambda each: (each[1], each[0].__module__)))
         return function
 
     def __iter__(self) -> Iterator[F]:
         load(self._part)
-        return (function for _, function in self._added)
+        return iter(self._orders)

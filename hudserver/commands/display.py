@@ -1,7 +1,7 @@
 """What the HUD shows all the time: its hover text, its buttons and the titler."""
 
+import weakref
 from collections.abc import Sequence
-from functools import lru_cache
 
 import msgspec
 
@@ -12,28 +12,32 @@ from hudserver.commands.reply import Reply
 from hudserver.commands.titler import HOVER_BYTES, titler_lines, visitor_lines
 from hudserver.commands.voice import show_voice
 from hudserver.rules.boosts import lasting_on
-from hudserver.rules.character import Character
 from hudserver.rules.colours import COLOURS, colour_of, colour_vector
-from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, StillSheet
 from hudserver.services.game import Game
 from hudserver.services.sheets import buttons
 from hudserver.services.sheets.appearance import OwnButton, appearance_of, visitor_appearance
 from hudserver.text import shortened
 
 _NAME_BYTES = 60
+_MOST_HOVER_TEXTS = 1024
+
+# Every roll repeats the hover text, and between changes it comes out the same.
+_hover_texts: dict[object, list[str]] = {}
 
 
 def show_everything(game: Game, reply: Reply) -> None:
-    _show_hover_text(game, reply)
-    show_titler(game, reply)
+    sheet = _worn_sheet(game)
+    _show_hover_text(game, reply, sheet)
+    show_titler(game, reply, sheet)
     show_voice(game, reply)
     show_buttons(game, reply)
 
 
 def show_status(game: Game, reply: Reply) -> None:
     """The hover text, with the titler, voice and buttons where this action may have changed them."""
-    _show_hover_text(game, reply)
+    sheet = _worn_sheet(game)
+    _show_hover_text(game, reply, sheet)
     events = game.tx.events
     changed = any(event.changes or event.edits for event in events)
     # A plain roll is the busiest path, and must not pay for reading preferences.
@@ -41,27 +45,31 @@ def show_status(game: Game, reply: Reply) -> None:
         return
     kinds = game.tx.changed_kinds()
     if kinds & {"avatar", "character"}:
-        show_titler(game, reply)
+        show_titler(game, reply, sheet)
         show_voice(game, reply)
     # The avatar's record says which character is being played.
     if "avatar" in kinds:
         show_buttons(game, reply)
 
 
-def show_titler(game: Game, reply: Reply) -> None:
+def show_titler(game: Game, reply: Reply, sheet: Sheet | None = None) -> None:
     colour = appearance_of(game, game.me.active or game.me.key).colour
-    reply.line("titler", colour_vector(colour), *worn_titler_lines(game))
+    reply.line("titler", colour_vector(colour), *worn_titler_lines(game, sheet))
 
 
-def worn_titler_lines(game: Game) -> list[str]:
-    if sheet := game.sheet_of(game.me.key):
-        return titler_lines(sheet, appearance_of(game, sheet.id), game.now)
+def worn_titler_lines(game: Game, sheet: Sheet | None = None) -> list[str]:
+    if sheet := sheet or _worn_sheet(game):
+        return titler_lines(sheet, appearance_of(game, sheet.id), game.now if lasting_on(sheet) else None)
     look = visitor_appearance(game)
     return visitor_lines(game.me.label, look) if look else []
 
 
-def _show_hover_text(game: Game, reply: Reply) -> None:
-    sheet = game.sheet_of(game.me.key)
+def _worn_sheet(game: Game) -> Sheet | None:
+    active = game.me.active
+    return StillSheet(game.sheet(active)) if active else None
+
+
+def _show_hover_text(game: Game, reply: Reply, sheet: Sheet | None) -> None:
     reply.line(
         "status", *(hover_text(sheet, game.now) if sheet else [game.rules.name, "Touch to make a character"])
     )
@@ -71,13 +79,12 @@ def hover_text(sheet: Sheet, now: int | None = None) -> list[str]:
     """Given the time, it says how long each effect has left."""
     if lasting_on(sheet):
         return _hover_lines(sheet, now)
-    return list(_hover_text(msgspec.json.encode(sheet.character), sheet.rules))
-
-
-# Every roll repeats the hover text, and between changes it comes out the same.
-@lru_cache(maxsize=512)
-def _hover_text(character: bytes, rules: Ruleset) -> list[str]:
-    return _hover_lines(Sheet(msgspec.json.decode(character, type=Character), rules), None)
+    state = msgspec.json.encode(sheet.character), weakref.ref(sheet.rules)
+    if (lines := _hover_texts.get(state)) is None:
+        if len(_hover_texts) >= _MOST_HOVER_TEXTS:
+            _hover_texts.clear()
+        lines = _hover_texts[state] = _hover_lines(sheet, None)
+    return list(lines)
 
 
 def _hover_lines(sheet: Sheet, now: int | None) -> list[str]:

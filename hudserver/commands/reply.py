@@ -94,7 +94,7 @@ class Reply:
 
 
 def line(verb: str, *arguments: object) -> str:
-    return "\t".join([verb, *(one_line(str(argument)) for argument in arguments)])
+    return "\t".join([verb, *map(one_line, map(str, arguments))])
 
 
 def ended(*lines: str) -> bytes:

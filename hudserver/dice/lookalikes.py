@@ -69,7 +69,7 @@ def find(text: str) -> tuple[str, str, str] | None:
 
 def refuse_in_comment(comment: str, advice: str = "") -> None:
     """`advice` replaces the usual advice, which is for typed dice."""
-    if found := find(comment):
+    if comment and (found := find(comment)):
         raise BadDice(
             f'"{found[0]}" looks like {found[1]}. {advice or found[2]}, or put the comment in quotes.'
         )

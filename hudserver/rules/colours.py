@@ -1,6 +1,7 @@
 """Colours as players name them."""
 
 import re
+from functools import lru_cache
 
 from hudserver.errors import Refusal
 from hudserver.rules.names import did_you_mean, fold
@@ -47,6 +48,7 @@ def colour_name(colour: str) -> str:
     return next((name for name, each in COLOURS.items() if each == colour), colour[1:].upper())
 
 
+@lru_cache(maxsize=256)
 def colour_vector(colour: str) -> str:
     """“#ff8000” as LSL writes it."""
     return "<" + ",".join(f"{channel / 255:.2f}" for channel in bytes.fromhex(colour[1:])) + ">"

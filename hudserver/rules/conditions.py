@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from hudserver.loader import load
 from hudserver.rules.character import SENT_BACK, Character, Condition
-from hudserver.rules.mechanic import Moment
+from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.sheet import Sheet
 
 
@@ -66,13 +66,16 @@ def pass_time(sheet: Sheet, moment: Moment) -> list[str]:
     """Applies what time has done since the sheet was last loaded, and says what that was."""
     if sheet.character.status != "active":
         return []
-    notes = list(_end_those_due(sheet, moment.now))
-    return notes + [note for mechanic in sheet.rules.mechanics for note in mechanic.catch_up(sheet, moment)]
+    notes = list(_end_those_due(sheet, moment.now)) if sheet.character.conditions else []
+    for mechanic in sheet.rules.doing(Mechanic.catch_up):
+        notes += mechanic.catch_up(sheet, moment)
+    return notes
 
 
 def apply_consequences(sheet: Sheet, moment: Moment) -> list[str]:
     """Applies what follows from a sheet's new state, such as a level or a coma, and says what that was."""
-    notes = [note for mechanic in sheet.rules.mechanics for note in mechanic.after_change(sheet, moment)]
+    mechanics = sheet.rules.doing(Mechanic.after_change)
+    notes = [note for mechanic in mechanics for note in mechanic.after_change(sheet, moment)]
     sheet.trim_pools()
     return notes
 

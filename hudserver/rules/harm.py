@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from hudserver.rules.mechanic import Moment
+from hudserver.rules.mechanic import Mechanic, Moment
 from hudserver.rules.sheet import Sheet
 
 
@@ -14,9 +14,8 @@ class PoolChange:
 
 def hurt(sheet: Sheet, pool: str, amount: int, moment: Moment) -> PoolChange:
     excess = amount + sheet.add_clamped(pool, -amount)
-    notes = [
-        note for each in sheet.rules.mechanics for note in each.after_damage(sheet, pool, excess, moment)
-    ]
+    mechanics = sheet.rules.doing(Mechanic.after_damage)
+    notes = [note for each in mechanics for note in each.after_damage(sheet, pool, excess, moment)]
     return PoolChange(amount, ". ".join([sheet.reading(pool), *notes]))
 
 

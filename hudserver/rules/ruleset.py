@@ -1,6 +1,6 @@
 """A checked ruleset, arranged for play."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, TypeVar
@@ -45,6 +45,7 @@ class Ruleset:
         self.mechanics = mechanics
         self._found: dict[type[Mechanic], Any] = {}
         self.pools = tuple(spec.pools)
+        self._doing: dict[object, list[Mechanic]] = {}
         self.values = {rule.key: rule for rule in _value_rules(spec)}
         self._by_name = {
             fold(name): rule.key for rule in self.values.values() for name in (rule.label, *rule.aliases)
@@ -72,6 +73,14 @@ class Ruleset:
             self._found[kind] = next((each for each in self.mechanics if isinstance(each, kind)), None)
         found: M | None = self._found[kind]
         return found
+
+    def doing(self, hook: Callable[..., object]) -> list[Mechanic]:
+        """The mechanics that fill in a method, such as `Mechanic.bars`. Most leave most of them empty."""
+        if hook not in self._doing:
+            self._doing[hook] = [
+                each for each in self.mechanics if getattr(type(each), hook.__name__) is not hook
+            ]
+        return self._doing[hook]
 
     def need(self, kind: type[M]) -> M:
         mechanic = self.find(kind)

@@ -3,9 +3,11 @@
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 
+from hudserver.dice.formula import Formula
 from hudserver.errors import Refusal
 from hudserver.rules.actions import Action
 from hudserver.rules.character import SENT_BACK, Character
+from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import listed
 from hudserver.rules.ruleset import Ruleset, maximum_of
 from hudserver.text import as_a_name
@@ -71,7 +73,7 @@ class Sheet:
         if self.character.status != "active":
             return [self.character.status]
         if now is None:
-            return [state for mechanic in self.rules.mechanics for state in mechanic.states(self)]
+            return [state for each in self.rules.doing(Mechanic.states) for state in each.states(self)]
         # Where hover text runs out of room, it is passing states that are cut, and not “defeated”.
         mechanics = sorted(self.rules.mechanics, key=lambda each: each.always_on)
         return [state for mechanic in mechanics for state in mechanic.timed_states(self, now)]
@@ -79,7 +81,10 @@ class Sheet:
     def barred(self, action: Action) -> str | None:
         if self.character.status != "active":
             return f"{self.name} is {self.states()[0]}."
-        return next(filter(None, (mechanic.bars(self, action) for mechanic in self.rules.mechanics)), None)
+        for mechanic in self.rules.doing(Mechanic.bars):
+            if reason := mechanic.bars(self, action):
+                return reason
+        return None
 
     def require_able(self, action: Action) -> None:
         if reason := self.barred(action):
@@ -132,34 +137,52 @@ class Sheet:
             self.character.values[pool] = self.stored(pool) + max(0, self.maximum(pool) - before)
 
     def _value(self, key: str, layer: int, known: dict[tuple[str, int], int]) -> int:
-        if key in self.rules.pools:
-            return self.stored(key)
-        rule = self.rules.values[key]
-        if rule.steady:
-            layer = min(layer, STEADY)
-        total = known.get((key, layer))
-        if total is None:
-            total = self.character.values.get(key, rule.default)
-            if rule.formula:
-                total += rule.formula.evaluate(lambda name: self._value(name, layer, known))
-            for modifiers in self._modifiers(layer):
-                total += modifiers.get(key, 0)
-            known[key, layer] = total
-        return total
-
-    def _modifiers(self, layer: int) -> Iterator[Mapping[str, int]]:
-        character = self.character
-        if race := self.rules.spec.races.get(character.profile.get("race", "")):
-            yield race.modifiers
+        rules, character = self.rules, self.character
+        rule = rules.values[key]
+        total = character.values.get(key, rule.default)
+        if key in rules.pools:
+            return total
+        if rule.steady and layer > STEADY:
+            layer = STEADY
+        if (key, layer) in known:
+            return known[key, layer]
+        if rule.formula:
+            total += self._worked_out(rule.formula, layer, known)
+        if race := rules.spec.races.get(character.profile.get("race", "")):
+            total += race.modifiers.get(key, 0)
         if layer >= STEADY:
             for item in character.items.values():
-                if item.equipped and (spec := self.rules.spec.items.get(item.kind)):
-                    yield spec.modifiers
+                if item.equipped and (spec := rules.spec.items.get(item.kind)):
+                    total += spec.modifiers.get(key, 0)
             for trait in character.traits.values():
-                yield trait.modifiers
+                total += trait.modifiers.get(key, 0)
         if layer == CURRENT:
             for condition in character.conditions.values():
-                yield condition.modifiers
+                total += condition.modifiers.get(key, 0)
+        known[key, layer] = total
+        return total
+
+    def _worked_out(self, formula: Formula, layer: int, known: dict[tuple[str, int], int]) -> int:
+        return formula.evaluate(lambda name: self._value(name, layer, known))
+
+
+class StillSheet(Sheet):
+    """For showing a character that is no longer being changed. Each number is worked out only once."""
+
+    __slots__ = ("_known", "_states")
+
+    def __init__(self, sheet: Sheet) -> None:
+        self.character, self.rules = sheet.character, sheet.rules
+        self._known: dict[tuple[str, int], int] = {}
+        self._states: dict[int | None, list[str]] = {}
+
+    def value(self, key: str) -> int:
+        return self._value(key, CURRENT, self._known)
+
+    def states(self, now: int | None = None) -> list[str]:
+        if now not in self._states:
+            self._states[now] = super().states(now)
+        return self._states[now]
 
 
 _MOST_NAMED = 6

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from hudserver.loader import load
 from hudserver.rules.names import did_you_mean, listed
@@ -62,8 +62,13 @@ def rewording_faults(phrase: Phrase, template: str) -> Iterator[str]:
 
 
 def filled(template: str, fields: Mapping[str, object]) -> str:
+    return _for_percent_sign(template) % fields
+
+
+@lru_cache(maxsize=4096)
+def _for_percent_sign(template: str) -> str:
     # Not str.format: a template comes from an uploaded file, and must not reach into objects.
-    return _BLANK.sub(lambda blank: str(fields[blank[1]]), template)
+    return _BLANK.sub(r"%(\1)s", template.replace("%", "%%"))
 
 
 DICE = Phrase("dice", "{name} rolls {dice}{comment}: {result}")

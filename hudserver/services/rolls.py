@@ -6,6 +6,7 @@ from hudserver.dice.notation import Lookup, Notation, Roll
 from hudserver.rules import wording
 from hudserver.rules.actions import Action
 from hudserver.rules.checks import Attempt, TestResult
+from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
@@ -121,7 +122,7 @@ def take_test(
 
 def consequences(game: Game, sheet: Sheet, result: TestResult, *, called: bool = False) -> list[str]:
     """Applies what the game's mechanics make of a test, and gives their sentences."""
-    mechanics = sheet.rules.mechanics
+    mechanics = sheet.rules.doing(Mechanic.after_test)
     return [note for each in mechanics for note in each.after_test(sheet, result, called, game.moment)]
 
 

@@ -1,8 +1,9 @@
 """One action's reads and writes, committed together or not at all."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, TypeVar
+
+import msgspec
 
 from hudserver.errors import HudError, NotFound, StoreAway
 from hudserver.store.documents import VERSION_BYTES, Kind, versioned
@@ -13,6 +14,7 @@ from hudserver.store.store import Argument, Script, Store
 T = TypeVar("T")
 
 _COMMIT = Script("commit.lua")
+_UNOPENED: Any = object()
 
 
 class Conflict(HudError):
@@ -38,8 +40,7 @@ class BeingRestored(StoreAway):
         )
 
 
-@dataclass(frozen=True, slots=True)
-class StoredReply:
+class StoredReply(msgspec.Struct, frozen=True):
     avatar: str
     request_id: str
     content: bytes
@@ -56,16 +57,16 @@ class Transaction:
         self.events: list[Event] = []
         self._roll_seconds = 0
         self._seen: dict[str, bytes] = {}
-        self._open: dict[str, tuple[Kind[Any], Any]] = {}
+        self._open: dict[tuple[Kind[Any], str], Any] = {}
         self._writes: list[tuple[str, str, tuple[Argument, ...]]] = []
 
     def get(self, kind: Kind[T], document_id: str) -> T | None:
-        key = self.keys.document(kind.name, document_id)
-        if key not in self._open:
-            if key not in self._seen:
-                self._seen[key] = self.store.read(key)
-            self._open[key] = kind, (kind.decode(self._seen[key]) if self._seen[key] else None)
-        document: T | None = self._open[key][1]
+        document: T | None = self._open.get((kind, document_id), _UNOPENED)
+        if document is _UNOPENED:
+            key = self.keys.document(kind.name, document_id)
+            if (stored := self._seen.get(key)) is None:
+                stored = self._seen[key] = self.store.read(key)
+            document = self._open[kind, document_id] = kind.decode(stored) if stored else None
         return document
 
     def need(self, kind: Kind[T], document_id: str) -> T:
@@ -76,7 +77,7 @@ class Transaction:
 
     def put(self, kind: Kind[T], document_id: str, document: T) -> T:
         self.get(kind, document_id)
-        self._open[self.keys.document(kind.name, document_id)] = kind, document
+        self._open[kind, document_id] = document
         return document
 
     def add(self, kind: Kind[T], fresh_id: str, document: T) -> T:
@@ -86,7 +87,7 @@ class Transaction:
 
     def delete(self, kind: Kind[T], document_id: str) -> None:
         self.get(kind, document_id)
-        self._open[self.keys.document(kind.name, document_id)] = kind, None
+        self._open[kind, document_id] = None
 
     def browse(self, kind: Kind[T], ids: Sequence[str]) -> list[T]:
         """Current copies of those that exist, for listing. They are neither checked nor saved."""
@@ -162,7 +163,7 @@ class Transaction:
             names += [self.keys.reply(reply.avatar, reply.request_id), self.keys.rate(reply.avatar)]
             arguments = [reply.content, reply.rate_limit]
         names += self._seen
-        arguments += [len(self._seen), *(stored[:VERSION_BYTES] for stored in self._seen.values())]
+        arguments += [len(self._seen), *[stored[:VERSION_BYTES] for stored in self._seen.values()]]
         self._pack_events(names, arguments)
         saved = self._pack_writes(names, arguments)
 
@@ -184,7 +185,8 @@ class Transaction:
 
     def _changed(self) -> list[tuple[str, Kind[Any], Any, bytes]]:
         changed = []
-        for key, (kind, document) in self._open.items():
+        for (kind, document_id), document in self._open.items():
+            key = self.keys.document(kind.name, document_id)
             body = b"" if document is None else kind.encode(document)
             if body != self._seen[key][VERSION_BYTES:]:
                 changed.append((key, kind, document, body))
