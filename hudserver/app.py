@@ -60,4 +60,5 @@ def build_server(config: Config, client: redis.Redis | redis.RedisCluster) -> Se
         public_url=config.public_url,
         admin_token=config.admin_token,
         rate_limit=config.rate_limit,
+        proxies=config.proxies,
     )

@@ -17,6 +17,7 @@ from hudserver.errors import Refusal
 MAX_WORKERS = 256
 MAX_DEFAULT_WORKERS = 8
 MAX_RATE_LIMIT = 1_000_000
+MAX_PROXIES = 9
 # A viewer opens links of up to 255 characters, and a page's path has to fit behind the address.
 MAX_PUBLIC_URL_LENGTH = 160
 
@@ -37,6 +38,7 @@ class Config:
     rate_limit: int = 60
     log_level: str = "info"
     metrics_token: str | None = field(default=None, repr=False)
+    proxies: int = 0
 
     def __post_init__(self) -> None:
         if not self.public_url:
@@ -159,4 +161,5 @@ _READERS: dict[str, Callable[[str], Any]] = {
     "metrics_token": _token,
     "log_level": _log_level,
     "rate_limit": _whole_number(0, MAX_RATE_LIMIT),
+    "proxies": _whole_number(0, MAX_PROXIES),
 }

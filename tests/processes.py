@@ -30,6 +30,8 @@ from redis.retry import Retry
 ROOT = Path(__file__).parent.parent
 HUDSERVER = (sys.executable, "-m", "hudserver")
 PATIENCE_SECONDS = 60
+# In the last line of the start-up message, in the first release too.
+READY = "hudserver is listening on"
 # Below those that Linux and macOS choose from for port 0 and for outgoing connections.
 _PORTS = range(20_000, 32_000)
 _BLOCK_PORTS = 100
@@ -154,14 +156,14 @@ class Service:
         """What the latest start has printed so far, on both streams."""
         return self._log.read_text()
 
-    def launch(self):
+    def launch(self, stdin=subprocess.DEVNULL):
         """Start without waiting."""
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
                 [*self._program, self._command],
                 env=self.env,
                 cwd=self._cwd,
-                stdin=subprocess.DEVNULL,
+                stdin=stdin,
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
@@ -171,7 +173,7 @@ class Service:
     def wait_until_ready(self):
         def announced():
             assert self.process.poll() is None, f"hudserver ended:\n{self.output}"
-            return "Ctrl-C" in self.output
+            return READY in self.output
 
         try:
             wait_until(announced, "hudserver to start")

@@ -1,5 +1,7 @@
 """`serve` and `demo`, and what they say as they start."""
 
+import os
+
 import click
 
 from hudserver.app import build_server, connect_in_memory
@@ -10,13 +12,15 @@ from hudserver.runtime import supervisor
 from hudserver.runtime.demo_script import offering_script
 from hudserver.runtime.listener import listen
 from hudserver.runtime.logs import start_logging
-from hudserver.services.access import operator
+from hudserver.services.access import guesses, operator
 from hudserver.services.actor import OPERATOR
 from hudserver.services.hosting import communities
 from hudserver.services.hosting.hud_script import address_warning, hud_script
 from hudserver.services.hosting.survey import RecordLost
 from hudserver.services.server import Server
 from hudserver.store.transaction import BeingRestored
+
+_STANDARD_INPUT = 0
 
 
 @click.command()
@@ -36,6 +40,7 @@ def serve() -> None:
       HUDSERVER_RATE_LIMIT   HUD requests per avatar per 20 s (60; 0 is no limit)
       HUDSERVER_LOG_LEVEL    debug, info (the default), warning or error
       HUDSERVER_METRICS_TOKEN  a token that opens only /metrics
+      HUDSERVER_PROXIES      how many proxies every request passes through (0)
     """
     config = load_config()
     start_logging(config)
@@ -62,13 +67,19 @@ def _announce(config: Config) -> None:
     place = "the Redis named by HUDSERVER_REDIS_URL" if config.redis_url else config.data_dir
     click.echo(
         f"Data is kept in {place}.\n"
-        f"To build the HUD and make the first GM, give the admin token at {config.listening_url}/sign-in\n"
+        f"To build the HUD and make the first GM, give the admin token at {config.public_url}/sign-in\n"
         "and choose Set up, which leads to:\n"
-        f"    {config.listening_url}/c/{FIRST_COMMUNITY}/setup\n"
-        "Or do both in another terminal, with the same HUDSERVER_ settings:\n"
+        f"    {config.public_url}/c/{FIRST_COMMUNITY}/setup\n"
+        "Or do both with these commands, under the same HUDSERVER_ settings:\n"
         f"    {command_line('hud')} > hud.lsl\n"
         f"    {command_line('role grant YOUR.USERNAME admin')}"
     )
+    for name, token in (("ADMIN", config.admin_token), ("METRICS", config.metrics_token)):
+        if token and len(token) < guesses.LONG_SECRET:
+            click.echo(
+                f"\nNote: HUDSERVER_{name}_TOKEN is short, so it may be guessed. "
+                f"Use {guesses.LONG_SECRET} or more random characters."
+            )
     _say_ready(config)
 
 
@@ -107,4 +118,5 @@ def _say_ready(config: Config) -> None:
     if warning := address_warning(config.public_url):
         click.echo(f"\nNote: {warning}")
     public = "" if config.public_url == config.listening_url else f", for {config.public_url}"
-    click.echo(f"\nhudserver is listening on {config.listening_url}{public}. Ctrl-C stops it.")
+    stopping = " Ctrl-C stops it." if os.isatty(_STANDARD_INPUT) else ""
+    click.echo(f"\nhudserver is listening on {config.listening_url}{public}.{stopping}")

@@ -34,6 +34,8 @@ class Message:
     # From the grid's headers, or empty. The region's name is known even where `place` is not.
     hud_key: str = ""
     region_name: str = ""
+    # The network address that the request came from.
+    address: str = ""
 
     @property
     def speaks(self) -> bool:

@@ -39,6 +39,7 @@ class Server:
     public_url: str = "http://127.0.0.1:8000"
     admin_token: str | None = None
     rate_limit: int = 60
+    proxies: int = 0
 
     def run(
         self, community: str, actor: Actor, use_case: Callable[[Game], T], *, founding: bool = False

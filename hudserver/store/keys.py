@@ -6,6 +6,8 @@ LAST_BACKUP = "hud:last-backup"
 FIRST_ANSWER = "hud:first-answer:"
 PROBE = "hud:probe:"
 COMMUNITY_START = "hud:{"
+# Documents that span communities are kept under a name that no community can have.
+SITE = "~site"
 
 
 class Keys:

@@ -58,6 +58,7 @@ class Transaction:
         self._seen: dict[str, bytes] = {}
         self._open: dict[str, tuple[Kind[Any], Any]] = {}
         self._writes: list[tuple[str, str, tuple[Argument, ...]]] = []
+        self._lasting: dict[str, tuple[Kind[Any], Any]] = {}
 
     def get(self, kind: Kind[T], document_id: str) -> T | None:
         key = self.keys.document(kind.name, document_id)
@@ -78,6 +79,13 @@ class Transaction:
         self.get(kind, document_id)
         self._open[self.keys.document(kind.name, document_id)] = kind, document
         return document
+
+    def put_even_if_refused(self, kind: Kind[T], document_id: str, document: T) -> None:
+        """A `put` that outlasts `discard`, for counting refusals."""
+        self._lasting[self.keys.document(kind.name, document_id)] = (
+            kind,
+            self.put(kind, document_id, document),
+        )
 
     def add(self, kind: Kind[T], fresh_id: str, document: T) -> T:
         """`put` under an id just made up, with no read: the commit still checks that it is free."""
@@ -150,7 +158,7 @@ class Transaction:
 
     def discard(self) -> None:
         """Forgets every write. The reads are still checked, so a refusal never rests on an old copy."""
-        self._open.clear()
+        self._open = dict(self._lasting)
         self._writes.clear()
         self.events.clear()
         self.reply = None

@@ -5,6 +5,7 @@ from typing import Any
 from flask import Flask, request
 from flask.typing import ResponseReturnValue
 from werkzeug.exceptions import HTTPException
+from werkzeug.middleware.proxy_fix import ProxyFix
 
 from hudserver.errors import HudError
 from hudserver.program import public_command
@@ -33,6 +34,9 @@ def create_app(
     app.config["DEMO"] = demo
     attach_server(app, server)
     whole = observed(with_hud_endpoint(server, app.wsgi_app), counters)
+    if server.proxies:
+        # Each proxy adds to the end of X-Forwarded-For, so whatever comes before their entries may be forged.
+        whole = ProxyFix(whole, x_for=server.proxies, x_proto=0)
     app.wsgi_app = whole  # type: ignore[method-assign, assignment]
     app.teardown_request(note_route)
     api.install(app)

@@ -1,6 +1,6 @@
-"""The `Server` behind the application that is handling this request."""
+"""The `Server` behind the application that is handling this request, and where the request came from."""
 
-from flask import Flask, current_app
+from flask import Flask, current_app, request
 
 from hudserver.services.server import Server
 
@@ -14,3 +14,7 @@ def attach_server(app: Flask, server: Server) -> None:
 def current_server() -> Server:
     server: Server = current_app.extensions[_EXTENSION]
     return server
+
+
+def client_address() -> str:
+    return request.remote_addr or ""

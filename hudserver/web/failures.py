@@ -6,6 +6,7 @@ from flask import current_app
 from werkzeug.exceptions import HTTPException
 
 from hudserver.errors import AlreadyExists, Forbidden, HudError, NotFound, Refusal, StoreAway
+from hudserver.services.access.guesses import TooManyGuesses
 
 RETRY_SECONDS = 5
 
@@ -26,6 +27,8 @@ def failure_of(error: HTTPException | HudError) -> Failure:
     if isinstance(error, HTTPException):
         headers = {name: value for name, value in error.get_headers() if name != "Content-Type"}
         return Failure(error.code or 500, error.description or error.name, headers=headers)
+    if isinstance(error, TooManyGuesses):
+        return Failure(429, str(error), headers={"Retry-After": str(error.wait_seconds)})
     if isinstance(error, Refusal):
         status = next((status for kind, status in _REFUSAL_STATUSES if isinstance(error, kind)), 422)
         return Failure(status, str(error), {error.field: [str(error)]} if error.field else {})

@@ -108,6 +108,7 @@ def read_request(environ: WSGIEnvironment) -> HudRequest:
         posts=int(fields["posts"]) if "posts" in fields else None,
         hud_key=environ.get("HTTP_X_SECONDLIFE_OBJECT_KEY", "")[:36],
         region_name=region_name(grid_header(environ, "REGION")),
+        address=environ.get("REMOTE_ADDR", ""),
     )
     staff_signed = environ.get("HTTP_X_HUD_STAFF_SIGNATURE", "")
     return HudRequest(body, signed, staff_signed, avatar, fields["id"], int(fields["time"]), message)

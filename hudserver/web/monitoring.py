@@ -8,10 +8,11 @@ from itertools import accumulate
 from flask import Flask, Response, request
 
 from hudserver.errors import StoreAway
-from hudserver.services.access import operator
+from hudserver.services.access import guesses, operator
 from hudserver.services.codes import same
 from hudserver.services.hosting import monitoring
 from hudserver.services.server import Server
+from hudserver.web.context import client_address
 from hudserver.web.counters import BUCKET_SECONDS, ROUTE_CLASSES, STATUSES, Counters
 
 _PROMETHEUS_TEXT = "text/plain; version=0.0.4; charset=utf-8"
@@ -33,9 +34,17 @@ def install(app: Flask, server: Server, counters: Counters, metrics_token: str |
     def metrics() -> Response:
         scheme, _, sent = request.headers.get("Authorization", "").strip().partition(" ")
         token = sent.strip() if scheme.lower() == "bearer" else ""
-        try:
+
+        def find() -> bool | None:
             # The metrics token is tried first, because it can be checked while the store is away.
-            admitted = token and (same(token, metrics_token or "") or operator.is_operator(server, token))
+            return same(token, metrics_token or "") or operator.is_operator(server, token) or None
+
+        try:
+            admitted = bool(token) and guesses.judge_token(server, token, client_address(), find)
+        except guesses.TooManyGuesses as slowed:
+            refusal = _plain(f"{slowed}\n", 429)
+            refusal.headers["Retry-After"] = str(slowed.wait_seconds)
+            return refusal
         except StoreAway:
             return _plain(_STORE_AWAY, 503)
         if not admitted:

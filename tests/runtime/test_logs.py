@@ -14,7 +14,7 @@ from hudserver.config import Config, load_config
 from hudserver.errors import Refusal
 from hudserver.runtime.logs import LINES_PER_WINDOW, MOST_KINDS, JsonLines, SparingHandler
 from hudserver.runtime.redaction import redactor
-from tests.processes import Service, ThrowawayRedis, wait_until
+from tests.processes import READY, Service, ThrowawayRedis, wait_until
 from tests.runtime.logs import logged
 from tests.table import Answer, lines_within_limits, signed
 
@@ -92,7 +92,7 @@ def test_the_most_verbose_log_explains_failures_and_holds_no_secret(tmp_path):
     assert [secret for secret in used if secret in service.output] == []
     assert service.output.count(service.admin_token) == 1
     lines = logged(service)
-    after_start = service.output.partition("Ctrl-C stops it.\n")[2].splitlines()
+    after_start = service.output.partition(READY)[2].splitlines()[1:]
     assert [line for line in after_start if not line.startswith("{")] == []
     assert {line["level"] for line in lines if line.get("status") == 200} == {"debug"}
     causes = {

@@ -46,6 +46,27 @@ def test_the_first_start_shows_a_working_token_and_the_next_step(service):
     assert character_names(service) == ["Ash"]
 
 
+def test_the_start_gives_the_public_address_and_no_keys_to_press_without_a_terminal(tmp_path):
+    with Service(tmp_path, workers=1, public_url="https://hud.example.org", metrics_token="short") as service:
+        assert re.findall(r"\S+/(?:sign-in|setup)", service.output) == [
+            "https://hud.example.org/sign-in",
+            "https://hud.example.org/c/main/setup",
+        ]
+        assert "Ctrl-C" not in service.output
+        assert "HUDSERVER_METRICS_TOKEN is short" in service.output
+
+
+def test_in_a_terminal_the_start_says_how_to_stop(tmp_path):
+    keyboard, terminal = os.openpty()
+    service = Service(tmp_path, workers=1).launch(stdin=terminal)
+    try:
+        assert "Ctrl-C stops it." in service.wait_until_ready().output
+    finally:
+        service.stop()
+        os.close(keyboard)
+        os.close(terminal)
+
+
 def test_the_private_redis_is_durable_and_has_no_port(service):
     with redis.Redis.from_url(f"unix://{quote(str(service.data_dir))}/redis/redis.sock") as client:
         settings = client.config_get("*")

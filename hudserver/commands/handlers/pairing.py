@@ -15,5 +15,6 @@ from hudserver.services.actor import GRANTABLE
     personal=True,
 )
 def pair(call: Call) -> None:
-    call.reply.line("key", roles.pair(call.game, call.text("Type or paste your pairing code.")))
+    code = call.text("Type or paste your pairing code.")
+    call.reply.line("key", roles.pair(call.game, code, call.reply.to.address))
     call.reply.tell(f"This HUD is paired. You have the {GRANTABLE[str(call.game.me.role)].label} role.")

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from hudserver.errors import AlreadyExists, NotFound, Refusal
+from hudserver.services.access import guesses
 from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.avatars import need_avatar
 from hudserver.services.codes import as_issued, digest, new_code, new_secret, same
@@ -82,10 +83,13 @@ def notify_staff(game: Game, text: str, *, receipt: str = "", least: Role = Role
             game.notify(avatar.key, text, receipt=receipt, least=least)
 
 
-def pair(game: Game, code: str) -> str:
+def pair(game: Game, code: str, address: str = "") -> str:
     """Trades the acting avatar's one-time code for its personal key."""
-    me = game.me
-    if not me.pairing_digest or not same(digest(as_issued(code)), me.pairing_digest):
+    me, code = game.me, as_issued(code)
+    # A region's HUDs share its address, and whoever has the HUD secret can name any avatar from elsewhere.
+    # So only both together are the GM's alone. A new code starts a new count.
+    guess = guesses.Guess("pairing code", code, address, avatar=me.key, issue=me.pairing_digest)
+    if not guesses.judge(game.tx, game.now, guess, lambda: same(digest(code), me.pairing_digest) or None):
         raise Refusal("That is not a pairing code for your avatar, or it has been used. Ask for a new one.")
     if game.now > me.pairing_expires:
         raise Refusal("That pairing code is more than 24 hours old. Ask for a new one.")

@@ -6,12 +6,13 @@ from contextlib import suppress
 import msgspec
 
 from hudserver.errors import Forbidden, NotFound
-from hudserver.services.access import hud_secrets, operator
+from hudserver.services.access import guesses, hud_secrets, operator
 from hudserver.services.actor import OPERATOR, VISITOR, Actor, Role
 from hudserver.services.codes import digest, new_secret, same
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.services.server import Server
 from hudserver.store.documents import Kind
+from hudserver.store.keys import SITE
 from hudserver.store.transaction import Conflict, Transaction
 
 LINK_SECONDS = 600
@@ -20,8 +21,6 @@ SESSION_SECONDS = 7 * DAY_SECONDS
 BUILDER = "build"
 _LINK_LENGTH = 32
 _BROWSER_LENGTH = 64
-# Sessions span communities, so they are kept under a name that no community can have.
-_SITE = "~site"
 
 
 class SignIn(msgspec.Struct, frozen=True):
@@ -62,17 +61,21 @@ def issue_link(game: Game) -> str:
     return f"{game.public_url}/c/{game.community.id}/in/{token}"
 
 
-def read_link(game: Game, token: str) -> SignIn:
-    link = game.tx.get(LINK, digest(token))
-    if link is None or not link.holds(game):
+def read_link(game: Game, token: str, address: str = "") -> SignIn:
+    def find() -> SignIn | None:
+        link = game.tx.get(LINK, digest(token))
+        return link if link and link.holds(game) else None
+
+    link = guesses.judge(game.tx, game.now, guesses.Guess("sign-in link", token, address), find)
+    if link is None:
         raise NotFound(
             "This link has been used or is over ten minutes old. Choose Web in your HUD for a new one."
         )
     return link
 
 
-def use_link(game: Game, token: str) -> SignIn:
-    link = read_link(game, token)
+def use_link(game: Game, token: str, address: str = "") -> SignIn:
+    link = read_link(game, token, address)
     game.tx.delete(LINK, digest(token))
     return msgspec.structs.replace(link, expires=game.now + SESSION_SECONDS)
 
@@ -89,7 +92,7 @@ def browser_of(cookie: str) -> str:
 
 
 def load(server: Server, cookie: str) -> Session:
-    found = Transaction(server.store, _SITE).browse(SESSION, [digest(cookie)] if cookie else [])
+    found = Transaction(server.store, SITE).browse(SESSION, [digest(cookie)] if cookie else [])
     return found[0] if found else Session()
 
 
@@ -97,7 +100,7 @@ def replace(server: Server, cookie: str, session: Session) -> str:
     """Stores the session under a new cookie, so that one planted before sign-in is worth nothing."""
     fresh = f"{browser_of(cookie)}.{new_secret()}"
     while True:
-        tx = Transaction(server.store, _SITE)
+        tx = Transaction(server.store, SITE)
         tx.delete(SESSION, digest(cookie))
         if session != Session():
             tx.add(SESSION, digest(fresh), session)
@@ -106,10 +109,11 @@ def replace(server: Server, cookie: str, session: Session) -> str:
             return fresh
 
 
-def as_operator(server: Server, token: str) -> Session:
-    if not operator.is_operator(server, token.strip()):
+def as_operator(server: Server, token: str, address: str = "") -> Session:
+    token = token.strip()
+    if not guesses.judge_token(server, token, address, lambda: operator.is_operator(server, token) or None):
         raise Forbidden("That is not the admin token.", field="token")
-    return Session(digest(token.strip()), int(server.clock()) + SESSION_SECONDS)
+    return Session(digest(token), int(server.clock()) + SESSION_SECONDS)
 
 
 def site_actor(server: Server, session: Session) -> Actor:

@@ -16,7 +16,7 @@ from hudserver.store.records import FORMAT, MAGIC, Document, Header, Record, Sec
 from hudserver.store.snapshot import Snapshot
 
 # Where the pages' sessions are kept. It is copied like a community.
-SITE = "~site"
+SITE = keys.SITE
 OWN_RECORD = f"doc:{COMMUNITY.name}:{COMMUNITY_ID}"
 
 # Is shown every record as it passes.

@@ -8,11 +8,11 @@ from werkzeug.datastructures import WWWAuthenticate
 from werkzeug.exceptions import Unauthorized
 
 from hudserver.errors import Forbidden
-from hudserver.services.access import api_tokens, operator
+from hudserver.services.access import api_tokens, guesses, operator
 from hudserver.services.actor import OPERATOR, Actor
 from hudserver.services.game import Game
 from hudserver.web.api.idempotency import keyed
-from hudserver.web.context import current_server
+from hudserver.web.context import client_address, current_server
 
 T = TypeVar("T")
 
@@ -24,7 +24,11 @@ def caller() -> Actor:
         if scheme.lower() != "bearer" or not token.strip():
             raise _unauthorised("Send a token in the header “Authorization: Bearer TOKEN”.")
         server, token = current_server(), token.strip()
-        found = OPERATOR if operator.is_operator(server, token) else api_tokens.actor_for(server, token)
+
+        def find() -> Actor | None:
+            return OPERATOR if operator.is_operator(server, token) else api_tokens.actor_for(server, token)
+
+        found = guesses.judge_token(server, token, client_address(), find)
         if found is None:
             raise _unauthorised("The token in the Authorization header is not valid.")
         g.caller = found

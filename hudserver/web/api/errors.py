@@ -5,6 +5,7 @@ from marshmallow import Schema, fields
 from werkzeug.exceptions import HTTPException, Unauthorized
 
 from hudserver.errors import HudError, StoreAway
+from hudserver.services.access.guesses import TooManyGuesses
 from hudserver.web.api.access import caller
 from hudserver.web.api.parsing import Invalid
 from hudserver.web.api.schemas import described
@@ -30,7 +31,7 @@ def answer_error(error: HTTPException | HudError) -> Response:
         # No route matched, so no blueprint has asked for the token yet.
         try:
             caller()
-        except (Unauthorized, StoreAway) as earlier:
+        except (Unauthorized, TooManyGuesses, StoreAway) as earlier:
             error = earlier
     failure = failure_of(error)
     faults = error.fields if isinstance(error, Invalid) else failure.fields

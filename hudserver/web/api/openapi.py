@@ -21,6 +21,7 @@ _ERRORS = {
     410: ("GONE", "The request was carried out before under this key, and its answer is not kept."),
     413: ("TOO_LARGE", f"The body is over {BODY_BYTES // 1024} KB."),
     422: ("INVALID", "An input is not valid, or the rules refuse it."),
+    429: ("TOO_MANY_GUESSES", "Too many wrong tokens have come from this address. See Retry-After."),
     503: ("STORE_AWAY", "The store did not answer."),
 }
 _PATH_PARAMETERS = {
@@ -74,7 +75,7 @@ def _complete(app: Flask, path: str, method: str, operation: dict[str, Any]) -> 
     """Adds what follows from a route's shape: its name and the errors that it can give."""
     endpoint, _ = app.url_map.bind("").match(path, method.upper())
     operation["operationId"] = endpoint.rpartition(".")[2]
-    statuses = [401, 403, 503]
+    statuses = [401, 403, 429, 503]
     statuses += [404] if "{" in path else []
     statuses += [400, 413] if "requestBody" in operation else []
     statuses += [status for status in (409, 422) if str(status) in operation["responses"]]

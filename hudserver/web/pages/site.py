@@ -102,8 +102,9 @@ def submit(
 
 def refused(refusal: Refusal, again: Callable[[], Response]) -> Response:
     g.refusal = refusal
-    response = again()
-    response.status_code = failure_of(refusal).status
+    response, failure = again(), failure_of(refusal)
+    response.status_code = failure.status
+    response.headers.update(failure.headers)
     return response
 
 

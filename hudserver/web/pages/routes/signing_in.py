@@ -9,7 +9,7 @@ from hudserver.services.access import sessions
 from hudserver.services.actor import VISITOR
 from hudserver.services.game import Game
 from hudserver.services.server import COMMUNITY_NAME
-from hudserver.web.context import current_server
+from hudserver.web.context import client_address, current_server
 from hudserver.web.pages import browser, way_back
 from hudserver.web.pages.rendering import page
 from hudserver.web.pages.repeats import answered_once
@@ -23,7 +23,8 @@ def offer_link(community: str, token: str) -> Response:
     """Looking does not use the link up, because chat programs and browsers fetch links by themselves."""
 
     def context(game: Game) -> dict[str, object]:
-        return branding(game) | {"name": game.avatar(sessions.read_link(game, token).avatar).label}
+        link = sessions.read_link(game, token, client_address())
+        return branding(game) | {"name": game.avatar(link.avatar).label}
 
     return page("sign_in_link.html", **current_server().run(community, VISITOR, context))
 
@@ -31,7 +32,9 @@ def offer_link(community: str, token: str) -> Response:
 @blueprint.post("/c/<community>/in/<token>")
 @answered_once
 def use_link(community: str, token: str) -> ResponseReturnValue:
-    sign_in = current_server().run(community, VISITOR, lambda game: sessions.use_link(game, token))
+    sign_in = current_server().run(
+        community, VISITOR, lambda game: sessions.use_link(game, token, client_address())
+    )
     browser.sign_in(community, sign_in)
     if request.args.get("to") == sessions.BUILDER:
         return redirect(f"/c/{community}/{sessions.BUILDER}", 303)
@@ -47,7 +50,7 @@ def ask_for_token() -> Response:
 @answered_once
 def use_token() -> ResponseReturnValue:
     try:
-        operating = sessions.as_operator(current_server(), request.form.get("token", ""))
+        operating = sessions.as_operator(current_server(), request.form.get("token", ""), client_address())
     except Refusal as refusal:
         return refused(refusal, ask_for_token)
     browser.start(replace(operating, sign_ins=browser.session().sign_ins))
