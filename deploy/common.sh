@@ -3,6 +3,10 @@
 
 # All that goes into an installed version.
 SOURCES="pyproject.toml constraints.txt README.md hudserver lsl rulesets deploy"
+# About a second apart. A first certificate often arrives within them.
+CADDY_TRIES=15
+CURL_NO_CONNECTION=7
+CURL_NO_HANDSHAKE=35
 
 say() { printf '%s\n' "$*"; }
 fail() { printf '%s\n' "$*" >&2; exit 1; }
@@ -75,6 +79,41 @@ pull_unless_told() {
     exec "$0" --no-pull
 }
 
+# check_settings COMMAND...: the command runs Python where the service would, with its settings.
+check_settings() {
+    # The script is piped in, because the service's user may not be able to read the checkout.
+    problem=$("$@" -P - <"${checkout:?}/deploy/check_settings.py") ||
+        fail "${problem:-The settings could not be checked.} Nothing was changed. The settings are in $settings"
+}
+
+# Asks for /healthz as a HUD would reach it, but from this machine. The caller defines caddy_is_running.
+check_through_caddy() {
+    site=$(setting HUDSERVER_HOSTNAMES | tr -s ', ' '\n' | sed -n 1p)
+    for _ in $(seq "$CADDY_TRIES"); do
+        outcome=0
+        # Whether others trust the certificate is for `doctor` to say.
+        answer=$(curl --silent --insecure --noproxy '*' --max-time 5 --connect-to ::127.0.0.1:443 \
+            "https://$site/healthz") || outcome=$?
+        case "$outcome:$answer" in 0:ok*) return 0 ;; esac
+        sleep 1
+    done
+    if caddy_is_running; then
+        case $outcome in
+            "$CURL_NO_HANDSHAKE")
+                say "Caddy has no certificate for $site yet, so that address could not be checked. Caddy keeps trying."
+                return 0
+                ;;
+            "$CURL_NO_CONNECTION")
+                # The owner's own Caddyfile can name another address or port.
+                say "Caddy is running, but not on 127.0.0.1:443, so https://$site could not be checked."
+                return 0
+                ;;
+        esac
+    fi
+    say "hudserver is running, but does not answer through Caddy at https://$site/healthz." >&2
+    return 1
+}
+
 # $1 is the new admin token, if one was made, and $2 is how the hudserver command is typed.
 say_what_is_next() {
     address=$(setting HUDSERVER_PUBLIC_URL)
@@ -91,6 +130,12 @@ Keep it somewhere safe: it is shown only this once."
 Next, open $address/sign-in, give the token and choose Set up.
 The certificate can take a minute. It needs the name to point at this server, and ports 80 and 443 open.
 To check everything: $2 doctor"
+}
+
+# The last words of an install that fails after the token was made, which is never shown again.
+fail_with_token() {
+    [ -z "$1" ] || say "Admin token, for when it does start: $1"
+    fail "$2 Mend that, then run this again."
 }
 
 # The last words of an upgrade that was undone. $1 is the backup's path.

@@ -21,6 +21,8 @@ x-hudserver: &hudserver
   environment:
     HUDSERVER_REDIS_URL: redis://redis:6379/0
     HUDSERVER_PORT: "8000"
+    # Caddy, whose word is taken for where a request came from.
+    HUDSERVER_PROXIES: ${HUDSERVER_PROXIES:-1}
     HUDSERVER_COMMAND: deploy/docker/hudserver
   volumes: ["data:/data"]
   depends_on:

@@ -37,6 +37,19 @@ write_caddy_files() {
     fi
 }
 
+caddy_is_running() { systemctl is-active --quiet caddy.service; }
+
+# Debian's unit leaves Caddy dead once it has been killed or has crashed.
+keep_caddy_running() {
+    install -D -m 644 "${checkout:?}/deploy/systemd/caddy-restart.conf" \
+        "$root/etc/systemd/system/caddy.service.d/hudserver.conf" && systemctl daemon-reload
+}
+
+# A Caddy that has only refused the new files is not restarted, since it still serves the owner's other sites.
+reload_caddy() {
+    systemctl reload-or-restart caddy.service || { ! caddy_is_running && systemctl restart caddy.service; }
+}
+
 # On failure every file is as it was, and Caddy goes on with what it had.
 configure_caddy() {
     mkdir -p "$caddy_folder"
@@ -46,7 +59,7 @@ configure_caddy() {
     done
     if write_caddy_files &&
         runuser -u caddy -- caddy validate --adapter caddyfile --config "$caddy_folder/Caddyfile" >"$before/said" 2>&1 &&
-        systemctl reload-or-restart caddy.service; then
+        keep_caddy_running && reload_caddy; then
         rm -r "$before"
         return
     fi

@@ -61,6 +61,18 @@ use_release() {
 
 port() { setting HUDSERVER_PORT | grep . || say 8000; }
 
+listeners() { ss --no-header --listening --tcp --processes --extended "sport = :$1"; }
+
+# check_service_settings RELEASE [NAME=value...]: stops if that version could not start with the settings.
+check_service_settings() {
+    its_python="$1/venv/bin/python"
+    shift
+    check_settings as_service env "$@" "$its_python"
+    if have ss && listeners "$(port)" | grep -vw "uid:$(id -u hudserver)" >&2; then
+        fail "The program above holds port $(port). Stop it, or set HUDSERVER_PORT in $settings, then run this again."
+    fi
+}
+
 restart_and_check() {
     give_up=$(($(date +%s) + START_SECONDS))
     systemctl restart hudserver.service || return

@@ -1,12 +1,21 @@
 """The order and the failures of deploy/docker's scripts, against a stand-in for docker."""
 
+import sys
+
 import pytest
+
+from tests.processes import ROOT
 
 pytestmark = pytest.mark.slow
 
-DOCKER = """
-! echo "$*" | grep -qsf "$INSTALL_ROOT/failing" || exit 1
+DOCKER = f"""
+! echo "$*" | grep -qf "$INSTALL_ROOT/failing" 2>/dev/null || exit 1
 case "$*" in
+    *"python -P -")
+        # As Compose would give them to the container.
+        export IN_CONTAINER=1 HUDSERVER_HOST=0.0.0.0 $(grep ^HUDSERVER_ "$INSTALL_ROOT"/../*/deploy/docker/.env)
+        PYTHONPATH={ROOT} exec {sys.executable} -P - ;;
+    *" ps "*) echo running ;;
     *first_token.py) echo the-token ;;
     *"backup upgrade") echo /data/backups/upgrade-1.backup ;;
 esac
@@ -16,6 +25,8 @@ esac
 @pytest.fixture
 def installed(machine):
     machine.stand_in("docker", DOCKER)
+    machine.stand_in("curl", "echo ok")
+    machine.never_wait()
     assert "Admin token: the-token" in machine.run("deploy/docker/install", "hud.example.org")
     assert steps(machine) == ["build", "run", "up"]
     (machine.root / "calls").unlink()
@@ -24,7 +35,9 @@ def installed(machine):
 
 
 def steps(machine):
-    return [word for call in machine.calls for word in call.split() if word in ("build", "run", "up")]
+    """Without the check of the settings, which changes nothing."""
+    calls = [call for call in machine.calls if not call.endswith("python -P -")]
+    return [word for call in calls for word in call.split() if word in ("build", "run", "up")]
 
 
 def state(machine):
@@ -52,6 +65,30 @@ def test_a_failed_upgrade_leaves_the_old_version(installed, failing, said, expec
     (installed.root / "failing").write_text(failing)
     assert said in installed.run("deploy/docker/upgrade", status=1)
     assert (steps(installed), state(installed)) == (expected_steps, before)
+
+
+def test_an_upgrade_that_does_not_answer_through_caddy_is_undone(installed):
+    before = state(installed)
+    installed.stand_in("curl", "echo hudserver could not answer this request.")
+    said = installed.run("deploy/docker/upgrade", status=1)
+    assert "through Caddy" in said and "the old version is running again" in said
+    assert state(installed) == before
+
+
+@pytest.mark.parametrize(
+    ("command", "bad"),
+    [
+        (["deploy/docker/install", "new.example.org"], "HUDSERVER_WORKERS=many"),
+        (["deploy/docker/install", "new.example.org"], "HUDSERVER_HOST=127.0.0.1"),
+        (["deploy/docker/upgrade", "--no-pull"], "HUDSERVER_KEEP_BACKUPS=0"),
+    ],
+)
+def test_a_bad_setting_gets_one_line_and_changes_nothing(installed, command, bad):
+    installed.add_to("deploy/docker/.env", f"HUDSERVER_PORT=8123\n{bad}\n")
+    before = state(installed)
+    (line,) = installed.run(*command, status=1).splitlines()
+    assert line.startswith(f"{bad.partition('=')[0]} must be")
+    assert state(installed) == before and set(steps(installed)) <= {"build"}
 
 
 def test_running_install_again_never_upgrades(installed):

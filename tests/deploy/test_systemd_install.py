@@ -20,8 +20,8 @@ def hollow(machine):
     """A machine whose hudserver does nothing, for the tests that are about the rest."""
     write_script(machine.bin / "python3", PYTHON.replace('[ "$2" != pip ] || exit 0', "exit 0"))
     machine.stand_in("systemctl", '[ "$1" != is-active ] || [ "$3" = hudserver.service ]')
-    (machine.bin / "curl").unlink()
-    machine.stand_in("curl", "")
+    machine.stand_in("curl", "echo ok")
+    machine.never_wait()
     return machine
 
 
@@ -29,7 +29,10 @@ def test_from_install_through_a_failed_upgrade_to_a_good_one_nothing_is_lost(mac
     said = machine.run("deploy/install", "hud.example.org")
     client = Service(tmp_path, port=machine.port, admin_token=re.search(r"Admin token: (\S+)", said)[1])
     backups = machine.root / "var/lib/hudserver/backups"
-    assert "https://hud.example.org/sign-in" in said
+    assert "https://hud.example.org/sign-in" in said and "could not be checked" not in said
+    assert "https://hud.example.org/sign-in" in machine.read("journal")
+    assert "Ctrl-C" not in machine.read("journal")
+    assert not list(backups.glob("monthly-*"))
     assert client.admin_token not in machine.read("journal")
     assert "systemctl enable --quiet caddy.service hudserver.service hudserver-backup.timer" in machine.calls
     assert len(list(backups.glob("daily-*"))) == 1
@@ -72,6 +75,54 @@ def test_running_install_again_changes_nothing_and_never_upgrades(hollow):
     assert sum(call.startswith(("useradd", "apt-get install")) for call in hollow.calls) == 2
 
 
+def test_installing_again_and_again_makes_one_backup_a_day(hollow):
+    # An installed first release keeps its 14 newest backups, whatever their dates.
+    backups = hollow.root / "var/lib/hudserver/backups"
+    backups.mkdir(parents=True)
+    (hollow.bin / "date").unlink()
+    write_script(hollow.bin / "date", f'exec {program("date")} -d "2027-01-15 11:00" "$@"')
+    (backups / "daily-2027-01-14-110000.backup").touch()
+    for _ in range(3):
+        hollow.run("deploy/install", "hud.example.org")
+        (backups / "daily-2027-01-15-110000.backup").touch()
+    assert hollow.calls.count("systemctl start hudserver-backup.service") == 1
+
+
+def test_systemd_is_told_to_restart_caddy_by_an_install_and_by_an_upgrade(hollow):
+    added = hollow.root / "etc/systemd/system/caddy.service.d/hudserver.conf"
+    hollow.run("deploy/install", "hud.example.org")
+    added.unlink()
+    write_script(hollow.version / "venv/bin/hudserver", 'echo data >"$2"')
+    hollow.add_to("README.md", "Newer")
+    hollow.run("deploy/upgrade")
+    assert {"Restart=always", "StartLimitIntervalSec=0"} < set(added.read_text().splitlines())
+    assert hollow.calls[hollow.calls.index("systemctl reload-or-restart caddy.service") - 1].endswith(
+        "reload"
+    )
+
+
+@pytest.mark.parametrize(("survives", "status"), [("false", 0), ("true", 1)])
+def test_after_a_failed_reload_caddy_is_restarted_only_if_it_died(hollow, survives, status):
+    hollow.stand_in("systemctl", f'case "$*" in reload-or*) false ;; is-active*caddy*) {survives} ;; esac')
+    hollow.run("deploy/install", "hud.example.org", status=status)
+    assert ("systemctl restart caddy.service" in hollow.calls) == (status == 0)
+
+
+@pytest.mark.parametrize(
+    ("curl", "caddy_runs", "status", "said"),
+    [
+        ("exit 7", "false", 1, "does not answer through Caddy"),
+        ("exit 35", "false", 1, "does not answer through Caddy"),
+        ("echo Another site", "true", 1, "does not answer through Caddy"),
+        ("exit 7", "true", 0, "not on 127.0.0.1:443"),
+    ],
+)
+def test_an_install_says_what_it_found_through_caddy(hollow, curl, caddy_runs, status, said):
+    hollow.stand_in("curl", f'case "$*" in *https:*) {curl} ;; esac')
+    hollow.stand_in("systemctl", f'case "$*" in is-active*caddy*) {caddy_runs} ;; esac')
+    assert said in hollow.run("deploy/install", "hud.example.org", status=status)
+
+
 def test_a_new_hostname_keeps_the_old_one_for_worn_huds(hollow):
     hollow.run("deploy/install", "old.example.org")
     hollow.run("deploy/install", "new.example.org")
@@ -109,6 +160,7 @@ def test_only_a_system_redis_that_the_install_brought_is_turned_off(hollow):
     off = "systemctl disable --quiet --now redis-server.service"
     assert "Turned off the system-wide Redis" in hollow.run("deploy/install", "hud.example.org")
     hollow.stand_in("systemctl", "")
+    (hollow.root / "opt/hudserver/current").unlink()
     assert "is left alone" in hollow.run("deploy/install", "hud.example.org")
     assert hollow.calls.count(off) == 1
 

@@ -30,6 +30,14 @@ def test_systemd_finds_nothing_wrong_with_the_units(tmp_path):
     assert (done.returncode, [line for line in done.stderr.splitlines() if "hudserver" in line]) == (0, [])
 
 
+def test_systemd_finds_nothing_wrong_with_the_addition_to_caddys_unit(tmp_path):
+    (tmp_path / "caddy.service").write_text("[Service]\nExecStart=/bin/true\n")
+    (tmp_path / "caddy.service.d").mkdir()
+    shutil.copy(DEPLOY / "systemd/caddy-restart.conf", tmp_path / "caddy.service.d/hudserver.conf")
+    done = run(program("systemd-analyze"), "verify", tmp_path / "caddy.service")
+    assert (done.returncode, [line for line in done.stderr.splitlines() if "caddy" in line]) == (0, [])
+
+
 @pytest.mark.parametrize("name", ["hudserver.service", "hudserver-backup.service"])
 def test_systemd_rates_the_services_as_confined(name):
     arguments = ("security", "--offline=true", "--threshold=20", DEPLOY / "systemd" / name)
@@ -66,6 +74,7 @@ def test_compose_publishes_only_caddy_and_keeps_redis_durable(tmp_path):
         services["redis"]["command"]
     )
     assert services["hudserver"]["environment"]["HUDSERVER_METRICS_TOKEN"] == "private"
+    assert services["hudserver"]["environment"]["HUDSERVER_PROXIES"] == "1"
     assert services["caddy"]["environment"] == {
         "HUDSERVER_HOSTNAMES": "a.example b.example",
         "HUDSERVER_UPSTREAM": "hudserver:8000",
