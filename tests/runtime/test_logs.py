@@ -29,10 +29,10 @@ if "hudserver.runtime.web_server" in sys.orig_argv:
     from hudserver.web import hud
 
     def faulty(real):
-        def call(game, given):
+        def call(game, given, *rest):
             if "break" in str(given):
                 raise ValueError(f"{given} {game.community}")
-            return real(game, given)
+            return real(game, given, *rest)
         return call
 
     hud.respond, sessions.read_link = faulty(hud.respond), faulty(sessions.read_link)
