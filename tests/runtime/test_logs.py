@@ -104,7 +104,7 @@ def test_the_most_verbose_log_explains_failures_and_holds_no_secret(tmp_path):
     assert (
         "/c/<community>/in/<token>",
         500,
-        "ValueError in hudserver.web.pages.routes.signing_in.name",
+        "ValueError in hudserver.web.pages.routes.signing_in.context",
     ) in causes
     faults = [line["error"][0] for line in lines if "error" in line]
     assert [(each["type"], each["frames"][-1].split()[-1]) for each in faults] == [("ValueError", "call")] * 2
