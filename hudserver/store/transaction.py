@@ -59,6 +59,7 @@ class Transaction:
         self._seen: dict[str, bytes] = {}
         self._open: dict[tuple[Kind[Any], str], Any] = {}
         self._writes: list[tuple[str, str, tuple[Argument, ...]]] = []
+        self._lasting: dict[tuple[Kind[Any], str], Any] = {}
 
     def get(self, kind: Kind[T], document_id: str) -> T | None:
         document: T | None = self._open.get((kind, document_id), _UNOPENED)
@@ -79,6 +80,10 @@ class Transaction:
         self.get(kind, document_id)
         self._open[kind, document_id] = document
         return document
+
+    def put_even_if_refused(self, kind: Kind[T], document_id: str, document: T) -> None:
+        """A `put` that outlasts `discard`, for counting refusals."""
+        self._lasting[kind, document_id] = self.put(kind, document_id, document)
 
     def add(self, kind: Kind[T], fresh_id: str, document: T) -> T:
         """`put` under an id just made up, with no read: the commit still checks that it is free."""
@@ -151,7 +156,7 @@ class Transaction:
 
     def discard(self) -> None:
         """Forgets every write. The reads are still checked, so a refusal never rests on an old copy."""
-        self._open.clear()
+        self._open = dict(self._lasting)
         self._writes.clear()
         self.events.clear()
         self.reply = None
