@@ -41,6 +41,7 @@ class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):
     approval: bool = False
     max_characters: Annotated[int, Bounds(1, 50)] = 3
     new_characters_per_month: Annotated[int, Bounds(1, 200)] = 5
+    keep_starting_goods: bool = True
     pay: bool = False
     shared_secret: bool = True
 

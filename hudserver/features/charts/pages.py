@@ -1,9 +1,9 @@
-"""Charts of activity, and of what each GM has awarded."""
+"""Charts of activity and of what each GM has awarded, and patterns that may mean farming."""
 
 from flask import Response, request
 
 from hudserver.features.awards.rules import Awards
-from hudserver.features.charts import service as activity
+from hudserver.features.charts.service import activity, patterns
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.web.pages.site import Pages, show, tab
@@ -14,7 +14,7 @@ tab(28, "Charts", "staff_charts_pages.show_charts", Role.GM)
 
 @blueprint.get("/c/<community>/charts")
 def show_charts(community: str) -> Response:
-    span = request.args.get("days", 30, type=int)
+    span = request.args.get("days", activity.USUAL_DAYS, type=int)
 
     def figures(game: Game) -> dict[str, object]:
         days, rule = activity.by_day(game, span), game.rules.find(Awards)
@@ -26,6 +26,7 @@ def show_charts(community: str) -> Response:
             "balance": rule and game.rules.label(rule.balance),
             "givers": givers,
             "cut": cut,
+            "patterns": patterns.find(game, span),
         }
 
     return show(community, "staff/charts.html", figures)

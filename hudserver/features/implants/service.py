@@ -10,8 +10,10 @@ import msgspec
 
 from hudserver.errors import Forbidden, Refusal
 from hudserver.features.gear.rules import equipment, sellers, wording
+from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.gear.rules.item_text import effects
 from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import starting_goods
 from hudserver.features.gear.service.gear import need_owned
 from hudserver.features.gear.service.shop import require_free
 from hudserver.features.trades.service import require_partners, require_same_rules
@@ -89,6 +91,8 @@ def accept(game: Game, offer: Offer) -> Event:
     require_partners(game, buyer, seller)
     if _quote(game, seller, buyer, quote.kind, quote.fee) != quote:
         raise Refusal(f"The implants of {buyer.name} have changed since that offer. Ask for a new one.")
+    if quote.fee:
+        starting_goods.require_spare(game, buyer, Goods({rules.need(Gear).currency: quote.fee}))
     buyer.pay(quote.price)
     seller.add(rules.need(Gear).currency, quote.fee)
     thing = need_owned(buyer, quote.spare or put_item(buyer, Item(quote.kind)))

@@ -12,9 +12,7 @@ from hudserver.web.api.paging import Cursor, PageQuery, page, page_of
 from hudserver.web.api.resource import IN_COMMUNITY, Resource
 from hudserver.web.api.schemas import Numbers, described
 
-blueprint = Resource(
-    "missions", f"{IN_COMMUNITY}/missions", "Set rewards that each character can claim once."
-)
+blueprint = Resource("missions", f"{IN_COMMUNITY}/missions", "Set rewards that each player can claim once.")
 
 
 class NewMissionSchema(Schema):
@@ -22,6 +20,11 @@ class NewMissionSchema(Schema):
     briefing = fields.String(load_default="", metadata=described(f"Up to {NOTE_LENGTH} characters."))
     values = Numbers("The balances that it pays.")
     items = Numbers("The items that it pays, by catalogue key.")
+    once_per = fields.String(
+        load_default="avatar",
+        validate=validate.OneOf(["avatar", "character"]),
+        metadata=described("Whether each avatar can claim it once, or each of its characters."),
+    )
 
 
 class MissionSchema(NewMissionSchema):

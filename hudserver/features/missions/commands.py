@@ -9,7 +9,7 @@ from hudserver.commands.words import number_in
 from hudserver.errors import NotFound, Refusal
 from hudserver.features.missions import service as missions
 from hudserver.features.missions.rules import Missions
-from hudserver.features.missions.service import Mission
+from hudserver.features.missions.service import Mission, OncePer
 from hudserver.rules.inventory import item_label
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.services.actor import Role
@@ -20,6 +20,7 @@ AMOUNTS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)
 # An item's choice has this before its key, because a value and an item may share one.
 _ITEM = "item:"
 _MOST_CANDIDATES = 5
+_CLAIMANTS = (Choice("avatar", "Player"), Choice("character", "Character"))
 
 
 def _any_open(game: Game) -> bool:
@@ -42,10 +43,12 @@ def list_(call: Call) -> None:
 
 def mission_lines(game: Game) -> list[str]:
     sheet, lines = game.sheet_of(game.me.key), []
+    characters = missions.characters_of(game, sheet) if sheet else []
     for mission in missions.page(game)[0]:
-        claimed = " (claimed)" if sheet and game.rules.need(Missions).claimed(sheet, mission.id) else ""
+        claimed = " (claimed)" if sheet and missions.claimant(sheet, mission, characters) else ""
         briefing = f" {quoted(mission.briefing)}" if mission.briefing else ""
-        lines.append(f"Mission {quoted(mission.title)}{claimed} pays {_reward(game, mission)}.{briefing}")
+        terms = missions.terms_text(game.rules, mission)
+        lines.append(f"Mission {quoted(mission.title)}{claimed} pays {terms}.{briefing}")
     return lines or ["No mission is open."]
 
 
@@ -64,7 +67,8 @@ def claim(call: Call) -> None:
     game, sheet = call.game, call.game.own_sheet()
     found = missions.page(game)[0]
     if not call.words:
-        found = [mission for mission in found if not missions.why_not(game, sheet, mission)]
+        characters = missions.characters_of(game, sheet)
+        found = [mission for mission in found if not missions.why_not(game, sheet, mission, characters)]
     mission = _read_mission(call, f"Which mission has {sheet.name} completed?", found, "claim")
     call.reply.announce(missions.claim(game, sheet, mission.id))
     if call.step.typed:
@@ -72,8 +76,9 @@ def claim(call: Call) -> None:
 
 
 @command(
-    "mission new TITLE REWARD [brief TEXT]",
-    'Opens a mission: mission new "Find the courier" 50 prestige, 1 medkit brief Ask at the docks.',
+    "mission new TITLE REWARD [per character] [brief TEXT]",
+    'Opens a mission: mission new "Find the courier" 50 prestige, 1 medkit brief Ask at the docks. '
+    "It pays each player once or, with “per character”, each of their characters.",
     aliases=["mission create"],
     role=Role.GM,
     needs=Missions,
@@ -85,11 +90,17 @@ def new(call: Call) -> None:
     title = missions.free_title(game, call.phrase("Give the mission a title."))
     values: dict[str, int] = {}
     items: dict[str, int] = {}
+    once_per: OncePer = "avatar"
     while not (ending := call.flag("done", "brief")):
+        if call.flag("per"):
+            chosen = call.choose("Who can claim it once?", _CLAIMANTS, "choice")
+            once_per = "character" if chosen == "character" else "avatar"
+            continue
         if not call.words and (values or items):
             if not call.step.clicked or call.step.confirmed:
                 break
-            _ask_for_more(call, f"{quoted(title)} pays {missions.reward_text(game.rules, values, items)}.")
+            reward_so_far = missions.reward_text(game.rules, values, items)
+            _ask_for_more(call, f"{quoted(title)} pays {reward_so_far}", once_per)
         call.flag("and")
         key, amount = _read_reward(call, title)
         reward, key = (items, key.removeprefix(_ITEM)) if key.startswith(_ITEM) else (values, key)
@@ -97,7 +108,7 @@ def new(call: Call) -> None:
         missions.checked_reward(game.rules, values, items)
     briefing = call.text("Write the briefing that players will see.") if ending == "brief" else ""
     call.done()
-    call.reply.announce(missions.create(game, title, values, items, briefing)[1])
+    call.reply.announce(missions.create(game, title, values, items, briefing, once_per)[1])
 
 
 @command(
@@ -120,13 +131,15 @@ def _reward(game: Game, mission: Mission) -> str:
     return missions.reward_text(game.rules, mission.values, mission.items)
 
 
-def _ask_for_more(call: Call, so_far: str) -> None:
+def _ask_for_more(call: Call, so_far: str, once_per: OncePer) -> None:
+    now, other = ("player", "character") if once_per == "avatar" else ("character", "player")
     options = [
         call.option("Open it", "done"),
         call.option("Add reward", "and"),
         call.option("Briefing", "brief"),
+        call.option(f"Per {other}", f"per {other}"),
     ]
-    call.ask(so_far, options)
+    call.ask(f"{so_far}, once to each {now}.", options)
 
 
 def _read_reward(call: Call, title: str) -> tuple[str, int]:

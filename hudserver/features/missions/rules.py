@@ -1,9 +1,9 @@
-"""Missions: what they may pay, and the marks that let a character claim each one once."""
+"""Missions: what they may pay, and the marks that show which a character has claimed."""
 
 from collections.abc import Collection, Iterable
 from typing import Annotated, ClassVar
 
-from hudserver.rules.character import Condition
+from hudserver.rules.character import Character, Condition
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.fields import ValueKey
 from hudserver.rules.mechanic import Mechanic
@@ -25,7 +25,7 @@ class Missions(Mechanic, kw_only=True):
     balances: Annotated[list[ValueKey], Bounds(maximum=50)] = []
 
     def claimed(self, sheet: Sheet, mission_id: str) -> bool:
-        return _MARK + mission_id in sheet.character.conditions
+        return has_claimed(sheet.character, mission_id)
 
     def mark(self, sheet: Sheet, mission_id: str, title: str, now: int, open_ids: Collection[str]) -> None:
         """A closed mission never reopens, so its mark is kept only while the sheet shows it."""
@@ -39,6 +39,10 @@ class Missions(Mechanic, kw_only=True):
         conditions = sheet.character.conditions
         if titles := [str(conditions[key].details.get("title", "")) for key in _marks(sheet)[-_MOST_SHOWN:]]:
             yield "Latest missions", "; ".join(reversed(titles))
+
+
+def has_claimed(character: Character, mission_id: str) -> bool:
+    return _MARK + mission_id in character.conditions
 
 
 def _marks(sheet: Sheet) -> list[str]:

@@ -1,6 +1,7 @@
-"""Missions: a GM sets the reward, and each character claims it once, on trust and in sight of staff."""
+"""Missions: a GM sets the reward, and each player claims it once, on trust and in sight of staff."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Literal
 
 import msgspec
 
@@ -8,8 +9,8 @@ from hudserver.errors import AlreadyExists, Forbidden, NotFound, Refusal
 from hudserver.features.awards.rules import Awards
 from hudserver.features.awards.service import allowances
 from hudserver.features.awards.service.awards import LARGEST_AWARD, destination
-from hudserver.features.missions.rules import CLAIMED, Missions
-from hudserver.rules.character import Item
+from hudserver.features.missions.rules import CLAIMED, Missions, has_claimed
+from hudserver.rules.character import Character, Item
 from hudserver.rules.inventory import item_label, put_item
 from hudserver.rules.names import did_you_mean, fold, key_of, listed
 from hudserver.rules.ruleset import Ruleset
@@ -18,7 +19,7 @@ from hudserver.services import personal_data
 from hudserver.services.access.roles import notify_staff
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
-from hudserver.services.documents import member_id
+from hudserver.services.documents import CHARACTER, member_id
 from hudserver.services.event_kinds import Undo, event_kind
 from hudserver.services.game import Game
 from hudserver.services.redaction import Redactor
@@ -33,6 +34,8 @@ CLOSED = "missions_closed"
 MOST_OPEN = 100
 MOST_REWARDS = 10
 MOST_OF_AN_ITEM = 100
+
+OncePer = Literal["avatar", "character"]
 
 
 event_kind("mission", undo=Undo("mission claim", favours="nobody"))
@@ -49,6 +52,7 @@ class Mission(msgspec.Struct, omit_defaults=True):
     values: dict[str, int] = {}
     items: dict[str, int] = {}
     open: bool = True
+    once_per: OncePer = "avatar"
 
 
 def _indexes(mission: Mission) -> Iterator[IndexEntry]:
@@ -59,10 +63,15 @@ MISSION = Kind("mission", Mission, indexes=_indexes)
 
 
 def create(
-    game: Game, title: str, values: Mapping[str, int], items: Mapping[str, int], briefing: str = ""
+    game: Game,
+    title: str,
+    values: Mapping[str, int],
+    items: Mapping[str, int],
+    briefing: str = "",
+    once_per: OncePer = "avatar",
 ) -> tuple[Mission, Event]:
     game.require(Role.GM)
-    mission = Mission(new_id(), free_title(game, title), game.now, game.actor.avatar)
+    mission = Mission(new_id(), free_title(game, title), game.now, game.actor.avatar, once_per=once_per)
     mission.briefing = checked(briefing, "briefing", required=False)
     mission.values, mission.items = checked_reward(game.rules, values, items)
     if not values and not items:
@@ -71,8 +80,8 @@ def create(
     if mission.author and 0 < (cap := game.settings.daily_award_cap) < _awarded(game, mission):
         raise Refusal(f"Each claim counts toward your daily {cap:,}, and this pays more.", field="values")
     game.tx.add(MISSION, mission.id, mission)
-    reward = reward_text(game.rules, mission.values, mission.items)
-    return mission, _record(game, mission, "open", f"opens the mission {quoted(mission.title)}: {reward}")
+    deed = f"opens the mission {quoted(mission.title)}: {terms_text(game.rules, mission)}"
+    return mission, _record(game, mission, "open", deed)
 
 
 def free_title(game: Game, title: str) -> str:
@@ -142,10 +151,25 @@ def claim(game: Game, sheet: Sheet, mission_id: str) -> Event:
     return event
 
 
-def why_not(game: Game, sheet: Sheet, mission: Mission) -> Refusal | None:
-    """What stops this character from claiming an open mission."""
-    if game.rules.need(Missions).claimed(sheet, mission.id):
-        return Refusal(f"{sheet.name} has already claimed that mission.")
+def characters_of(game: Game, sheet: Sheet) -> list[Character]:
+    """All that its player has had, even the retired and the dead, since each bears the marks of its claims."""
+    return game.tx.browse(CHARACTER, game.avatar(sheet.avatar).characters if sheet.avatar else [])
+
+
+def claimant(sheet: Sheet, mission: Mission, characters: Sequence[Character]) -> Character | None:
+    """The one whose claim counts as this character's. `characters` are from `characters_of`."""
+    counted = [sheet.character, *(characters if mission.once_per == "avatar" else ())]
+    return next((each for each in counted if has_claimed(each, mission.id)), None)
+
+
+def why_not(
+    game: Game, sheet: Sheet, mission: Mission, characters: Sequence[Character] | None = None
+) -> Refusal | None:
+    """What stops this character from claiming an open mission. Give `characters` when asking about several."""
+    if earlier := claimant(sheet, mission, characters_of(game, sheet) if characters is None else characters):
+        if earlier.id == sheet.id:
+            return Refusal(f"{sheet.name} has already claimed that mission.")
+        return Refusal(f"You have already claimed that mission, as {earlier.name}. It pays each player once.")
     if mission.author and mission.author == game.actor.avatar and not game.settings.staff_favour_self:
         return Forbidden("You wrote that mission, so your own characters cannot claim it.")
     gone = [key for key in mission.values if key not in sheet.rules.values]
@@ -175,6 +199,11 @@ def page(
 def reward_text(rules: Ruleset, values: Mapping[str, int], items: Mapping[str, int]) -> str:
     paid = [f"{amount:,} {rules.label(key)}" for key, amount in values.items()]
     return listed([*paid, *(f"{count:,} {item_label(rules, kind)}" for kind, count in items.items())])
+
+
+def terms_text(rules: Ruleset, mission: Mission) -> str:
+    each = ", for each character" if mission.once_per == "character" else ""
+    return reward_text(rules, mission.values, mission.items) + each
 
 
 def _awarded(game: Game, mission: Mission) -> int:

@@ -74,7 +74,7 @@ def accept(game: Game, offer: Offer) -> Event:
     goods.require_movable(owner, Goods(items={job.slot: job.item}))
     if not goods.affords(owner, job.fee):
         raise Refusal(f"{owner.name} can no longer pay {job.fee.text(rules)}.")
-    goods.exchange([(owner, job.fee, crafter)])
+    trades.hand_over(game, [(owner, job.fee, crafter)])
     blanks = _begin(game, owner, crafter, job.slot, job.recipe)
     text = rules.say(HIRED, crafter=crafter.name, fee=job.fee.text(rules), **blanks)
     facts = {"modification": job.recipe}

@@ -41,9 +41,11 @@ class PayRatesSchema(Schema):
     posts = _whole("From 1 to 1,000.")
     weekly_cap = _whole("The most that an avatar earns in a week from time and posts.")
     event_weekly_cap = _whole("The most that an avatar earns in a week from events. 0 is no cap.")
+    stipend_weekly_cap = _whole("The most that an avatar draws in a week from stipends. 0 is no cap.")
     others = _whole("How many other players make company.")
     metres = _whole("How near they must be. 0 is anywhere in the region.")
     idle_minutes = _whole("An avatar is idle after this long without moving, posting or using the HUD.")
+    moving_minutes = _whole("How long moving alone keeps an avatar from being idle, until it next does more.")
 
 
 class StipendTermsSchema(Schema):

@@ -23,7 +23,8 @@ tab(16, "Pay", "pay_pages.show_pay", when=lambda game: is_on(game) and _is_signe
 
 _PAY = "/c/<community>/pay"
 _RATES = (
-    "amount", "minutes", "post_amount", "posts", "weekly_cap", "event_weekly_cap", "others", "metres", "idle_minutes"
+    "amount", "minutes", "post_amount", "posts", "weekly_cap", "event_weekly_cap", "stipend_weekly_cap",
+    "others", "metres", "idle_minutes", "moving_minutes",
 )  # fmt: skip
 _MOST_ON_HOME = 8
 _COORDINATE = r"-?[0-9]{1,6}(?:\.[0-9]{1,9})?"

@@ -1,10 +1,13 @@
 """Payments and trades between players. They only move things: nothing is made and nothing is lost."""
 
+from collections.abc import Sequence
+
 import msgspec
 
 from hudserver.errors import Refusal
 from hudserver.features.gear.rules import goods, wording
 from hudserver.features.gear.rules.goods import Goods
+from hudserver.features.gear.service import starting_goods
 from hudserver.features.gear.service.shop import require_free
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
@@ -40,11 +43,21 @@ def require_same_rules(game: Game, revision: int) -> None:
         raise Refusal("The rules have changed since that offer was made. Ask for a new one.")
 
 
+def hand_over(game: Game, sides: Sequence[tuple[Sheet, Goods, Sheet]]) -> None:
+    """`goods.exchange`, for what players pass to each other."""
+    for owner, given, _ in sides:
+        goods.require_movable(owner, given)
+        if goods.affords(owner, given):
+            received = next((each for _, each, receiver in sides if receiver is owner), None)
+            starting_goods.require_spare(game, owner, given, received)
+    goods.exchange(sides)
+
+
 def pay(game: Game, sheet: Sheet, to: Sheet, key: str, amount: int, reason: str = "") -> Event:
     game.require_control(sheet)
     require_partners(game, sheet, to)
     reason = checked(reason, "reason", required=False)
-    goods.exchange([(sheet, Goods({key: amount}), to)])
+    hand_over(game, [(sheet, Goods({key: amount}), to)])
     what = sheet.rules.amounts({key: amount})
     text = sheet.rules.say(wording.PAID, name=sheet.name, target=to.name, reason=aside(reason), amount=what)
     return game.record("transfer", text, about=[sheet, to], visibility="private", reason=reason)
@@ -65,6 +78,7 @@ def propose(game: Game, sheet: Sheet, other: Sheet, given: Goods, wanted: Goods)
     check(game, sheet, other, given, wanted)
     if not given and not wanted:
         raise Refusal("A trade needs something on at least one side.")
+    starting_goods.require_spare(game, sheet, given, wanted)
     rules = sheet.rules
     text = f"{sheet.name} offers {other.name} {given.text(rules)} in return for {wanted.text(rules)}."
     terms = _Terms(game.community.revision.number, given, wanted)
@@ -79,7 +93,7 @@ def accept(game: Game, offer: Offer) -> Event:
     require_partners(game, recipient, sender)
     if not goods.affords(sender, terms.given):
         raise Refusal(f"{sender.name} can no longer pay {sender.rules.amounts(terms.given.balances)}.")
-    goods.exchange([(sender, terms.given, recipient), (recipient, terms.wanted, sender)])
+    hand_over(game, [(sender, terms.given, recipient), (recipient, terms.wanted, sender)])
     rules = sender.rules
     text = rules.say(
         wording.TRADED,

@@ -1,5 +1,8 @@
-from tests.permissions import GMS, C
+from tests.permissions import GMS, A, C
+
+COMMANDS = {"insilico": [(GMS, "patterns")]}
 
 ROUTES = [
     (GMS, f"GET {C}/charts"),
+    (GMS, f"GET {A}/patterns"),
 ]

@@ -1,6 +1,6 @@
 import re
 
-from hudserver.features.charts import service as activity
+from hudserver.features.charts.service import activity
 from hudserver.services.refereeing import undo
 from tests.visitor import Visitor
 from tests.web import pages

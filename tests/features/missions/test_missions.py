@@ -67,3 +67,35 @@ def test_old_marks_go_only_once_their_missions_are_closed(table, ann, gm):
             gm.ok(f"mission close job{number}")
     assert "already claimed" in ann.do("claim job0").refused
     assert len(ann.sheet.character.conditions) == 6
+
+
+def test_a_mission_pays_an_avatar_once_even_after_the_claimant_has_retired(table, gm):
+    gm.ok("mission new Heist 100 prestige")
+    cy = table.avatar("Cy")
+    cy.ok("create hacker First")
+    receipt = cy.ok("claim heist").receipt
+    cy.ok("create hacker Second")
+    assert "already claimed that mission, as First" in cy.do("claim heist").refused
+    assert "(claimed)" in cy.ok("missions").told
+    gm.ok(f"undo {receipt}")
+    cy.ok("claim heist")
+    assert cy.ok("character retire Second").receipt
+    assert "as Second" in cy.do("claim heist").refused
+
+
+@pytest.mark.parametrize("ending", ["per character", "Per Character brief Ask at the docks"])
+def test_a_gm_can_let_each_character_claim(table, gm, ending):
+    assert "for each character" in gm.ok(f"mission new Heist 100 prestige {ending}").told
+    cy = table.avatar("Cy")
+    for name in ("First", "Second"):
+        cy.ok(f"create hacker {name}")
+        cy.ok("claim heist")
+        assert "already claimed" in cy.do("claim heist").refused
+
+
+def test_who_can_claim_is_chosen_in_the_menu_too(gm):
+    click(gm, "GM…", "Rewards…", "New mission")
+    gm.answer("Heist")
+    for label in ("Prestige", "50", "Per character"):
+        gm.pick(label)
+    assert "for each character" in gm.pick("Open it").told

@@ -23,3 +23,12 @@ def test_missions_are_opened_listed_and_closed(api):
 )
 def test_a_bad_reward_names_its_field(api, reward, field):
     assert fault(api.post(f"{C}/missions", json={"title": "A", **reward})) == (422, field)
+
+
+def test_a_mission_is_once_per_avatar_unless_it_says_otherwise(api):
+    def opened(title, **terms):
+        return api.post(f"{C}/missions", json={"title": title, "values": {"prestige": 5}, **terms})
+
+    assert opened("A").json["once_per"] == "avatar"
+    assert opened("B", once_per="character").json["once_per"] == "character"
+    assert fault(opened("C", once_per="day")) == (422, "once_per")

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from hudserver.errors import Forbidden, Refusal
 from hudserver.features.awards.rules import AWARD, GIVE, Awards
 from hudserver.features.awards.service import allowances
+from hudserver.features.gear.rules.goods import Goods
+from hudserver.features.gear.service import starting_goods
 from hudserver.features.levels.rules import Growth
 from hudserver.rules.sheet import Sheet, names_of, require_active
 from hudserver.services import groups
@@ -45,6 +47,7 @@ def give(game: Game, giver: Sheet, sheets: Sequence[Sheet], amount: int, reason:
             raise Refusal(f"{sheet.name} has no player, and a pool is for rewarding other players.")
         if sheet.avatar == giver.avatar or game.owns(sheet):
             raise Forbidden(f"{sheet.name} is your own character, and a pool is for rewarding other players.")
+    starting_goods.require_spare(game, giver, Goods({need_pool(game): amount * len(sheets)}))
     giver.pay({need_pool(game): amount}, len(sheets))
     text = game.rules.say(GIVE, giver=giver.name, reason=aside(reason), **_credit(game, sheets, amount))
     return game.record("give", text, about=[giver, *sheets], reason=reason)

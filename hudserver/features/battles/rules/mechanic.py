@@ -98,6 +98,7 @@ class Battles(FightRules, kw_only=True):
     flee: Fleeing
     battle: Contest
     spar: Spar
+    paid_per_day: Annotated[int, Bounds(1, 1000)] = 5
     drain: Drain | None = None
     reasons: Annotated[list[Label], Bounds(maximum=10)] = []
 
@@ -240,21 +241,36 @@ class Battles(FightRules, kw_only=True):
             return f"A {arena.fight.kind} cannot be given up. Try to flee, or offer a truce."
         return None
 
+    def rewards(self, arena: Arena, winner: str | None) -> dict[str, int]:
+        terms, due = self.terms(arena.fight), {}
+        for each, fighter in arena.fight.fighters.items() if winner else ():
+            due[each] = (
+                terms.winner if fighter.side == winner and fighter.out in ("", DEFEATED) else terms.loser
+            )
+        return {each: amount for each, amount in due.items() if amount}
+
+    def forfeits(self, arena: Arena, winner: str | None) -> dict[str, str]:
+        fighters, leaders = arena.fight.fighters, arena.fight.state.get("stakes", {})
+        taker = next((each for each in leaders if fighters[each].side == winner), None)
+        return {each: taker for each in leaders if taker and each != taker and not fighters[each].timed_out}
+
+    def most_paid_a_day(self) -> int:
+        return self.paid_per_day
+
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
-        fight, rules, terms = arena.fight, arena.rules, self.terms(arena.fight)
+        fight, rules, due = arena.fight, arena.rules, self.rewards(arena, winner)
         if fight.walkover:
             yield rules.say(WALKOVER)
-        for each, fighter in fight.fighters.items():
+        for each in fight.fighters:
             sheet = arena.sheets[each]
             yield from self.release(sheet, fight.id)
-            won = fighter.side == winner and fighter.out in ("", DEFEATED)
-            if winner and (amount := sheet.add_clamped(self.reward, terms.winner if won else terms.loser)):
+            if each in arena.unpaid:
+                yield arena.unpaid[each]
+            elif each in due and (amount := sheet.add_clamped(self.reward, due[each])):
                 yield rules.say(EARNS, name=sheet.name, amount=rules.amount(self.reward, amount))
-        leaders = [arena.sheets[each] for each in fight.state.get("stakes", {})]
-        taker = next((each for each in leaders if fight.fighters[each.id].side == winner), None)
-        for sheet in leaders:
-            kept = fight.fighters[sheet.id].timed_out
-            yield from stakes.hand_over(sheet, fight.id, sheet if kept else taker or sheet)
+        takers = self.forfeits(arena, winner)
+        for each in fight.state.get("stakes", {}):
+            yield from stakes.hand_over(arena.sheets[each], fight.id, arena.sheets[takers.get(each, each)])
 
     def release(self, sheet: Sheet, fight_id: str) -> Iterator[str]:
         """Ends what lasts as long as a fight, unless the character is in another by now."""

@@ -8,6 +8,7 @@ from hudserver.features.battles.rules.mechanic import BATTLE, SPAR, Battles, fig
 from hudserver.features.battles.rules.transformation import in_frenzy
 from hudserver.features.gear.rules import goods
 from hudserver.features.gear.rules.goods import Goods
+from hudserver.features.gear.service import starting_goods
 from hudserver.features.qualities.rules import Qualities
 from hudserver.features.scenes.service import fights, scene_keeping, turns
 from hudserver.features.scenes.service.scenes import SCENE, Scene, need_scene, scene_of, side_name
@@ -71,6 +72,7 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: BattleTerms) -> Off
     game.require_control(sheet)
     terms.reason = checked(terms.reason, "reason", required=terms.kind == BATTLE)
     scene, teams = check(game, sheet, rival, terms)
+    starting_goods.require_spare(game, sheet, terms.mine)
     terms.revision, terms.scene = game.community.revision.number, scene.id if scene else None
     terms.teams = [[each.id for each in team] for team in teams]
     names = [
@@ -104,6 +106,8 @@ def accept(game: Game, offer: Offer) -> list[Event]:
         raise Refusal("The scene or the allies have changed since the challenge. It must be made again.")
     if not goods.affords(rival, terms.theirs):
         raise Refusal(f"{rival.name} cannot cover a stake of {rival.rules.amounts(terms.theirs.balances)}.")
+    starting_goods.require_spare(game, sheet, terms.mine)
+    starting_goods.require_spare(game, rival, terms.theirs)
     scene = fights.bring_together(game, sheet, rival)
     state = {
         "scene": scene.id,

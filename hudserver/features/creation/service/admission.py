@@ -3,10 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from hudserver.errors import Refusal
+from hudserver.features.awards.rules import Awards
 from hudserver.features.creation.rules.findings import IMPORTED, findings_of
 from hudserver.features.creation.rules.mechanic import Creation
 from hudserver.features.gear.rules.item_text import several
 from hudserver.features.gear.rules.mechanic import Gear
+from hudserver.features.gear.service import starting_goods
 from hudserver.features.qualities.rules import Qualities, effects_text, has_effects
 from hudserver.rules.character import SENT_BACK, Condition
 from hudserver.rules.inventory import owned
@@ -161,6 +163,10 @@ def _enter(game: Game, sheet: Sheet, kind: str, needs_approval: bool, notes: Seq
         text = f"{sheet.name} is ready to play{_activate(game, sheet)}"
     traits = _listed_traits(sheet)
     sentences = [text, *traits, *_belongings(sheet), *(each.removesuffix(".") for each in notes)]
+    # A notecard's goods were earned elsewhere, and a GM has to accept them.
+    if IMPORTED not in sheet.character.conditions:
+        awards = sheet.rules.find(Awards)
+        sentences += starting_goods.mark(game, sheet, [awards.pool] if awards and awards.pool else [])
     facts = {"awaits": "character"} if needs_approval else None
     event = game.record(kind, ". ".join(sentences), about=[sheet], visibility="private", facts=facts)
     if needs_approval:

@@ -3,6 +3,7 @@
 from hudserver.features.factions.service.directory import (
     FactionRecord,
     Membership,
+    before_widening,
     every,
     find,
     members,
@@ -10,4 +11,4 @@ from hudserver.features.factions.service.directory import (
     need,
 )
 
-__all__ = ["FactionRecord", "Membership", "every", "find", "members", "membership", "need"]
+__all__ = ["FactionRecord", "Membership", "before_widening", "every", "find", "members", "membership", "need"]

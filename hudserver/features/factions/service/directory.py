@@ -1,12 +1,13 @@
 """A community's factions, the ruleset's and the GMs' alike, and who is in them. Anyone may read these."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import msgspec
 
 from hudserver.errors import NotFound
 from hudserver.features.factions.rules import OFFICE, Factions, Rank, level_among
+from hudserver.loader import Hook
 from hudserver.rules.character import Character
 from hudserver.rules.names import did_you_mean, fold
 from hudserver.rules.sheet import Sheet
@@ -67,6 +68,10 @@ def every(game: Game) -> list[FactionRecord]:
         for key, each in rule.list.items()
     ]
     return listed + [each for each in founded(game) if each.key not in rule.list]
+
+
+# May refuse a change that lets more characters into a faction or, where the flag is set, into its higher ranks.
+before_widening = Hook[Callable[[Game, str, bool], None]]("service")
 
 
 def plain_name(typed: str) -> str:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from hudserver.errors import Refusal
+from hudserver.errors import Forbidden, Refusal
 from hudserver.features.factions.rules import OFFICE, Rank, level_among
 from hudserver.features.factions.service import belonging, directory
 from hudserver.features.factions.service.directory import FOUNDED, NAME_LENGTH, FactionRecord, plain_name
@@ -28,6 +28,7 @@ def create(game: Game, name: str, ranks: Sequence[str] = (), *, open: bool = Fal
         raise Refusal(f"GMs can make at most {MOST_FACTIONS} factions. Disband one first.", field="name")
     name = _checked_name(game, name)
     faction = FactionRecord(key_of(plain_name(name)), name, _checked_ranks(ranks), open)
+    _check_widening(game, faction, by_rank=False)
     game.tx.put(FOUNDED, COMMUNITY_ID, [*directory.founded(game), faction])
     return _record(game, f"founds the faction {quoted(name)}", faction)
 
@@ -49,6 +50,12 @@ def change(
     if new_ranks != old_ranks:
         said.append(f"its ranks are {', '.join(quoted(each.label) for each in new_ranks) or 'gone'}")
     sheets = _everyone_in(game, faction) if said else []
+    # Ranks that are only added at the top leave everyone where they were.
+    if _folded(new_ranks)[: len(old_ranks)] != _folded(old_ranks):
+        _require_no_own_rise(game, sheets, old_ranks, new_ranks)
+        _check_widening(game, faction, by_rank=True)
+    if open and not faction.open:
+        _check_widening(game, faction, by_rank=False)
     if open not in (None, faction.open):
         faction.open = bool(open)
         said.append("anyone may join" if open else "joining takes an invitation")
@@ -85,6 +92,24 @@ def ranks_in(typed: str) -> list[str]:
     """A list as people type one: with commas, semicolons or a line each."""
     lines = typed.replace(",", "\n").replace(";", "\n").splitlines()
     return [each.strip() for each in lines if each.strip()]
+
+
+def _check_widening(game: Game, faction: FactionRecord, *, by_rank: bool) -> None:
+    for check in directory.before_widening:
+        check(game, faction.key, by_rank)
+
+
+def _require_no_own_rise(game: Game, sheets: list[Sheet], old: list[Rank], new: list[Rank]) -> None:
+    """A character rises if it gets a higher place, or if a rank that was above it no longer is."""
+    for sheet in () if game.settings.staff_favour_self else filter(game.owns, sheets):
+        was, rank = level_among(old, sheet), fold(_rank_after(sheet, old, new))
+        now = _folded(new).index(rank) if rank else -1
+        if now > was or set(_folded(old)[was + 1 :]) & set(_folded(new)[: now + 1]):
+            raise Forbidden(f"That would raise {sheet.name}, who is your own character. Ask another GM.")
+
+
+def _folded(ranks: list[Rank]) -> list[str]:
+    return [fold(each.label) for each in ranks]
 
 
 def _rank_after(sheet: Sheet, old: list[Rank], new: list[Rank]) -> str:

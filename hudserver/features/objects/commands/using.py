@@ -118,6 +118,8 @@ def _report(game: Game, reply: Reply, thing: WorldObject, use: using.Use) -> Non
     reply.announce(use.event)
     if words := (rule.passing if use.passed else rule.failing).says:
         reply.tell(f"{quoted(thing.name)}: {words}")
+    for event in use.sequel:
+        reply.announce(event)
     if use.passed and rule.destination:
         *region, x, y, z = rule.destination.rsplit("/", 3)
         name = region[0] if region else documents.region_name(thing.place) if thing.place else ""

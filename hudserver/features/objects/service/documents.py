@@ -53,6 +53,9 @@ class WorldObject(msgspec.Struct, omit_defaults=True):
     # How much of its stock has gone, and when the first of that went.
     taken: int = 0
     taken_since: int = 0
+    # The GM who last filled it up by hand, and when.
+    restocked_by: str | None = None
+    restocked_at: int = 0
     # Where `key` was issued. It signs nothing in a copy of the community that has another id.
     issued_in: str = ""
 
@@ -67,6 +70,8 @@ def _forget_avatar(game: Game, object_id: str, redactor: Redactor) -> None:
     if thing := game.tx.get(OBJECT, object_id):
         if thing.author == redactor.traces.avatar:
             thing.author = None
+        if thing.restocked_by == redactor.traces.avatar:
+            thing.restocked_by = None
         if thing.owner == redactor.traces.avatar:
             thing.owner = ""
 

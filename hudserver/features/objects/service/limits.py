@@ -31,6 +31,12 @@ def stock_left(thing: WorldObject, behaviour: Behaviour, now: int) -> int | None
     return behaviour.stock if refilled else max(0, behaviour.stock - thing.taken)
 
 
+def is_own_restock(game: Game, thing: WorldObject, behaviour: Behaviour) -> bool:
+    """Whether the stock is there because the actor put it there, and would not have come back by itself yet."""
+    refilled = behaviour.restock and game.now >= thing.restocked_at + behaviour.restock
+    return bool(behaviour.stock and thing.restocked_by == game.me.key and not refilled)
+
+
 def require_ready(game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str) -> None:
     record, name = (game.tx.get(RECORDS, avatar) or {}).get(thing.id, Record()), quoted(thing.name)
     week_ends = week_end(game.moment.calendar, record.week_ends)
@@ -47,9 +53,9 @@ def require_ready(game: Game, thing: WorldObject, behaviour: Behaviour, avatar: 
 
 
 def count_use(
-    game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str, *, passed: bool, wait: int
+    game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str, *, counts: bool, wait: int
 ) -> dict[str, int]:
-    """Gives facts for the event, which `give_back` reads."""
+    """Gives facts for the event, which `give_back` reads. `counts` is toward the weekly cap and the stock."""
     now, calendar, facts = game.now, game.moment.calendar, {}
     earlier = game.tx.get(RECORDS, avatar) or {}
     records = {
@@ -59,12 +65,12 @@ def count_use(
     }
     record = records.get(thing.id, Record())
     record.ready_at = now + wait if wait else 0
-    if passed and behaviour.weekly:
+    if counts and behaviour.weekly:
         if now >= week_end(calendar, record.week_ends):
             record.passes, record.week_ends = 0, calendar.next_week(now)
         record.passes += 1
         facts["week_ends"] = record.week_ends
-    if passed and (left := stock_left(thing, behaviour, now)) is not None:
+    if counts and (left := stock_left(thing, behaviour, now)) is not None:
         if left == behaviour.stock:
             thing.taken, thing.taken_since = 0, now
         thing.taken += 1

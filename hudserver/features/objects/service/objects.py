@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.features.objects.rules.settings import SETTINGS, behaviour_of, read, shown, standard
-from hudserver.features.objects.service import documents, membership, using
+from hudserver.features.objects.service import documents, membership, profit, using
 from hudserver.features.objects.service.documents import BY_NAME, MOST, OBJECT, WorldObject
 from hudserver.features.objects.service.kinds import ObjectKind, need_kind
 from hudserver.rules.names import fold
@@ -75,6 +75,7 @@ def restock(game: Game, object_id: str) -> Event:
         raise Refusal(f"The {title(thing)} has no stock to run out of.")
     _require_uncapped(game, thing.settings)
     thing.taken = thing.taken_since = 0
+    thing.restocked_by, thing.restocked_at = game.actor.avatar, game.now
     return record(game, thing, "restock", f"restocks the {title(thing)}")
 
 
@@ -140,6 +141,8 @@ def _apply(game: Game, thing: WorldObject, settings: Mapping[str, str]) -> None:
         _require_uncapped(game, thing.settings)
     if not was_broken:
         _check_whole(game, thing)
+        if any(before.get(key) != thing.settings.get(key) for key in profit.TERMS):
+            profit.require_no_endless_gain(game, thing, behaviour_of(game.rules, thing.settings))
 
 
 def _require_uncapped(game: Game, settings: Mapping[str, str]) -> None:

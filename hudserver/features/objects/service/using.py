@@ -1,6 +1,7 @@
 """A player uses an object: its conditions, then one event with all that came of it."""
 
 from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
@@ -8,8 +9,9 @@ from itertools import accumulate
 from hudserver.errors import Forbidden, Refusal
 from hudserver.features.objects.rules.goods import Bundle, Ware
 from hudserver.features.objects.rules.settings import WALK, Behaviour, Result, behaviour_of
-from hudserver.features.objects.service import documents, limits, membership, results
+from hudserver.features.objects.service import documents, limits, membership, profit, results
 from hudserver.features.objects.service.documents import WorldObject
+from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight
 from hudserver.features.wounds.rules import IN_FACILITY
 from hudserver.rules.actions import Action
@@ -33,6 +35,8 @@ class Use:
     event: Event
     behaviour: Behaviour
     passed: bool
+    # What the fight did next, where this took an action.
+    sequel: Sequence[Event] = ()
 
     @property
     def opens(self) -> bool:
@@ -45,6 +49,8 @@ def behaviour(game: Game, thing: WorldObject) -> Behaviour:
     try:
         found = behaviour_of(sheet.rules if sheet else game.rules, thing.settings)
         faction, rank = membership.settled(game, found.faction, found.rank)
+        if profit.pays_out(found):
+            profit.require_no_endless_gain(game, thing, found)
     except Refusal as refusal:
         raise Refusal(f"{quoted(thing.name)} is out of order. Tell a GM. {refusal}") from None
     return replace(found, faction=faction, rank=rank)
@@ -111,9 +117,9 @@ def use(game: Game, thing: WorldObject, rule: Behaviour, ware: Ware | None = Non
     wait = rule.cooldown if passed else rule.fail_cooldown
     if not (passed or test or paid or _touches_sheet(rule.failing)):
         wait = min(wait, _SHORT_WAIT_SECONDS)
-    counted = limits.count_use(game, thing, rule, game.me.key, passed=passed, wait=wait)
-    thing.last_used = game.now
     result = rule.passing if passed else rule.failing
+    counted = limits.count_use(game, thing, rule, game.me.key, counts=passed or bool(result.gives), wait=wait)
+    thing.last_used = game.now
     seen = test or rule.opens or result.damage or result.heals or result.effect
     event = game.record(
         USE,
@@ -123,7 +129,8 @@ def use(game: Game, thing: WorldObject, rule: Behaviour, ware: Ware | None = Non
         test=test,
         facts={"object": thing.id, "passed": passed, **counted},
     )
-    return Use(event, rule, passed)
+    acted = sheet and _takes_an_action(rule) and (test or result.effect)
+    return Use(event, rule, passed, turns.spend_action(game, sheet) if sheet and acted else ())
 
 
 def _user(game: Game, thing: WorldObject, rule: Behaviour) -> Sheet | None:
@@ -145,13 +152,25 @@ def _user(game: Game, thing: WorldObject, rule: Behaviour) -> Sheet | None:
     trades, heals = any(each.gives for each in _both(rule)), any(each.heals for each in _both(rule))
     if (trades or heals or rule.sells) and _is_authors_own(game, thing):
         raise Forbidden(f"You set what {quoted(thing.name)} gives, so your own characters cannot use it.")
+    if limits.is_own_restock(game, thing, rule) and not game.settings.staff_favour_self:
+        raise Forbidden(
+            f"You restocked {quoted(thing.name)}, so your own characters cannot take from that stock."
+        )
     if trades or rule.sells:
         sheet.require_able(Action.TRADE)
     if heals:
         sheet.require_able(Action.BE_AIDED)
     if (trades or heals or rule.sells) and in_fight(game, sheet):
         raise Refusal(f"{sheet.name} cannot use {quoted(thing.name)} during a fight.")
+    if _takes_an_action(rule) and in_fight(game, sheet):
+        turns.require_turn(game, sheet)
     return sheet
+
+
+def _takes_an_action(rule: Behaviour) -> bool:
+    """In a fight. A hazard does not, since nobody chooses it and it must catch them on any turn."""
+    chosen = rule.trigger != WALK or rule.opens or rule.destination
+    return bool(chosen and (rule.test or rule.passing.effect))
 
 
 def _lacking(game: Game, sheet: Sheet, rule: Behaviour) -> str:

@@ -10,6 +10,7 @@ from hudserver.features.pay.service.timesheets import (
     Timesheet,
     Unpaid,
     Visit,
+    company,
     has_company,
     longest_gap,
     own_timesheet,
@@ -44,6 +45,7 @@ def note_action(game: Game) -> None:
     timesheet = game.tx.get(TIMESHEET, game.me.key) or own_timesheet(game)
     if game.now - timesheet.acted >= _ACTED_GRAIN_SECONDS:
         timesheet.acted = game.now
+    timesheet.only_moved_seconds = 0
     # Otherwise one could be away between every two syncs, and back just in time for each.
     if timesheet.last.attentive and (presence := appearance_of(game, game.me.active).presence) != "ic":
         timesheet.last.playing, timesheet.last.attentive = False, presence != "afk"
@@ -63,7 +65,11 @@ def check_in(game: Game, report: Report) -> list[Event]:
     posts = _new_posts(game, timesheet, report)
     # Arriving is not moving, or an alt would earn for a while each time that it was logged in or sent for.
     moved = before.region == visit.region and not within(STILL_METRES, before.position, position)
-    if posts or (unbroken and moved):
+    if posts:
+        timesheet.acted, timesheet.only_moved_seconds = game.now, 0
+    elif unbroken and moved and moving_counts(rates, timesheet):
+        # A step keeps one from being idle for a while, so it uses up the time since the last sign of life.
+        timesheet.only_moved_seconds += min(game.now - timesheet.acted, rates.idle_minutes * 60)
         timesheet.acted = game.now
     occasions = attendance.current(game, timesheet, plan)
     schedule.announce_due(game)
@@ -72,7 +78,7 @@ def check_in(game: Game, report: Report) -> list[Event]:
     presence = appearance_of(game, sheet.id).presence
     visit.attentive = presence != "afk" and not is_idle(game, rates, timesheet)
     visit.playing = visit.attentive and presence == "ic" and (not rates.regions or rates.covers(visit.region))
-    events = stipends.pay_due(game, timesheet, sheet, plan.stipends) if visit.playing else []
+    events = stipends.pay_due(game, timesheet, sheet, plan) if visit.playing else []
     if not unbroken or before.character != visit.character:
         return events
     if before.playing and visit.playing:
@@ -85,7 +91,8 @@ def check_in(game: Game, report: Report) -> list[Event]:
     if before.attentive and is_idle(game, rates, timesheet):
         at_an_event = any(record.seconds and not record.settled for _, record in occasions)
         if at_an_event or (before.playing and rates.amount and has_company(game, rates, game.me.key, visit)):
-            game.notify(game.me.key, f"Your pay has paused, as you seem idle. {ways_to_wake(game)}")
+            advice = ways_to_wake(game, rates, timesheet)
+            game.notify(game.me.key, f"Your pay has paused, as you seem idle. {advice}")
     return events
 
 
@@ -93,8 +100,14 @@ def is_idle(game: Game, rates: Rates, timesheet: Timesheet) -> bool:
     return game.now - timesheet.acted > rates.idle_minutes * 60
 
 
-def ways_to_wake(game: Game) -> str:
+def moving_counts(rates: Rates, timesheet: Timesheet) -> bool:
+    return timesheet.only_moved_seconds < rates.moving_minutes * 60
+
+
+def ways_to_wake(game: Game, rates: Rates, timesheet: Timesheet) -> str:
     channel = game.settings.speaking_channel
+    if not moving_counts(rates, timesheet):
+        return f"Use the HUD{f' or speak on /{channel}' if channel else ''} to carry on."
     return f"Move a few steps{f', speak on /{channel}' if channel else ''} or use the HUD to carry on."
 
 
@@ -139,4 +152,12 @@ def _roleplay(
     reason = f"{' and '.join(each for each in parts if each)} of roleplay"
     if amount >= room:
         game.notify(game.me.key, "You have reached this week's cap on pay for roleplay.")
-    return payments.pay(game, timesheet, sheet, "roleplay", rates.value, min(amount, room), reason)
+    facts = _sole_company(game, rates, timesheet.last)
+    return payments.pay(game, timesheet, sheet, "roleplay", rates.value, min(amount, room), reason, facts)
+
+
+def _sole_company(game: Game, rates: Rates, visit: Visit) -> dict[str, str]:
+    """Names the one character nearby, if there is only one, so that staff can see who is always paid with whom."""
+    others = company(game, rates, game.me.key, visit)
+    found = game.tx.browse(TIMESHEET, others) if len(others) == 1 else []
+    return {"alone_with": found[0].last.character} if found else {}

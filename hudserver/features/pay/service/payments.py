@@ -1,5 +1,7 @@
 """Putting pay on a sheet and in the ledger, and taking it off the week's total if it is undone."""
 
+from collections.abc import Mapping
+
 from hudserver.features.awards.service import awards
 from hudserver.features.levels.rules import Growth
 from hudserver.features.pay.service.plan import paid_in
@@ -16,7 +18,14 @@ _MOST_PARTS = 20
 
 
 def pay(
-    game: Game, timesheet: Timesheet, sheet: Sheet, source: Source, value: str, amount: int, reason: str
+    game: Game,
+    timesheet: Timesheet,
+    sheet: Sheet,
+    source: Source,
+    value: str,
+    amount: int,
+    reason: str,
+    more_facts: Mapping[str, str] | None = None,
 ) -> list[Event]:
     """One event, unless a new level would lose what is left over: that is then paid after the level."""
     key = paid_in(sheet.rules, value)
@@ -35,6 +44,7 @@ def pay(
         earned = timesheet.earned.setdefault(source, {})
         earned[key] = earned.get(key, 0) + part
         facts = {"source": source, "value": key, "amount": part, "week_ends": timesheet.week_ends}
+        facts |= more_facts or {}
         text = f"{sheet.name} is paid {sheet.rules.amount(key, part)} for {reason}"
         events.append(game.record(PAY, text, about=[sheet], visibility="private", reason=reason, facts=facts))
     return events

@@ -42,9 +42,11 @@ class Rates(msgspec.Struct, kw_only=True):
     posts: Annotated[int, Bounds(1, 1000)] = 10
     weekly_cap: Cap = 0
     event_weekly_cap: Cap = 0
+    stipend_weekly_cap: Cap = 0
     others: Annotated[int, Bounds(1, 20)] = 1
     metres: Annotated[int, Bounds(0, 1000)] = 20
     idle_minutes: Annotated[int, Bounds(5, 240)] = 20
+    moving_minutes: Annotated[int, Bounds(0, 1440)] = 120
 
     def covers(self, region: str) -> bool:
         return fold(region) in map(fold, self.regions)

@@ -53,6 +53,8 @@ def statement(game: Game, avatar: Avatar) -> Statement:
         when = "due now" if due else f"next due {time_text(game, stipends.period_ends(game, stipend))}"
         amount = amount_text(rules, stipend.value, due or each.amount)
         lines.append(f"Stipend {quoted(stipend.name)}: {amount}, {when}.")
+    if stipends.room_left(plan.rates, timesheet) == 0:
+        lines.append("This week's cap on stipends has been reached.")
     return Statement(avatar.key, timesheet.week_ends, earned, lines)
 
 
@@ -80,7 +82,7 @@ def _obstacle(game: Game, rates: Rates, timesheet: Timesheet, sheet: Sheet) -> s
     if not rates.covers(last.region):
         return f"only time in {listed(rates.regions, 'or')} counts."
     if earning.is_idle(game, rates, timesheet):
-        return f"idle at the last check. {earning.ways_to_wake(game)}"
+        return f"idle at the last check. {earning.ways_to_wake(game, rates, timesheet)}"
     if not has_company(game, rates, timesheet.avatar, last):
         near = f"within {rates.metres} metres" if rates.metres else "in the region"
         return f"it takes {counted(rates.others, 'other player')} {near}, in character and not idle."

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from typing import Any
 
 from hudserver.dice.formula import BadFormula, Formula
-from hudserver.errors import NotFound, Refusal
+from hudserver.errors import Forbidden, NotFound, Refusal
 from hudserver.features.factions import service as factions
 from hudserver.features.pay.service import payments, standing
 from hudserver.features.pay.service.plan import (
+    Plan,
+    Rates,
     Stipend,
     amount_text,
     checked_value,
+    is_on,
     paid_in,
     plan_of,
     plan_to_change,
@@ -96,7 +99,17 @@ def still_due(game: Game, timesheet: Timesheet, entitled: Entitlement) -> int:
     drawn = [each for each in timesheet.drawn if game.now < each.until]
     if any(each.name == fold(entitled.stipend.name) for each in drawn):
         return 0
+    # Otherwise one could go from faction to faction, or character to character, and draw from each.
+    rivals = [each for each in drawn if each.faction not in ("", entitled.stipend.faction)]
+    if entitled.stipend.faction and rivals and not any(each.group == entitled.group for each in drawn):
+        return 0
     return max(0, entitled.amount - sum(each.amount for each in drawn if each.group == entitled.group))
+
+
+def room_left(rates: Rates, timesheet: Timesheet) -> int | None:
+    """What stipends can still pay this week, or None where they have no cap."""
+    cap = rates.stipend_weekly_cap
+    return max(0, cap - timesheet.total("stipends")) if cap else None
 
 
 def period_ends(game: Game, stipend: Stipend) -> int:
@@ -104,17 +117,35 @@ def period_ends(game: Game, stipend: Stipend) -> int:
     return (calendar.next_week if stipend.every == "week" else calendar.next_day)(game.now)
 
 
-def pay_due(game: Game, timesheet: Timesheet, sheet: Sheet, stipends: list[Stipend]) -> list[Event]:
+def pay_due(game: Game, timesheet: Timesheet, sheet: Sheet, plan: Plan) -> list[Event]:
     timesheet.drawn = [each for each in timesheet.drawn if game.now < each.until]
     drawn, events = {each.name for each in timesheet.drawn}, []
-    for each in entitlements(game, sheet, [each for each in stipends if fold(each.name) not in drawn]):
-        if due := still_due(game, timesheet, each):
+    for each in entitlements(game, sheet, [each for each in plan.stipends if fold(each.name) not in drawn]):
+        room = room_left(plan.rates, timesheet)
+        if room != 0 and (due := still_due(game, timesheet, each)):
             stipend = each.stipend
             reason = f"the stipend {quoted(stipend.name)}" + (", less what was paid" * (due < each.amount))
+            if room is not None and due >= room:
+                due = room
+                game.notify(game.me.key, "You have reached this week's cap on stipends.")
             until = period_ends(game, stipend)
-            timesheet.drawn.append(Drawn(fold(stipend.name), each.group, due, until, stipend.every))
+            timesheet.drawn.append(
+                Drawn(fold(stipend.name), each.group, due, until, stipend.every, stipend.faction)
+            )
             events += payments.pay(game, timesheet, sheet, "stipends", stipend.value, due, reason)
     return events
+
+
+@factions.before_widening
+def _require_admin_if_paid(game: Game, faction: str, by_rank: bool) -> None:
+    """Only admins set stipends, so a GM must not be able to change who qualifies for one."""
+    if game.role >= Role.ADMIN or game.settings.staff_favour_self or not is_on(game):
+        return
+    for each in plan_of(game).stipends:
+        if each.faction == faction and (not by_rank or each.rank or RANK in Formula.parse(each.amount).names):
+            raise Forbidden(
+                f"That could change who draws the stipend {quoted(each.name)}, so it needs an admin."
+            )
 
 
 def _amount(game: Game, sheet: Sheet, stipend: Stipend) -> int:

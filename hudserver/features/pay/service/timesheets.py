@@ -60,6 +60,7 @@ class Drawn(msgspec.Struct):
     amount: int
     until: int
     every: str = ""
+    faction: str = ""
 
 
 class Attendance(msgspec.Struct):
@@ -75,6 +76,8 @@ class Timesheet(msgspec.Struct):
     last: Visit = msgspec.field(default_factory=Visit)
     # When the avatar last moved, posted or used the HUD.
     acted: int = 0
+    # For how long moving has been the only sign of life, since the last post or use of the HUD.
+    only_moved_seconds: int = 0
     counter: PostCounter | None = None
     # By character.
     unpaid: dict[str, Unpaid] = {}
@@ -136,10 +139,16 @@ def within(metres: int, one: Sequence[int], other: Sequence[int]) -> bool:
 
 
 def has_company(game: Game, rates: Rates, avatar: str, visit: Visit) -> bool:
+    return len(company(game, rates, avatar, visit)) >= rates.others
+
+
+def company(game: Game, rates: Rates, avatar: str, visit: Visit) -> list[str]:
+    """The other avatars that are playing nearby."""
     since = _moment_in(visit.region, game.now - game.settings.heartbeat_seconds - _LATE_SECONDS)
-    found = 0
+    found = []
     for member in game.tx.members(_PLAYING, prefix=f"{fold(visit.region)}\t", after=since, limit=500):
         *_, position, other = member.split("\t")
         there = [int(each) for each in position.split(",") if each]
-        found += other != avatar and within(rates.metres, visit.position, there)
-    return found >= rates.others
+        if other != avatar and within(rates.metres, visit.position, there):
+            found.append(other)
+    return found

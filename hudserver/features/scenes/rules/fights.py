@@ -1,7 +1,7 @@
 """A fight as it is stored, and the base of the mechanics that give it a game's rules."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
 import msgspec
@@ -84,6 +84,8 @@ class Arena:
     rules: Ruleset
     sheets: Mapping[str, Sheet]
     moment: Moment
+    # As the fight ends: a sentence for each fighter whose reward is withheld.
+    unpaid: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def mechanic(self) -> "FightRules":
@@ -202,6 +204,18 @@ class FightRules(Mechanic, kw_only=True):
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
         """Why a character cannot `join` this fight, `pass`, `yield` or offer a `truce`, if it cannot."""
         return None
+
+    def rewards(self, arena: Arena, winner: str | None) -> dict[str, int]:
+        """What each fighter would earn, if anything. `finish` pays those who are not in `arena.unpaid`."""
+        return {}
+
+    def forfeits(self, arena: Arena, winner: str | None) -> dict[str, str]:
+        """For each fighter who would lose a wager, the one who takes it."""
+        return {}
+
+    def most_paid_a_day(self) -> int:
+        """How many fights can pay one avatar in a day. It is 0 in a game whose fights pay nothing."""
+        return 0
 
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
         """`winner` is the side to pay: none after a walkover.

@@ -34,10 +34,14 @@ def move_on(arena: Arena) -> Iterator[str]:
         yield from _end_spent_turns(arena)
 
 
+def winner_of(arena: Arena, *, cancelled: bool) -> str | None:
+    sides = arena.fight.sides()
+    return sides[0] if len(sides) == 1 and arena.mechanic.has_sides and not cancelled else None
+
+
 def conclude(arena: Arena, *, cancelled: bool) -> tuple[str | None, list[str]]:
     """The side that won, if one did, and what there is to say."""
-    fight, sides = arena.fight, arena.fight.sides()
-    winner = sides[0] if len(sides) == 1 and arena.mechanic.has_sides and not cancelled else None
+    fight, winner = arena.fight, winner_of(arena, cancelled=cancelled)
     names = [arena.sheets[each].name for each, fighter in fight.fighters.items() if fighter.side == winner]
     result = arena.rules.say(WON, names=listed(names)) if names else arena.rules.say(DRAWN)
     notes = [result, *arena.mechanic.finish(arena, None if fight.walkover else winner, cancelled)]

@@ -1,5 +1,6 @@
 """Whose turn it is, and what follows an action. Every game's fights run through here."""
 
+import dataclasses
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Any
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from hudserver.errors import Refusal
 from hudserver.features.scenes.rules import turns
 from hudserver.features.scenes.rules.fights import Arena, Fight, Fighter, FightRules
+from hudserver.features.scenes.service import rewards
 from hudserver.features.scenes.service.scenes import (
     MOST_MEMBERS,
     Scene,
@@ -221,10 +223,13 @@ def is_automatic(game: Game, sheet: Sheet) -> bool:
 
 def end(game: Game, scene: Scene, said: Iterable[str], *, cancelled: bool) -> Event:
     arena = arena_of(game, scene)
+    paid_side = None if arena.fight.walkover else turns.winner_of(arena, cancelled=cancelled)
+    arena = dataclasses.replace(arena, unpaid=rewards.withhold(game, arena, paid_side))
     winner, notes = turns.conclude(arena, cancelled=cancelled)
+    facts = {"winner": winner, "cancelled": cancelled} | rewards.facts(arena, paid_side)
     scene.fight = None
     game.tx.delete(FIGHT_REVISION, scene.id)
-    return _record(game, scene, arena, [*said, *notes], {"winner": winner, "cancelled": cancelled})
+    return _record(game, scene, arena, [*said, *notes], facts)
 
 
 def _record(game: Game, scene: Scene, arena: Arena, notes: list[str], facts: dict[str, Any]) -> Event:

@@ -27,6 +27,10 @@ _WORDS = {
         "approval": ("New characters wait for a GM", ""),
         "max_characters": ("Characters for each player", "Retired and dead ones do not count."),
         "new_characters_per_month": ("New characters in 30 days", "Each one brings starting money."),
+        "keep_starting_goods": (
+            "Later characters keep their starting money and gear",
+            "They can spend it but not pass it on, so that nobody makes characters to strip them.",
+        ),
         "keep_surplus": ("Carry experience over to the next level", "Otherwise what is left over is lost."),
     },
     "GMs": {

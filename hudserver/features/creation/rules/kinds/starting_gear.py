@@ -10,6 +10,7 @@ from hudserver.features.creation.rules import outfit
 from hudserver.features.creation.rules.draft import Answers, Field, Progress
 from hudserver.features.creation.rules.step import CreationStep
 from hudserver.features.gear.rules.mechanic import Gear, unsold
+from hudserver.features.gear.rules.worth import counts
 from hudserver.rules.names import label_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Mistake
@@ -90,10 +91,7 @@ def _kits(rules: Ruleset) -> dict[str, tuple[str, str]]:
 
 
 def holdings(sheet: Sheet) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for item in sheet.character.items.values():
-        counts[item.kind] += item.count
-    return counts
+    return counts(sheet.character.items)
 
 
 def _kits_that_hold(sheet: Sheet) -> list[str]:

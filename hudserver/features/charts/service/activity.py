@@ -1,5 +1,6 @@
 """Figures for staff: how much happened on each day, and what each GM has handed out."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from itertools import islice
@@ -14,6 +15,7 @@ from hudserver.services.refereeing.oversight import avatar_names
 from hudserver.store.events import ALL, LEDGER, ROLLS, Event
 from hudserver.store.log import EventFilter
 
+USUAL_DAYS = 30
 MOST_DAYS = 90
 # Of each kind.
 MOST_EVENTS_READ = 5000
@@ -55,10 +57,8 @@ def by_day(game: Game, days: int) -> list[Day]:
 def by_giver(game: Game, days: int) -> tuple[list[Giver], int | None]:
     """The most generous first. Where there was too much to read, also the time that the figures start at."""
     game.require(Role.GM)
-    rule, since = game.rules.need(Awards), midnight_of(game, _last_days(game, days)[0])
-    read = {kind: _newest(game, kind, since) for kind in ("undo", *_GIVING_KINDS)}
-    # An undo comes after what it undoes, so from this time on nothing of any kind is missing.
-    cut = max((each[-1].time + 1 for each in read.values() if len(each) > MOST_EVENTS_READ), default=None)
+    rule, since = game.rules.need(Awards), first_moment(game, days)
+    read, cut = read_kinds(game, ("undo", *_GIVING_KINDS), since)
     undone = {event.facts.get("undoes") for event in read["undo"]}
     events = [event for kind in _GIVING_KINDS for event in read[kind] if event.time >= (cut or since)]
     names = avatar_names(game, (event.actor for event in events))
@@ -73,6 +73,18 @@ def by_giver(game: Game, days: int) -> tuple[list[Giver], int | None]:
     return sorted(givers.values(), key=lambda each: (-each.net, each.name)), cut
 
 
+def first_moment(game: Game, days: int) -> int:
+    return midnight_of(game, _last_days(game, days)[0])
+
+
+def read_kinds(game: Game, kinds: Iterable[str], since: int) -> tuple[dict[str, list[Event]], int | None]:
+    """The ledger's events by kind, newest first. If there were too many, also the time from which all are there."""
+    read = {kind: _newest(game, kind, since) for kind in kinds}
+    # An undo comes after what it undoes, so from this time on nothing of any kind is missing.
+    cut = max((each[-1].time + 1 for each in read.values() if len(each) > MOST_EVENTS_READ), default=None)
+    return read, cut
+
+
 def _newest(game: Game, kind: str, since: int) -> list[Event]:
     wanted = EventFilter(kind=kind, since=since, logs=(LEDGER,))
     return list(islice(game.log.every(wanted), MOST_EVENTS_READ + 1))
@@ -80,6 +92,6 @@ def _newest(game: Game, kind: str, since: int) -> list[Event]:
 
 def _last_days(game: Game, days: int) -> list[date]:
     if not 1 <= days <= MOST_DAYS:
-        raise Refusal(f"A chart covers from 1 to {MOST_DAYS} days.", field="days")
+        raise Refusal(f"This covers from 1 to {MOST_DAYS} days.", field="days")
     today = datetime.fromtimestamp(game.now, ZoneInfo(game.settings.time_zone)).date()
     return [today - timedelta(back) for back in reversed(range(days))]
