@@ -4,6 +4,7 @@ So a handler is written once for typing and for clicking: each button runs the s
 more argument. Nothing that a handler did is kept when it stops to ask.
 """
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NoReturn
@@ -15,11 +16,13 @@ from hudserver.errors import HudError, Refusal
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
-from hudserver.services.sheets import roster
+from hudserver.services.sheets import loose_names, roster
 from hudserver.store.events import Event
 
 OTHER = "Other…"
 _MOST_NAME_WORDS = 6
+_APOSTROPHE = re.compile("['’‘`ʼ]")
+_LONE_MINUS = (" -", " −", " –", " －")
 _MOST_LISTED = 8
 
 
@@ -86,12 +89,27 @@ class Call:
         """Takes the choice that is named next, if one is."""
         choices = list(choices)
         names = {fold(name): each.key for each in reversed(choices) for name in (each.label, *each.aliases)}
-        return self.lookup((names | {fold(each.key): each.key for each in choices}).get)
+        key = self.lookup((names | {fold(each.key): each.key for each in choices}).get)
+        return self._match_loosely(names) if key is None else key
+
+    def _match_loosely(self, names: Mapping[str, str]) -> str | None:
+        """Takes a name that is typed without its ornaments or apostrophes."""
+        ornate = [(name, key) for name, key in names.items() if not name.replace(" ", "").isalnum()]
+        for phrase, left in self.words.phrases(_MOST_NAME_WORDS) if self.words and ornate else ():
+            if (key := loose_names.meant(phrase, ornate)) is not None:
+                self.words.text = left
+                return key
+        return None
 
     def lookup(self, find: Callable[[str], str | None]) -> str | None:
         """Takes the longest run of words for which `find`, given them folded, has a key."""
         for phrase, left in self.words.phrases(_MOST_NAME_WORDS) if self.words else ():
-            if (key := find(fold(phrase))) is not None:
+            key = find(fold(phrase))
+            if key is None and not phrase.isalnum() and _APOSTROPHE.search(phrase):
+                spellings = (find(fold(_APOSTROPHE.sub(mark, phrase))) for mark in "'’")
+                key = next((each for each in spellings if each is not None), None)
+            # Folding drops a dash, which in “agis - 5” is the sign of what follows.
+            if key is not None and not (left[:1].isdigit() and phrase.endswith(_LONE_MINUS)):
                 self.words.text = left
                 return key
         return None
@@ -128,7 +146,7 @@ class Call:
             options = [self.option(f"{each:,}", str(each)) for each in dict.fromkeys(suggestions)]
             self._missing(prompt, options, typing=f"Type the {what}.")
         word = self.words.take()
-        number = number_in(word)
+        number = number_in(word[1:-1] if word[:1] + word[-1:] == "()" else word)
         if number is None:
             raise Refusal(f"The {what} must be a whole number, and “{word[:40]}” is not one.")
         if not in_a_row:

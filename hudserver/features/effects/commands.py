@@ -22,13 +22,15 @@ from hudserver.services.actor import Role
 from hudserver.services.sheets import roster
 from hudserver.text import quoted
 
-_SIGNS = "+-−–"
+_SIGNS = "+-−–＋－"
 _LENGTHS = ("1 round", "3 rounds", "the scene", "10 minutes", "1 hour", "8 hours", "1 day")
 _UNTIL_ENDED = "ever"
 _MOST_NAME_WORDS = 6
 _MISSPELT = 0.84
 # “agility-5” and “agility - 5”, as well as “agility -5”.
-_LOOSE_SIGN = re.compile(r" ?([+\-−–]) ?(?=[0-9]+(?:[ ,]|$))")
+_LOOSE_SIGN = re.compile(rf" ?([{re.escape(_SIGNS)}]) ?(?=\d+(?:[ ,]|$))")
+# “agility (-5)” and “(agility -5)”.
+_BRACKETED = re.compile(rf" ?[(\[] ?([^()\[\]]*[{re.escape(_SIGNS)}] ?\d+) ?[)\]]")
 
 
 @command("effecting", role=Role.GM, menu="GM/Table/Effects", order=72)
@@ -121,7 +123,7 @@ def _read_name(call: Call, rules: Ruleset) -> str:
             "Which effect?", [*options, Option(OTHER, call.step.text, asks="What is the effect called?")]
         )
     name = words.quoted()
-    words.text = _LOOSE_SIGN.sub(r" \1", words.text).strip()
+    words.text = _LOOSE_SIGN.sub(r" \1", _BRACKETED.sub(r" \1", words.text)).strip()
     if name is None:
         for phrase, left in words.phrases(_MOST_NAME_WORDS):
             if (key := named_effect(phrase, rules)) and _ends_name(Words(left), rules):
@@ -204,7 +206,7 @@ def _read_modifiers(call: Call, rules: Ruleset) -> dict[str, int]:
 def _signed(words: Words) -> int | None:
     amount = number_in(words.peek()) if words and words.text[0] in _SIGNS else None
     if amount is not None:
-        words.take()
+        words.refuse_split_number(words.take())
     return amount
 
 

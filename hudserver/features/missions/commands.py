@@ -14,6 +14,7 @@ from hudserver.rules.inventory import item_label
 from hudserver.rules.names import did_you_mean, fold, listed
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
+from hudserver.services.sheets.loose_names import as_typed, bare
 from hudserver.text import quoted
 
 AMOUNTS = (1, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -173,6 +174,9 @@ def _read_mission(call: Call, prompt: str, among: Sequence[Mission], verb: str) 
     typed = call.words.rest()
     found = [each for each in among if typed == each.id or fold(typed) == fold(each.title)]
     found = found or [each for each in among if fold(typed) and fold(each.title).startswith(fold(typed))]
+    if not found and (wanted := as_typed(typed)):
+        found = [each for each in among if bare(fold(each.title)) == wanted]
+        found = found or [each for each in among if bare(fold(each.title)).startswith(wanted)]
     if not found:
         hint = did_you_mean(typed, [each.title for each in among])
         raise NotFound(f"That is not an open mission.{hint or ' “missions” lists them.'}")

@@ -1,10 +1,11 @@
-"""Matching a character's name when it is typed with another apostrophe, or without its ornaments."""
+"""Matching a name when it is typed with another apostrophe, or without its ornaments."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import takewhile
+from typing import TypeVar
 
 from hudserver.rules.names import fold
 from hudserver.services.documents import ROSTER
@@ -18,6 +19,8 @@ _OTHER_SCRIPTS = re.compile("[^a-z0-9\u00df-\u024f]+")
 _ARGUMENT = re.compile(r" [+$=@\x02]| (?:(?![a-zA-Z0-9])[!-~“”‘’])+$")
 _PAGE = 500
 
+T = TypeVar("T")
+
 
 def bare(folded: str) -> str:
     """Only letters and digits, in words: "★ o’neil ★" gives "oneil"."""
@@ -28,6 +31,17 @@ def bare(folded: str) -> str:
 def as_typed(typed: str) -> str:
     """The bare form of what was typed, or "" where that cannot be only a name."""
     return "" if _ARGUMENT.search(typed) else bare(fold(typed))
+
+
+def meant(typed: str, named: Iterable[tuple[str, T]]) -> T | None:
+    """The thing that has this name or, failing that, the only one whose name is the same when both are bare."""
+    named, folded, wanted = [(fold(name), thing) for name, thing in named], fold(typed), as_typed(typed)
+    for name, thing in named:
+        if name == folded:
+            return thing
+    # Without letters, “-5” would be “+5”.
+    alike = [thing for name, thing in named if bare(name) == wanted] if any(map(str.isalpha, wanted)) else []
+    return alike[0] if alike and all(each == alike[0] for each in alike) else None
 
 
 @lru_cache(maxsize=16_384)

@@ -1,5 +1,8 @@
+import msgspec
 import pytest
 
+from hudserver.features.missions.service import MISSION, Mission
+from hudserver.rules.character import Condition
 from hudserver.rules.inventory import count_of
 from tests.menus import click
 from tests.shared import standing
@@ -99,3 +102,19 @@ def test_who_can_claim_is_chosen_in_the_menu_too(gm):
     for label in ("Prestige", "50", "Per character"):
         gm.pick(label)
     assert "for each character" in gm.pick("Open it").told
+
+
+def test_a_claim_made_under_the_first_release_counts_for_the_avatar(table):
+    """That release stored no `once_per`, and left only this mark on the claimant."""
+    cy = table.player("Cy", "First")
+
+    def as_released(game):
+        stored = b'{"id":"heist00001","title":"Heist","created":1,"values":{"prestige":100}}'
+        game.tx.add(MISSION, "heist00001", msgspec.json.decode(stored, type=Mission))
+        sheet = game.sheet_of(cy.key)
+        sheet.character.conditions["mission:heist00001"] = Condition(1, details={"title": "Heist"})
+        game.record("mission", "claimed", about=[sheet])
+
+    table.run(as_released)
+    cy.ok("create hacker Second")
+    assert "as First" in cy.do("claim heist").refused

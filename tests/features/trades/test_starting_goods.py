@@ -2,6 +2,7 @@
 
 import pytest
 
+from hudserver.services.house_rules import revisions
 from tests.shared.battles import fighter
 from tests.shared.objects import Prop
 from tests.table import Table
@@ -117,3 +118,30 @@ def test_they_cannot_be_lost_in_a_wager(server):
 def test_a_community_can_switch_it_off(table, ann, pal):
     table.set(keep_starting_goods=False)
     ann.ok(f"pay Pal {ann.value('credits')}")
+
+
+def test_a_starting_pool_cannot_be_given_away_either(table, pal):
+    table.run(lambda game: revisions.apply(game, "extends = 'insilico'\n[values.pool]\ndefault = 100"))
+    ann = table.avatar("Ann")
+    ann.ok("create enforcer First")
+    ann.ok("create enforcer Second")
+    assert KEPT in ann.do("give Pal 11 thanks").refused
+    ann.ok("give Pal 10 thanks")
+
+
+def test_a_fee_for_an_implant_is_no_way_round(table, ann, pal):
+    table.gm().ok("seller approve Pal all")
+    ann.ok("pay Pal 150")
+    table.gm("Hal").ok("grant Second 1 cyber brain found")
+    pal.ok("implant sell Second cyber brain 100")
+    assert KEPT in ann.do("accept").refused
+
+
+def test_a_character_that_waits_for_approval_is_limited_too(table, pal):
+    table.set(approval=True)
+    ann, gm = table.avatar("Ann"), table.gm()
+    for name in ("First", "Second"):
+        ann.ok(f"create enforcer {name}")
+        gm.ok(f"character approve {name}")
+    ann.ok("character switch Second")
+    assert KEPT in ann.do("pay Pal 151").refused

@@ -7,13 +7,13 @@ from hudserver.features.factions.service import directory
 from hudserver.features.factions.service.directory import FactionRecord, faction_of, is_leader
 from hudserver.rules.actions import Action
 from hudserver.rules.character import Trait
-from hudserver.rules.names import fold
 from hudserver.rules.sheet import Sheet, require_active
 from hudserver.services import offers
 from hudserver.services.actor import GRANTABLE, Role
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
+from hudserver.services.sheets.loose_names import meant
 from hudserver.store.events import Event
 from hudserver.text import aside, checked, quoted
 
@@ -165,7 +165,7 @@ def place(
 ) -> None:
     """For a GM's form: makes the character a member, with that rank and office where they are given."""
     game.require(Role.GM)
-    level = next((n for n, each in enumerate(faction.ranks) if fold(each.label) == fold(rank)), None)
+    level = meant(rank, ((each.label, n) for n, each in enumerate(faction.ranks)))
     if rank.strip() and level is None:
         raise Refusal(f"{faction.label} has no rank called {quoted(rank[:64])}.", field="rank")
     if faction_of(game, sheet) != faction:

@@ -14,6 +14,7 @@ from hudserver.rules.sheet import Sheet
 from hudserver.services import personal_data
 from hudserver.services.documents import CHARACTER, COMMUNITY_ID, ROSTER, member_id
 from hudserver.services.game import Game
+from hudserver.services.sheets.loose_names import meant
 from hudserver.store.documents import Kind
 from hudserver.text import one_line, quoted
 
@@ -79,10 +80,10 @@ def plain_name(typed: str) -> str:
 
 
 def find(game: Game, typed: str) -> FactionRecord | None:
-    """By key, name or code. Case, spacing and a leading “the” make no difference."""
+    """By key, name or code. Case, spacing, ornaments and a leading “the” make no difference."""
     factions, name = every(game), plain_name(typed)
     by_key = (each for each in factions if each.key == typed)
-    return next(by_key, None) or next((each for each in factions if name in each.names), None)
+    return next(by_key, None) or meant(name, ((known, each) for each in factions for known in each.names))
 
 
 def need(game: Game, typed: str) -> FactionRecord:

@@ -1,6 +1,7 @@
 """Goods as a GM writes them: “50 credits, 2 medkits”, a weighted table of those, or a vendor's list."""
 
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
@@ -24,6 +25,7 @@ NOTHING = "nothing"
 
 _NUMBER = r"([0-9]{1,3}(?:,[0-9]{3})+|[0-9]{1,12})"
 _COUNTED = re.compile(rf"{_NUMBER}(?: ?[x×] | |(?=[^\W\d]))(.+)")
+_SPLIT_NUMBER = re.compile(r"\$?[0-9]{1,3} [0-9]{3}\b")
 _MONEY = re.compile(rf"\$? ?{_NUMBER}")
 _BETWEEN_THINGS = re.compile(r"(?<![0-9]),|,(?![0-9]{3}\b)| (?:and|\+) (?=[0-9$])", re.IGNORECASE)
 _WEIGHTED = re.compile(r"([0-9]{1,12}) ?%? ?: ?(.*)")
@@ -73,7 +75,7 @@ def balances_of(rules: Ruleset) -> list[str]:
 
 
 def read_bundle(rules: Ruleset, text: str) -> Bundle:
-    bundle = Bundle()
+    bundle, text = Bundle(), _plain(text)
     if fold(text) in (NOTHING, "free"):
         return bundle
     whole = _item_named(rules, text)
@@ -81,6 +83,10 @@ def read_bundle(rules: Ruleset, text: str) -> Bundle:
     if not 1 <= len(parts) <= MOST_THINGS:
         raise Refusal(f"Name from 1 to {MOST_THINGS} things, with commas between them.")
     for part in parts:
+        if split := _SPLIT_NUMBER.match(part):
+            raise Refusal(
+                f"Is {quoted(split[0])} one number? Write it in digits with no spaces, such as 1000."
+            )
         count, name = _counted(rules, part)
         if kind := _item_named(rules, name):
             _add(bundle.items, kind, count, MOST_OF_AN_ITEM, item_label(rules, kind))
@@ -139,8 +145,13 @@ def _wares(rules: Ruleset, line: str) -> Iterator[Ware]:
         yield Ware(Bundle(items={kind: count}), cost, own_price=False)
 
 
+def _plain(text: str) -> str:
+    """With ordinary digits and marks for full-width ones."""
+    return unicodedata.normalize("NFKC", text)
+
+
 def _lines(text: str) -> list[str]:
-    lines = [line.strip() for line in text.split(";") if line.strip()]
+    lines = [line.strip() for line in _plain(text).split(";") if line.strip()]
     if not 1 <= len(lines) <= MOST_LINES:
         raise Refusal(f"Write from 1 to {MOST_LINES} entries, with semicolons between them.")
     return lines

@@ -5,7 +5,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from hudserver.dice.notation import Notation
+from hudserver.dice.lookalikes import plain
+from hudserver.dice.notation import Notation, split_dice
 from hudserver.errors import Refusal
 from hudserver.features.effects.rules.effect import effect_label, effects_in, named_effect
 from hudserver.features.missions.rules import Missions
@@ -97,7 +98,7 @@ class Setting:
 
 def _number(key: str, label: str, section: str, hint: str, low: int, high: int, *usual: int) -> Setting:
     def read(_: Ruleset, text: str) -> int:
-        digits = re.sub(r"(?<=\d) ?m$|[, ]", "", text.lower()).replace("−", "-")
+        digits = re.sub(r"(?<=\d) ?m$|[, ]", "", plain(text).strip("()[]"))
         if not re.fullmatch("[+-]?[0-9]{1,12}", digits) or not low <= int(digits) <= high:
             raise Refusal(f"Give a whole number from {low:,} to {high:,}.")
         return int(digits)
@@ -158,6 +159,8 @@ def _harm(rules: Ruleset, text: str) -> Harm:
             break
     if pool is None:
         raise Refusal(f"{rules.name} has nothing that takes damage.")
+    # This refuses what has two readings, as `roll` does.
+    split_dice(text)
     dice = Notation.parse(text)
     if dice.names:
         raise Refusal(f"Give a number or dice, such as 2d6, and then if need be {listed(pools, 'or')}.")

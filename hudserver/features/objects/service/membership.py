@@ -2,9 +2,10 @@
 
 from hudserver.errors import Refusal
 from hudserver.features.factions import service as factions
-from hudserver.rules.names import did_you_mean, fold
+from hudserver.rules.names import did_you_mean
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
+from hudserver.services.sheets.loose_names import meant
 from hudserver.text import quoted
 
 
@@ -29,7 +30,7 @@ def settled(game: Game, faction: str, rank: str) -> tuple[str, str]:
         hint = did_you_mean(faction, faction_names(game))
         raise Refusal(f"Faction: There is no faction called {quoted(faction)}.{hint}", field="faction")
     ranks = ranks_of(game, found.key)
-    label = next((each for each in ranks if fold(each) == fold(rank)), "")
+    label = meant(rank, ((each, each) for each in ranks)) or ""
     if rank and not label:
         hint = did_you_mean(rank, ranks)
         raise Refusal(f"Rank: {found.label} has no rank {quoted(rank)}.{hint}", field="rank")

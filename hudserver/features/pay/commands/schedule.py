@@ -62,7 +62,7 @@ def add(call: Call) -> None:
     prompt = (
         f"How much {game.rules.label(key)} for attending?" if key else "This game has no awards. Choose 0."
     )
-    award = call.number(prompt, [0, 5, 10, 25, 50] if key else [0], "award", in_a_row=True)
+    award = call.number(prompt, [0, 5, 10, 25, 50] if key else [0], "award")
     weekly = call.choose("How often?", {"once": "Once", "weekly": "Weekly"}, "choice") == "weekly"
     here = call.choose("Where?", {"here": "Around here", "region": "Whole region"}, "place") == "here"
     if here and sent.place is None:

@@ -5,6 +5,7 @@ from hudserver.features.factions import service as factions
 from hudserver.rules.names import fold, label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services.game import Game
+from hudserver.services.sheets.loose_names import meant
 from hudserver.text import quoted
 
 
@@ -23,11 +24,12 @@ def checked(game: Game, faction: str, rank: str) -> tuple[str, str]:
         found = factions.need(game, faction)
     except NotFound as missing:
         raise Refusal(str(missing), field="faction") from None
-    ranks = {fold(each.label): each.label for each in found.ranks}
-    if fold(rank) and fold(rank) not in ranks:
-        known = f"Its ranks: {', '.join(ranks.values())}." if ranks else "It has no ranks."
+    ranks = [each.label for each in found.ranks]
+    label = meant(rank, ((each, each) for each in ranks)) or ""
+    if fold(rank) and not label:
+        known = f"Its ranks: {', '.join(ranks)}." if ranks else "It has no ranks."
         raise Refusal(f"{found.label} has no rank called {quoted(rank)}. {known}", field="rank")
-    return found.key, ranks.get(fold(rank), "")
+    return found.key, label
 
 
 def describe(game: Game, faction: str, rank: str) -> str:

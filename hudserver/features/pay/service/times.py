@@ -4,6 +4,7 @@ import re
 from datetime import date, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
+from hudserver.dice.lookalikes import plain
 from hudserver.errors import Refusal
 from hudserver.services.game import Game
 from hudserver.text import one_line, quoted
@@ -23,7 +24,7 @@ def zone_of(game: Game) -> ZoneInfo:
 
 def read_time(game: Game, typed: str) -> str:
     """Gives it as 2027-01-15 20:00. A weekday, or an hour alone, is the next one to come."""
-    zone, found = zone_of(game), _WRITTEN.fullmatch(one_line(typed).lower())
+    zone, found = zone_of(game), _WRITTEN.fullmatch(plain(one_line(typed)))
     try:
         if found is None:
             raise ValueError
