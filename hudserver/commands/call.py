@@ -146,8 +146,8 @@ class Call:
             options = [self.option(f"{each:,}", str(each)) for each in dict.fromkeys(suggestions)]
             self._missing(prompt, options, typing=f"Type the {what}.")
         word = self.words.take()
-        number = number_in(word[1:-1] if word[:1] + word[-1:] == "()" else word)
-        if number is None:
+        number = number_in(word)
+        if number is None and (number := number_in(word.removeprefix("(").removesuffix(")"))) is None:
             raise Refusal(f"The {what} must be a whole number, and “{word[:40]}” is not one.")
         if not in_a_row:
             self.words.refuse_split_number(word)

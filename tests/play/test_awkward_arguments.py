@@ -83,7 +83,7 @@ def test_an_objects_dice_with_two_readings_are_refused(gm):
 def test_a_minus_that_stands_apart_is_never_dropped(ann, gm):
     assert gm.do("reputation Ann agis - 5 rude").refused
     assert "-5" in gm.ok("reputation Ann agis (-5) rude").told
-    assert "Hacking, -20" in ann.ok("roll hacking - 20").said
+    assert ", -20:" in ann.ok("roll hacking - 20").said
 
 
 def test_factions_and_ranks_are_found_with_any_apostrophe_and_without_ornaments(table, ann, gm):

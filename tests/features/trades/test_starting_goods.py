@@ -133,7 +133,7 @@ def test_a_fee_for_an_implant_is_no_way_round(table, ann, pal):
     table.gm().ok("seller approve Pal all")
     ann.ok("pay Pal 150")
     table.gm("Hal").ok("grant Second 1 cyber brain found")
-    pal.ok("implant sell Second cyber brain 100")
+    pal.ok("install Second cyber brain 100")
     assert KEPT in ann.do("accept").refused
 
 

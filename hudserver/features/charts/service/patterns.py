@@ -12,7 +12,8 @@ from hudserver.features.awards.rules import Awards
 from hudserver.features.battles.rules import stakes
 from hudserver.features.charts.service.activity import first_moment, read_kinds
 from hudserver.features.gear.rules.goods import Goods
-from hudserver.features.gear.rules.worth import counts, gains, price_of, worth_of
+from hudserver.features.gear.rules.worth import counts, price_of, worth_of
+from hudserver.features.gear.service.gains import gains
 from hudserver.features.objects.rules.goods import balances_of
 from hudserver.rules.ruleset import Ruleset
 from hudserver.services.actor import Role

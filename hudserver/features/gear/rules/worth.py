@@ -3,12 +3,9 @@
 from collections import Counter
 from collections.abc import Mapping
 
-import msgspec
-
 from hudserver.rules.character import Item
 from hudserver.rules.conditions import Kept, condition_kind
 from hudserver.rules.ruleset import Ruleset
-from hudserver.store.events import Event
 
 # Its details are, by balance, the worth that cannot be passed on.
 KEPT = condition_kind("starting_goods", ends=Kept())
@@ -35,15 +32,3 @@ def counts(items: Mapping[str, Item]) -> Counter[str]:
     for item in items.values():
         total[item.kind] += item.count
     return total
-
-
-def gains(event: Event, character: str) -> tuple[dict[str, int], dict[str, int]]:
-    """How an event changed a character's numbers, and its counts of items. A loss is negative."""
-    items: Counter[str] = Counter()
-    for edit in event.edits:
-        if (edit.character, edit.part) == (character, "items"):
-            for sign, state in ((-1, edit.before), (1, edit.after)):
-                if item := msgspec.convert(state, Item | None):
-                    items[item.kind] += sign * item.count
-    numbers = {each.field: each.delta for each in event.changes if each.character == character}
-    return numbers, {kind: count for kind, count in items.items() if count}

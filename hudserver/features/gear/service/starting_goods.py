@@ -10,7 +10,8 @@ from itertools import islice
 from hudserver.errors import Refusal
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.gear.rules.mechanic import Gear
-from hudserver.features.gear.rules.worth import KEPT, SPARED, counts, gains, price_of, worth_of
+from hudserver.features.gear.rules.worth import KEPT, SPARED, counts, price_of, worth_of
+from hudserver.features.gear.service.gains import gains
 from hudserver.rules.character import Condition
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
