@@ -1,8 +1,8 @@
-from tests.permissions import GMS, A, C
+from tests.permissions import GMS, READERS, A, C
 
 COMMANDS = {"insilico": [(GMS, "patterns")]}
 
 ROUTES = [
     (GMS, f"GET {C}/charts"),
-    (GMS, f"GET {A}/patterns"),
+    (READERS, f"GET {A}/patterns"),
 ]

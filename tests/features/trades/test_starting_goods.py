@@ -130,11 +130,15 @@ def test_a_starting_pool_cannot_be_given_away_either(table, pal):
 
 
 def test_a_fee_for_an_implant_is_no_way_round(table, ann, pal):
-    table.gm().ok("seller approve Pal all")
-    ann.ok("pay Pal 150")
-    table.gm("Hal").ok("grant Second 1 cyber brain found")
-    pal.ok("install Second cyber brain 100")
+    rules = "extends = 'insilico'\n[items.cyber_brain]\nprice = { credits = 100 }"
+    table.run(lambda game: revisions.apply(game, rules))
+    gm = table.gm()
+    gm.ok("seller approve Pal all")
+    gm.ok("grant Second 1 nano pack found")
+    pal.ok("install Second cyber brain 500")
     assert KEPT in ann.do("accept").refused
+    pal.ok("install Second cyber brain 150")
+    ann.ok("accept")
 
 
 def test_a_character_that_waits_for_approval_is_limited_too(table, pal):
