@@ -63,6 +63,18 @@ def test_a_player_who_starts_over_loses_no_freedom(table, pal):
     ann.ok(f"pay Pal {ann.value('credits')}")
 
 
+def test_the_successor_of_a_dead_character_is_free_too(server):
+    table = Table(server, "cyno")
+    ann, _ = table.avatar("Ann"), table.player("Pal")
+    ann.ok("create fighter First")
+    table.gm().ok("grant First 5000 money savings")
+    assert "not passed on" in ann.ok("create fighter Second").told
+    ann.ok("character switch First")
+    ann.ok("damage 500")
+    assert "not passed on" not in ann.ok("create fighter Third").told
+    ann.ok(f"pay Pal {ann.value('money')}")
+
+
 def test_neither_the_gear_nor_what_the_money_buys_can_be_handed_over(ann, pal):
     assert KEPT in ann.do("trade Pal pistol for nothing").refused
     pal.ok("trade Second 1 credits for pistol")

@@ -14,7 +14,7 @@ from hudserver.features.gear.rules.worth import KEPT, SPARED, counts, price_of, 
 from hudserver.features.gear.service.gains import gains
 from hudserver.rules.character import Condition
 from hudserver.rules.ruleset import Ruleset
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, is_living
 from hudserver.services.game import Game
 from hudserver.services.sheets import roster
 from hudserver.store.events import LEDGER, Event
@@ -30,8 +30,8 @@ _NOT_USING = ("fight", "undo", "adjust", "confiscation", "adapted")
 def mark(game: Game, sheet: Sheet, also: Collection[str] = ()) -> list[str]:
     """Marks a new character that is not its avatar's first, and gives a sentence for its player.
 
-    `also` are balances that change hands without being tradeable. What retired characters have taken out of
-    play is set against the mark, so a player who starts over loses nothing.
+    `also` are balances that change hands without being tradeable. What retired and dead characters have taken
+    out of play is set against the mark, so a player who starts over loses nothing.
     """
     ids = game.avatar(sheet.avatar).characters if sheet.avatar else [sheet.id]
     earlier, gear = roster.browse(game, ids[: ids.index(sheet.id)]), sheet.rules.find(Gear)
@@ -42,7 +42,7 @@ def mark(game: Game, sheet: Sheet, also: Collection[str] = ()) -> list[str]:
     allowed = Counter({key: amount * _POCKET_MONEY_PERCENT // 100 for key, amount in start.items()})
     for each in earlier:
         allowed.subtract(_marked(each, SPARED))
-        if each.character.status == "retired":
+        if not is_living(each):
             allowed.update(_worth(each, keys) - _marked(each, KEPT))
     spared = start & allowed
     kept = start - spared
