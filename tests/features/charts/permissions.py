@@ -1,5 +1,8 @@
-from tests.permissions import GMS, C
+from tests.permissions import GMS, READERS, A, C
+
+COMMANDS = {"insilico": [(GMS, "patterns")]}
 
 ROUTES = [
     (GMS, f"GET {C}/charts"),
+    (READERS, f"GET {A}/patterns"),
 ]
