@@ -67,6 +67,11 @@ def aside(text: str) -> str:
     return f" ({quoted(text[:kept] + ('…' if kept < len(text) else ''))})"
 
 
+def without_quotations(text: str) -> str:
+    """A result without the comments, reasons and names that `aside` and `quoted` put into it."""
+    return re.sub("“[^”]*”", "“…”", re.sub(r" \(“[^”]*”\)", "", text))
+
+
 def as_a_name(name: str) -> str:
     """A name as it stands in a sentence: in quotation marks where it could be read as a result of its own."""
     return quoted(name) if _LIKE_A_RESULT.search(name) else name

@@ -1,6 +1,6 @@
 """Prompts that wait their turn. A viewer shows one dialog for each object, so a second would replace the first."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
 import msgspec
 
@@ -17,13 +17,14 @@ _MOST_WAITING = 200
 
 
 class Prompt(msgspec.Struct):
-    """`told` once the wearer has had a chat line about it."""
+    """`told` once the wearer has had a chat line about it. One from staff, or for a turn, is `urgent`."""
 
     command: str
     told: bool = False
+    urgent: bool = False
 
 
-# By avatar, oldest first.
+# By avatar: the urgent ones and then the rest, each oldest first.
 PROMPTS = Kind("prompts", list[Prompt], ttl_seconds=3600)
 
 
@@ -33,14 +34,18 @@ def waiting(game: Game) -> list[Prompt]:
 
 def keep(game: Game, prompts: Sequence[Prompt]) -> None:
     if prompts:
-        game.tx.put(PROMPTS, game.me.key, list(prompts[-_MOST_WAITING:]))
+        urgent, rest = (
+            [each for each in prompts if each.urgent],
+            [each for each in prompts if not each.urgent],
+        )
+        game.tx.put(PROMPTS, game.me.key, urgent[-_MOST_WAITING:] + rest[-_MOST_WAITING:])
     else:
         game.tx.delete(PROMPTS, game.me.key)
 
 
-def add(game: Game, commands: Sequence[str]) -> None:
+def add(game: Game, commands: Sequence[str], urgent: Collection[str] = ()) -> None:
     others = [each for each in waiting(game) if each.command not in commands]
-    keep(game, [*others, *map(Prompt, dict.fromkeys(commands))])
+    keep(game, [*others, *(Prompt(each, urgent=each in urgent) for each in dict.fromkeys(commands))])
 
 
 def is_busy(game: Game, message: Message, still_asks: Callable[[str], bool]) -> bool:

@@ -158,7 +158,7 @@ class Exchange:
         due = [each for each in prompts.waiting(self.game) if not (self.busy and each.told)]
         if not due:
             return
-        self.prompt = prompt = prompts.Prompt(due[0].command)
+        self.prompt = prompt = replace(due[0], told=False)
         try:
             self._run(Step(prompt.command))
         except Refusal as refusal:

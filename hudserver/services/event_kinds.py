@@ -38,6 +38,7 @@ class EventKind:
     undo: how it is taken back, or None if it cannot be.
     lists_characters: its text may list many characters. An acting NPC is then marked “(NPC)” only at the
         start of the text, since marking one name in a list would make the other NPCs read as players.
+    in_fights: it tells how a fight goes, so those in it are told even if they have blocked whoever acted.
 
     These three tell an erasure where to find words that the erased avatar wrote:
 
@@ -51,6 +52,7 @@ class EventKind:
     names_things: bool = False
     names_trait: bool = False
     lists_characters: bool = False
+    in_fights: bool = False
 
 
 _declared: dict[str, EventKind] = {}
@@ -64,11 +66,12 @@ def event_kind(
     names_things: bool = False,
     names_trait: bool = False,
     lists_characters: bool = False,
+    in_fights: bool = False,
 ) -> str:
     """Declares a kind, and gives its name back. `undo` has no default, so that someone has to decide."""
     if name in _declared:
         raise ValueError(f"The event kind {name} is declared twice.")
-    _declared[name] = EventKind(undo, reason_by, names_things, names_trait, lists_characters)
+    _declared[name] = EventKind(undo, reason_by, names_things, names_trait, lists_characters, in_fights)
     return name
 
 

@@ -15,7 +15,7 @@ from hudserver.rules.conditions import apply_consequences, pass_time
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
-from hudserver.services import event_text, hooks
+from hudserver.services import event_text, hooks, posting
 from hudserver.services.actor import GRANTABLE, Actor, Role
 from hudserver.services.calendar import CommunityCalendar
 from hudserver.services.codes import new_code
@@ -295,12 +295,7 @@ class Game:
                 attempt.key, test.die, attempt.target, test.success, test.critical, test.total
             )
         self._file(event, list(self._sheets))
-        for avatar in dict.fromkeys(self.player_of(self._sheets[each][0]) for each in event.characters):
-            if avatar and avatar != self.actor.avatar:
-                if visibility == "staff":
-                    self.nudged.add(avatar)
-                else:
-                    self.notify(avatar, event.text, receipt=event.receipt)
+        posting.tell_of(self, event)
         return event
 
     def notify(
@@ -311,11 +306,12 @@ class Game:
         receipt: str = "",
         command: str = "",
         least: Role = Role.PLAYER,
+        essential: bool = False,
     ) -> None:
-        """Leaves a message for an avatar's HUD. `command` opens a prompt; `least` is the role to read it."""
+        """Leaves a `Notice` for an avatar's HUD. `command` opens a prompt; `least` is the role to read it."""
         if avatar:
-            self.notices.append((avatar, Notice(new_code(), self.now, text, receipt, command, least)))
-            self.nudged.add(avatar)
+            notice = Notice(new_code(), self.now, text, receipt, command, least, essential=essential)
+            posting.from_actor(self, avatar, notice)
 
     def follow_up(self) -> list[Event]:
         """Has the features record what follows from this action, such as a fight moving on."""
@@ -364,14 +360,14 @@ class Game:
             event = Event(new_code(), "adapted", self.now, None, text, "private", [sheet.id], changes=changes)
             event.edits, event.facts = edits, {"revision": revision.number}
             self.tx.append(event, self.settings.roll_days * DAY_SECONDS)
-            self.notify(sheet.avatar, event.text, receipt=event.receipt)
+            posting.from_server(self, sheet.avatar, event.text, event.receipt)
 
     def _catch_up(self, sheet: Sheet) -> None:
         earlier_dice, self.dice.rolled = self.dice.rolled, []
         if notes := pass_time(sheet, self.moment):
             event = Event(new_code(), "time", self.now, None, ". ".join(notes), "private", [sheet.id])
             self._file(event, [sheet.id])
-            self.notify(sheet.avatar, event.text, receipt=event.receipt)
+            posting.from_server(self, sheet.avatar, event.text, event.receipt)
         self.dice.rolled = earlier_dice
 
     def _file(self, event: Event, character_ids: list[str]) -> None:
@@ -390,7 +386,7 @@ class Game:
             if (changes or edits) and character_id not in event.characters:
                 event.characters.append(character_id)
         for sheet, note in event_text.add_consequences(event, consequences):
-            self.notify(sheet.avatar, note, receipt=event.receipt)
+            posting.from_server(self, sheet.avatar, note, event.receipt)
         event.dice, self.dice.rolled = self.dice.rolled, []
         if event.visibility == "public":
             for sides, face in event.dice:

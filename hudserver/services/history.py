@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from hudserver.errors import NotFound
-from hudserver.services import personal_data
+from hudserver.services import blocks, personal_data
 from hudserver.services.actor import Role
 from hudserver.services.codes import as_issued
 from hudserver.services.game import Game
@@ -71,20 +71,28 @@ def verify(game: Game, receipt: str) -> Verified:
 
 
 def events(
-    game: Game, wanted: EventFilter, limit: int, before: int = NEWEST
+    game: Game, wanted: EventFilter, limit: int, before: int = NEWEST, *, screened: bool = False
 ) -> tuple[list[Event], int | None]:
-    """Staff may list anything; a player, their own actions and their own characters' events."""
+    """Staff may list anything; a player, their own actions and their own characters' events.
+
+    A `screened` list is the reader's own history, and so honours their blocks.
+    """
     avatar = game.actor.avatar
     if not (avatar and (wanted.actor == avatar or wanted.character in game.me.characters)):
         game.require(Role.GM)
-    return game.log.page(wanted, limit, before, lambda event: may_see(game, event))
+    if not screened:
+        return game.log.page(wanted, limit, before, lambda event: may_see(game, event))
+    found, older = game.log.page(
+        wanted, limit, before, lambda event: may_see(game, event) and bool(blocks.as_shown(game, event))
+    )
+    return [shown for event in found if (shown := blocks.as_shown(game, event))], older
 
 
 def recent(game: Game, limit: int) -> list[Event]:
     """What the acting avatar has lately done, and what has happened to the character that it plays."""
     found = events(game, EventFilter(actor=game.me.key), limit)[0]
     if game.me.active:
-        found = events(game, EventFilter(character=game.me.active), limit)[0] + found
+        found = events(game, EventFilter(character=game.me.active), limit, screened=True)[0] + found
     unique = {event.receipt: event for event in found}
     return sorted(unique.values(), key=lambda event: -event.time)[:limit]
 

@@ -37,6 +37,9 @@ before_uncounted_gift = Hook[Callable[["Game", str], None]]("service")
 # Takes an avatar that has just been suspended out of whatever would wait for it.
 on_suspension = Hook[Callable[["Game", Avatar], None]]("service")
 
+# Ends what the acting avatar has agreed with one that it has just blocked. Gives the events.
+on_block = Hook[Callable[["Game", Avatar], Iterable[Event]]]("service")
+
 # Gives the ids of everyone who is playing with a character, such as its scene's members, itself included.
 company = Hook[Callable[["Game", Sheet], Iterable[str]]]("service")
 

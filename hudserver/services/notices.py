@@ -21,6 +21,11 @@ class Notice(msgspec.Struct, omit_defaults=True):
     said: Said | None = None
     # A HUD is about to say the text aloud. If it has not by this time, the notice is delivered after all.
     held_until: int = 0
+    # The player whose action it tells of. Empty if it is from staff or the server, or is the avatar's own doing.
+    # store/commit.lua looks for this field's name, to choose what a full inbox loses.
+    sender: str = ""
+    # Play depends on it, as on a turn's prompt. So it gets past a block, though without the sender's own words.
+    essential: bool = False
 
     def was_heard(self, place: Place | None, now: int) -> bool:
         return bool(

@@ -1,11 +1,13 @@
 """Offers: anything that needs a second player's consent. Nothing is rolled or moved until one is accepted."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import msgspec
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.sheet import Sheet
+from hudserver.services import asking
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.documents import CHARACTER
@@ -34,6 +36,7 @@ class Offer(msgspec.Struct, omit_defaults=True):
     sender_character: str | None = None
     recipient_character: str | None = None
     terms: dict[str, Any] = {}
+    by_staff: bool = False
 
 
 OFFER = Kind("offer", Offer, ttl_seconds=LIFETIME_SECONDS)
@@ -60,17 +63,26 @@ def propose(
     )
     offer.sender_character = sender.id if sender else None
     offer.recipient_character = None if isinstance(to, str) else to.id
+    offer.by_staff = game.used_staff_powers
     waiting = sent(game)
     if (
         sum(each.kind == kind for each in waiting) >= MOST_SENT
         or sum(each.recipient == recipient for each in waiting) >= MOST_TO_ONE_PLAYER
     ):
         raise Refusal("Too many of your offers are waiting for an answer. Withdraw one first.")
+    if reason := asking.why_not(game, kind, to):
+        raise Refusal(reason)
+    asking.note_offer(game, recipient, text)
     for avatar in {offer.sender, recipient}:
         game.tx.put(OFFER_IDS, avatar, [*(each.id for each in _open(game, avatar)), offer.id])
     for_npc = not isinstance(to, str) and to.avatar is None
     game.notify(recipient, command=f"offered {offer.id}", least=Role.GM if for_npc else Role.PLAYER)
     return game.tx.add(OFFER, offer.id, offer)
+
+
+def askable(game: Game, kind: str, sheets: Iterable[Sheet]) -> list[Sheet]:
+    """For asking a crowd, where one who cannot be asked must not stop the rest from being asked."""
+    return [each for each in sheets if not asking.why_not(game, kind, each)]
 
 
 def received(game: Game) -> list[Offer]:
@@ -107,8 +119,29 @@ def close(game: Game, offer: Offer) -> None:
     game.tx.delete(OFFER, offer.id)
 
 
+def accept(game: Game, offer: Offer) -> None:
+    """Uses the offer up. What accepting does is for the feature that made it."""
+    close(game, offer)
+    require_acceptable(game, offer)
+    asking.forgive(game, offer.sender)
+
+
+def close_between(game: Game, avatar: str) -> list[Offer]:
+    """Closes what the actor and another player have offered each other, and tells neither."""
+    between = [
+        each
+        for each in _open(game, game.me.key)
+        if avatar in (each.sender, each.recipient) and not each.by_staff
+    ]
+    for offer in between:
+        close(game, offer)
+    return between
+
+
 def decline(game: Game, offer: Offer) -> None:
     close(game, offer)
+    if not offer.by_staff:
+        asking.note_decline(game, offer.sender, offer.kind)
     game.notify(offer.sender, f"{_name(game, offer, offer.recipient_character)} declines: {offer.text}")
 
 

@@ -19,6 +19,35 @@ local function journal(entry)
   if watched == 'list' and call('RPUSHX', watch, entry) > MOST_JOURNALLED then call('UNLINK', watch) end
 end
 
+-- Staff and players each have at least INBOX_LENGTH places in an inbox, so that neither pushes the other out.
+-- A player's message is known by its field "sender". No text can pass for that, since JSON escapes quotation marks.
+local function sender_of(message) return string.match(message, '"sender":"([^"]+)"') end
+
+local function post(inbox, message)
+  local length = call('RPUSH', inbox, message)
+  call('EXPIRE', inbox, INBOX_SECONDS)
+  if length <= INBOX_LENGTH then return end
+  if not sender_of(message) then
+    -- One award can reach thousands of full inboxes, so this reads only as far as the oldest from staff.
+    if length <= 2 * INBOX_LENGTH then return end
+    for position = 0, INBOX_LENGTH do
+      local oldest = call('LINDEX', inbox, position)
+      if not sender_of(oldest) then return call('LREM', inbox, 1, oldest) end
+    end
+    return
+  end
+  -- Whoever has sent the most loses their oldest, so that a flood does not push out a friend's message either.
+  local counts, oldest, total, loudest = {}, {}, 0, nil
+  for _, each in ipairs(call('LRANGE', inbox, 0, -1)) do
+    local sender = sender_of(each)
+    if sender then
+      counts[sender], oldest[sender], total = (counts[sender] or 0) + 1, oldest[sender] or each, total + 1
+      if not loudest or counts[sender] > counts[loudest] then loudest = sender end
+    end
+  end
+  if total > INBOX_LENGTH then call('LREM', inbox, 1, oldest[loudest]) end
+end
+
 local reply = arg()
 local reply_key, rate_key, rate_limit
 if reply ~= '' then
@@ -96,10 +125,7 @@ while args_read < #ARGV do
   elseif write == 'unindex' then call('ZREM', target, arg())
   elseif write == 'tally' then call('HINCRBY', target, arg(), arg())
   elseif write == 'take' then call('LREM', target, 1, arg())
-  elseif write == 'post' then
-    call('RPUSH', target, arg())
-    call('LTRIM', target, -INBOX_LENGTH, -1)
-    call('EXPIRE', target, INBOX_SECONDS)
+  elseif write == 'post' then post(target, arg())
   end
   if watched == 'list' then
     -- An index or a tally can be large, so the entry names the one member that has changed.

@@ -54,6 +54,8 @@ class Event(msgspec.Struct, array_like=True, omit_defaults=True):
     changes: list[Change] = []
     edits: list[Edit] = []
     facts: dict[str, Any] = {}
+    # Whether staff powers were used. It is noted only where another player's character is concerned.
+    by_staff: bool = False
 
     @property
     def log(self) -> str:

@@ -1,13 +1,15 @@
 """Answering offers. The family that makes a kind of offer says what accepting it does, with `on_accept`."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from hudserver.commands.call import Call, Stale
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
+from hudserver.loader import Hook
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.services import offers
+from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.sheets import acting
 
@@ -16,6 +18,9 @@ Acceptance = Callable[[Call, Offer], None]
 _acceptances: dict[str, Acceptance] = {}
 _declinings: dict[str, Acceptance] = {}
 _advice: dict[str, Callable[[Sheet], str]] = {}
+
+# Gives further buttons for an offer's prompt.
+offer_buttons = Hook[Callable[[Game, Offer], Iterable[Option]]]("commands")
 
 
 def on_accept(kind: str, advice: Callable[[Sheet], str] | None = None) -> Callable[[Acceptance], Acceptance]:
@@ -46,7 +51,8 @@ def show(call: Call) -> None:
     lines = [offer.text]
     if (advise := _advice.get(offer.kind)) and offer.recipient_character:
         lines.append(advise(call.game.sheet(offer.recipient_character)))
-    call.ask(lines, [Option("Accept", f"accept {offer.id}"), Option("Decline", f"decline {offer.id}")])
+    options = [Option("Accept", f"accept {offer.id}"), Option("Decline", f"decline {offer.id}")]
+    call.ask(lines, options + [each for add in offer_buttons for each in add(call.game, offer)])
 
 
 @command("offered ID", personal=True)
@@ -59,8 +65,7 @@ def deliver(call: Call) -> None:
 @command("accept", "Accepts the offer that waits for you.", aliases=["yes"])
 def accept(call: Call) -> None:
     offer = _read_offer(call, "accept", offers.received(call.game))
-    offers.close(call.game, offer)
-    offers.require_acceptable(call.game, offer)
+    offers.accept(call.game, offer)
     _acceptances[offer.kind](call, offer)
     if call.step.typed:
         call.confirm("Accept this?", offer.text)
@@ -71,6 +76,10 @@ def decline(call: Call) -> None:
     offer = _read_offer(call, "decline", offers.received(call.game))
     offers.decline(call.game, offer)
     call.reply.tell(f"Declined: {offer.text}")
+    after_declining(call, offer)
+
+
+def after_declining(call: Call, offer: Offer) -> None:
     if follow := _declinings.get(offer.kind):
         follow(call, offer)
 

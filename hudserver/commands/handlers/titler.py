@@ -97,15 +97,27 @@ def ooc(call: Call) -> None:
         _mark(call, "ooc")
 
 
-@command("afk", "Marks you as away on your titler.", aliases=["titler afk"], personal=True)
+@command(
+    "afk",
+    "Marks you as away. Players cannot make you offers, and their messages wait.",
+    aliases=["titler afk"],
+    personal=True,
+)
 def afk(call: Call) -> None:
     _mark(call, "afk")
 
 
 def _mark(call: Call, presence: Presence) -> None:
     call.done()
-    appearance.own_appearance(call.game).presence = presence
+    look = appearance.own_appearance(call.game)
+    was, look.presence = look.presence, presence
     _changed(call, f"You are marked as {_PRESENCES[presence]}.")
+    if presence == "afk":
+        call.reply.tell(
+            "Until you say “ic” or “ooc”, players cannot make you offers and their messages wait."
+        )
+    elif was == "afk" and call.game.tx.inbox(call.game.me.key):
+        call.reply.then("sync")
 
 
 def _read_switch(call: Call, prompt: str) -> bool:

@@ -9,6 +9,7 @@ from hudserver.commands.request_hooks import on_check_in
 from hudserver.errors import Refusal
 from hudserver.services import hooks, inbox
 from hudserver.services.hosting import hud_memory, hud_versions
+from hudserver.services.notices import Notice
 from hudserver.text import duration, one_line
 
 _FRESH_SECONDS = 300
@@ -25,14 +26,14 @@ def sync(call: Call) -> None:
     show_everything(game, reply)
     notices, more_wait = inbox.collect(game)
     if game.now < game.community.news_until:
-        notices += [notice for find in hooks.news for notice in find(game)]
+        notices[:0] = [notice for find in hooks.news for notice in find(game)]
     for notice in notices:
         age = game.now - notice.time
         if notice.text and not notice.was_heard(reply.to.place, game.now):
             reply.tell(
                 (f"{duration(age)} ago: " if age > _FRESH_SECONDS else "") + notice.text, notice.receipt
             )
-    _bring_up(call, [notice.command for notice in notices if notice.command])
+    _bring_up(call, [notice for notice in notices if notice.command])
     if more_wait:
         reply.then("sync")
     reply.line("channel", game.settings.channel)
@@ -47,13 +48,14 @@ def sync(call: Call) -> None:
         reply.line("server", f"{address.rstrip('/')}/hud/v1/{game.community.id}")
 
 
-def _bring_up(call: Call, commands: list[str]) -> None:
+def _bring_up(call: Call, notices: list[Notice]) -> None:
     """Prompts come one at a time for a HUD that says which menu it has open."""
     if call.reply.to.open_menu is None:
-        for each in commands:
-            call.reply.then(each)
+        for each in notices:
+            call.reply.then(each.command)
         return
-    prompts.add(call.game, commands)
+    urgent = {each.command for each in notices if each.essential or not each.sender}
+    prompts.add(call.game, [each.command for each in notices], urgent)
     if prompts.waiting(call.game):
         call.reply.then(prompts.NEWS)
 

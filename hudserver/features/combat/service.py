@@ -120,4 +120,4 @@ def _damage_done(event: Event, rules: Ruleset) -> Event:
     return replace(effect_on(event, event.characters[0]), changes=turns.blows_in(event, rules))
 
 
-event_kind("attack", undo=Undo("the damage of attack", harm=True, effect=_damage_done))
+event_kind("attack", undo=Undo("the damage of attack", harm=True, effect=_damage_done), in_fights=True)

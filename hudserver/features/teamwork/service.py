@@ -1,6 +1,6 @@
 """Teamwork. Help is given to one planned test, and goes when that test is rolled or called off."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 import msgspec
@@ -108,11 +108,11 @@ def invite(game: Game, leader: Sheet, team: Team, asked: Sequence[Sheet]) -> Non
 def able(game: Game, sheets: Sequence[Sheet], team: Team | None = None) -> list[Sheet]:
     """Those who could be asked."""
     busy = {team.patient, *team.helpers.values()} if team else set()
-    return [
-        each
-        for each in sheets
-        if each.id not in busy and not (each.barred(Action.ROLL) or each.barred(Action.HELP))
-    ]
+    return offers.askable(game, HELP, _fit(each for each in sheets if each.id not in busy))
+
+
+def _fit(sheets: Iterable[Sheet]) -> list[Sheet]:
+    return [each for each in sheets if not (each.barred(Action.ROLL) or each.barred(Action.HELP))]
 
 
 def join(game: Game, offer: Offer) -> str:
@@ -139,7 +139,7 @@ def task_of(game: Game, leader: Sheet, team: Team) -> str:
 
 def helpers_of(game: Game, team: Team) -> list[Sheet]:
     """Those who said yes and are still fit to help."""
-    return able(game, [game.sheet(each) for each in team.helpers.values()])
+    return _fit(map(game.sheet, team.helpers.values()))
 
 
 def attempt(game: Game, leader: Sheet, team: Team, plan: Plan | None = None) -> Attempt:

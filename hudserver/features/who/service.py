@@ -3,7 +3,7 @@
 import msgspec
 
 from hudserver.rules.sheet import require_active
-from hudserver.services import personal_data
+from hudserver.services import blocks, personal_data
 from hudserver.services.documents import AVATAR, CHARACTER
 from hudserver.services.game import Game
 from hudserver.services.sheets.appearance import APPEARANCE, appearance_of, own_appearance, worn_sheet
@@ -53,9 +53,14 @@ def check_in(game: Game, region: str) -> None:
 
 
 def about(game: Game) -> list[str]:
-    """A line for each, by region and then by name. Those who are away or suspended are left out."""
+    """A line for each, by region and then by name. Those who are away or suspended are left out.
+
+    So is anyone with a block between them and the actor, either way: the list says where they can be found.
+    """
     since = game.now - 2 * game.settings.heartbeat_seconds - _LATE_SECONDS
     keys = [each.partition("\t")[2] for each in game.tx.members(_ABOUT, after=f"{since:012}", limit=MOST)]
+    mine, theirs = blocks.blocked_by(game, game.me.key), game.tx.browse_by_id(blocks.BLOCKS, keys)
+    keys = [each for each in keys if each not in mine and game.me.key not in theirs.get(each, ())]
     playing = {each.active for each in game.tx.browse(AVATAR, keys) if not each.suspended(game.now)}
     regions = {
         each.character: each.region for each in game.tx.browse(LISTING, keys) if each.character in playing

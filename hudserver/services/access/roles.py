@@ -76,10 +76,13 @@ def staff(game: Game) -> list[Avatar]:
     return game.tx.browse(AVATAR, game.tx.members(STAFF, limit=MOST_STAFF_LISTED))
 
 
-def notify_staff(game: Game, text: str, *, receipt: str = "", least: Role = Role.GM) -> None:
+def notify_staff(
+    game: Game, text: str, *, receipt: str = "", least: Role = Role.GM, essential: bool = False, but: str = ""
+) -> None:
+    """`but` is an avatar that must not be told."""
     for avatar in game.tx.browse(AVATAR, game.tx.members(STAFF, limit=MOST_STAFF_LISTED)):
-        if avatar.role and GRANTABLE[avatar.role] >= least and avatar.key != game.actor.avatar:
-            game.notify(avatar.key, text, receipt=receipt, least=least)
+        if avatar.role and GRANTABLE[avatar.role] >= least and avatar.key not in (game.actor.avatar, but):
+            game.notify(avatar.key, text, receipt=receipt, least=least, essential=essential)
 
 
 def pair(game: Game, code: str) -> str:

@@ -9,6 +9,7 @@ from hudserver.rules.character import Character
 from hudserver.services import personal_data
 from hudserver.services.access.sessions import SESSION
 from hudserver.services.actor import Actor, Role
+from hudserver.services.codes import NULL_KEY
 from hudserver.services.documents import (
     API_SENDER,
     AVATAR,
@@ -113,6 +114,9 @@ def _scrub(game: Game, handling: personal_data.Handling, document_id: str, redac
 def _message(log: EventLog, redactor: Redactor, stored: bytes) -> bytes:
     """One that tells of an event now says what that event says. Any other that mentions them goes."""
     notice = decode_notice(stored)
+    if notice.sender == redactor.traces.avatar:
+        notice.sender = NULL_KEY
+        stored = encode_notice(notice)
     if not redactor.mentions(f"{notice.text} {notice.command}"):
         return stored
     event = log.find(notice.receipt) if notice.receipt else None

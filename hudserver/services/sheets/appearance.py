@@ -12,6 +12,7 @@ from hudserver.errors import Refusal
 from hudserver.rules.colours import COLOURS
 from hudserver.rules.sheet import Sheet
 from hudserver.services import personal_data
+from hudserver.services.documents import AVATAR
 from hudserver.services.game import Game, NoCharacter
 from hudserver.store.documents import Kind
 from hudserver.text import checked
@@ -49,6 +50,11 @@ APPEARANCE = personal_data.owned(Kind("look", Appearance), "avatar", "character"
 def appearance_of(game: Game, character_id: str | None) -> Appearance:
     """For reading only."""
     return (game.tx.get(APPEARANCE, character_id) if character_id else None) or Appearance()
+
+
+def is_away(game: Game, avatar: str) -> bool:
+    record = game.tx.get(AVATAR, avatar)
+    return appearance_of(game, (record and record.active) or avatar).presence == "afk"
 
 
 def worn_sheet(game: Game) -> Sheet:

@@ -57,7 +57,7 @@ def events(game: Game, character_id: str, limit: int, before: int = NEWEST) -> t
     """A page of a sheet's history. Sharing a sheet shares only what was public already."""
     wanted = EventFilter(character=read(game, character_id).id)
     if is_insider(game, character_id):
-        return history.events(game, wanted, limit, before)
+        return history.events(game, wanted, limit, before, screened=_is_own(game, character_id))
     return game.log.page(wanted, limit, before, lambda event: event.visibility == "public")
 
 

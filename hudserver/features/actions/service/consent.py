@@ -9,8 +9,9 @@ from hudserver.features.scenes.service.scenes import scene_of
 from hudserver.rules.actions import Action
 from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.wording import Phrase
-from hudserver.services import offers
+from hudserver.services import hooks, offers
 from hudserver.services.codes import new_id
+from hudserver.services.documents import Avatar
 from hudserver.services.event_kinds import event_kind
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -92,6 +93,16 @@ def withdraw(game: Game, sheet: Sheet, only: Sheet | None = None) -> Event:
     game.tx.put(CONSENTS, sheet.id, own)
     text = game.rules.say(WITHDRAWN, name=sheet.name, others=names_of(others))
     return game.record(CONSENT, text, about=[sheet, *others])
+
+
+@hooks.on_block
+def _withdraw_from(game: Game, blocked: Avatar) -> list[Event]:
+    return [
+        withdraw(game, sheet, game.sheet(other))
+        for sheet in map(game.sheet, game.me.characters)
+        for other in partners(game, sheet)
+        if other in blocked.characters
+    ]
 
 
 def note_attack(game: Game, sheet: Sheet, other: Sheet) -> str:

@@ -20,7 +20,7 @@ from hudserver.features.effects.rules.bearing import bar
 from hudserver.features.effects.rules.effect import ATTACK, FLEE
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.health.rules.knockout import Knockout
-from hudserver.features.scenes.rules.fights import DEFEATED, Arena, Fight, FightRules, Order
+from hudserver.features.scenes.rules.fights import BURST, DEFEATED, UNWILLING, Arena, Fight, FightRules, Order
 from hudserver.rules import wording
 from hudserver.rules.actions import Action
 from hudserver.rules.busy import FIGHTING
@@ -30,7 +30,7 @@ from hudserver.rules.fields import Amount, FixedDice, Label, OwnDice, PoolKey, S
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
-from hudserver.rules.sheet import Sheet
+from hudserver.rules.sheet import Sheet, names_of
 from hudserver.rules.wording import Phrase
 from hudserver.text import aside
 
@@ -47,6 +47,7 @@ ORDER = Phrase("battle_order", "Order of turns: {order}")
 TIE = Phrase("battle_tie", "Tie for initiative: {rolls}")
 SPENT = Phrase("spar_lost", "{name} can spar no more")
 ESCALATES = Phrase("spar_escalates", "The spar is now a battle")
+SPARED = Phrase("battle_unwilling", "{names} can yield, and cannot be knocked out unless they attack")
 FLAILS = Phrase("frenzy_flails", "{name} has nothing to attack with")
 DRAINED = Phrase("battle_drain", "{name} has {pool}")
 STRUCK = Phrase("battle_struck", "{pool}", spare=("name", "amount"))
@@ -84,7 +85,9 @@ class Spar(Contest):
 
 
 class Battles(FightRules, kw_only=True):
-    """A fight's state holds `scene`, `reason`, `no_fleeing`, `order`, `drained_turn` and two leaders' `stakes`."""
+    """A fight's state holds `scene`, `reason`, `order`, `drained_turn`, `was_spar`, two leaders' `stakes`, and
+    `no_fleeing`, which is `refereed` once a GM has ruled on it.
+    """
 
     key: ClassVar[str] = "battles"
     common_start: ClassVar[bool] = False
@@ -130,6 +133,10 @@ class Battles(FightRules, kw_only=True):
         left = sheet.value(self.health) - damage
         return left * 100 <= sheet.maximum(self.health) * self.spar.ends_at_percent
 
+    def is_sparring(self, fight: Fight, sheet: Sheet) -> bool:
+        """Whether a fighter risks no more than a spar does. In a battle, that is one who never agreed to it."""
+        return fight.kind == SPAR or (sheet.id in fight.state.get(UNWILLING, ()) and not in_frenzy(sheet))
+
     def strike(
         self,
         arena: Arena,
@@ -144,7 +151,10 @@ class Battles(FightRules, kw_only=True):
         rules, abilities = arena.rules, arena.rules.need(Abilities)
         costs = list(abilities.price(sheet, move))
         paid = abilities.pay(sheet, move)
-        spare = self.too_hurt_to_spar if arena.fight.kind == SPAR else None
+
+        def spare(victim: Sheet, damage: int) -> bool:
+            return self.is_sparring(arena.fight, victim) and self.too_hurt_to_spar(victim, damage)
+
         target, guarding = taker(arena, sheet, target)
         attack = StrikeUnderWay(self.attack, sheet, target, move, self.health, spare)
         blow, landed = attack.resolve(arena.moment)
@@ -166,6 +176,7 @@ class Battles(FightRules, kw_only=True):
         yield arena.rules.say(TERMS, kind=fight.kind, reason=aside(fight.state.get("reason", "")))
         if fight.state.get("no_fleeing"):
             yield arena.rules.say(NO_FLEEING)
+        yield from _unwilling(arena)
         for sheet in arena.standing() if fight.kind == SPAR else ():
             count = self.spars_today(sheet, moment.now) + 1
             tomorrow = moment.calendar.next_day(moment.now)
@@ -205,39 +216,56 @@ class Battles(FightRules, kw_only=True):
                 fight.up[sheet.id] = 0
                 yield from self._rampage(arena, sheet)
 
+    def start_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
+        # An effect such as poison has just done its damage, and must knock nobody out where a blow could not.
+        if self.is_sparring(arena.fight, sheet) and sheet.value(self.health) < 1:
+            sheet.add_clamped(self.health, 1 - sheet.value(self.health))
+            yield f"{arena.rules.say(SPENT, name=sheet.name)}: {sheet.reading(self.health)}"
+
     def end_turn(self, arena: Arena, sheet: Sheet) -> Iterable[str]:
         """Acts once a turn, so an action can call it early and be told in one line with its drain."""
         return self._drain(arena, sheet, ())
 
     def is_out(self, fight: Fight, sheet: Sheet) -> bool:
-        beaten = self.too_hurt_to_spar(sheet) if fight.kind == SPAR else sheet.value(self.health) <= 0
+        beaten = (
+            self.too_hurt_to_spar(sheet) if self.is_sparring(fight, sheet) else sheet.value(self.health) <= 0
+        )
         return beaten or sheet.barred(Action.FIGHT) is not None
 
     def runs_amok(self, sheet: Sheet) -> bool:
         return in_frenzy(sheet)
+
+    def can_be_set_upon(self, sheet: Sheet) -> bool:
+        return super().can_be_set_upon(sheet) and not (sheet.avatar and self.too_hurt_to_spar(sheet))
 
     def outbreak_kind(self) -> str:
         return BATTLE
 
     def scene_terms(self, rules: Ruleset) -> str:
         forms = rules.find(Transformation)
-        risk = f"Anyone in it who goes {forms.frenzy.label} attacks all the others." if forms else ""
+        risk = f"Anyone in it who goes {forms.frenzy.label} can attack you." if forms else ""
         return risk or super().scene_terms(rules)
 
     def risks(self, rules: Ruleset) -> str:
         health, knockout = rules.label(self.health), rules.find(Knockout)
         after = ", and unconscious until next week" if knockout and knockout.pool == self.health else ""
-        return f"A fighter is out at 0 {health}{after}."
+        return (
+            f"A fighter is out at 0 {health}{after}.{'' if self.battle.may_yield else ' Nobody can yield.'}"
+        )
 
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
-        if in_frenzy(sheet):
+        fight = arena.fight
+        if move in ("join", BURST) and (fight.kind == SPAR or fight.state.get("was_spar")):
+            return "A spar is only for those who agreed to it."
+        if in_frenzy(sheet) and move != BURST:
             return sheet.barred(Action.CHOOSE_MOVE)
         if move == "flee" and (reason := bar(sheet, FLEE)):
             return reason
-        if move == "flee" and arena.fight.state.get("no_fleeing"):
+        if move == "flee" and _is_cornered(fight, sheet):
             return "Nobody can flee from this fight."
-        if move == "yield" and not self.terms(arena.fight).may_yield:
-            return f"A {arena.fight.kind} cannot be given up. Try to flee, or offer a truce."
+        unwilling = sheet.id in fight.state.get(UNWILLING, ())
+        if move == "yield" and not (self.terms(fight).may_yield or unwilling):
+            return f"A {fight.kind} cannot be given up. Try to flee, or offer a truce."
         return None
 
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
@@ -316,8 +344,11 @@ class Battles(FightRules, kw_only=True):
             and any(map(in_frenzy, self._able(arena)))
             and not self._is_decided(arena)
         ):
+            calm = [each.id for each in self._able(arena) if each.avatar and not in_frenzy(each)]
             arena.fight.kind = BATTLE
+            arena.fight.state |= {UNWILLING: calm, "was_spar": True}
             yield arena.rules.say(ESCALATES)
+            yield from _unwilling(arena)
 
     def _rampage(self, arena: Arena, sheet: Sheet) -> Iterator[str]:
         abilities, dice = arena.rules.need(Abilities), arena.moment.dice
@@ -338,6 +369,17 @@ def fight_of(sheet: Sheet) -> str | None:
     """The id of the fight that the character is marked as standing in."""
     mark = sheet.character.conditions.get(FIGHTING)
     return str(mark.details.get("fight", "")) if mark else None
+
+
+def _unwilling(arena: Arena) -> Iterator[str]:
+    if ids := arena.fight.state.get(UNWILLING):
+        yield arena.rules.say(SPARED, names=names_of([arena.sheets[each] for each in ids]))
+
+
+def _is_cornered(fight: Fight, sheet: Sheet) -> bool:
+    """A challenge's ban on fleeing binds the two who agreed to it. Their allies were not asked."""
+    leaders = fight.state.get("stakes", {})
+    return bool(fight.state.get("no_fleeing") and (fight.state.get("refereed") or sheet.id in leaders))
 
 
 def _nearly_always_ties(dice: Notation) -> bool:

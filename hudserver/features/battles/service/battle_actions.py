@@ -15,7 +15,7 @@ from hudserver.features.combat.service import (
     ways_of_attacking,
 )
 from hudserver.features.gear.rules import equipment
-from hudserver.features.scenes.rules.fights import ESCAPED, Arena, Attack
+from hudserver.features.scenes.rules.fights import ESCAPED, UNWILLING, Arena, Attack
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import in_fight, scene_of
 from hudserver.rules.actions import Action
@@ -44,6 +44,9 @@ def attack(game: Game, sheet: Sheet, target: Sheet, move: Move, comment: str = "
     if reason := arena.rules.need(Abilities).why_not(sheet, move):
         raise Refusal(reason)
     arena.fight.fighters[sheet.id].last_attack = Attack(target.id, move.key)
+    # To attack is to agree to the battle.
+    if sheet.id in (unwilling := arena.fight.state.get(UNWILLING, [])):
+        unwilling.remove(sheet.id)
     last = arena.fight.up[sheet.id] == 1
     strike, said = arena.rules.need(Battles).strike(
         arena, sheet, target, move, aside(comment), ends_turn=last

@@ -5,7 +5,7 @@ import msgspec
 from hudserver.errors import Refusal
 from hudserver.features.battles.rules import stakes
 from hudserver.features.battles.rules.mechanic import BATTLE, SPAR, Battles, fight_of
-from hudserver.features.battles.rules.transformation import in_frenzy
+from hudserver.features.battles.rules.transformation import Transformation, in_frenzy
 from hudserver.features.gear.rules import goods
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.qualities.rules import Qualities
@@ -17,7 +17,7 @@ from hudserver.rules.names import fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services import hooks, offers
+from hudserver.services import blocks, hooks, offers
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.permissions import require_apart
@@ -90,7 +90,10 @@ def how_it_ends(rules: Ruleset, kind: str) -> str:
     """What is at risk, for one who is asked to agree."""
     rule = rules.need(Battles)
     if kind == SPAR:
-        return f"A fighter is out at {rule.spar.ends_at_percent}% of their {rules.label(rule.health)}."
+        out = f"A fighter is out at {rule.spar.ends_at_percent}% of their {rules.label(rule.health)}."
+        if forms := rules.find(Transformation):
+            out += f" One who goes {forms.frenzy.label}, or attacks after that, can be knocked out."
+        return out
     return rule.risks(rules)
 
 
@@ -123,6 +126,8 @@ def ally(game: Game, sheet: Sheet, leader: Sheet) -> Event:
         raise Refusal("Choose someone else who is in your scene.")
     if scene.fight:
         raise Refusal("A fight is running. Sides are taken before one starts.")
+    if blocks.shuts_out(game, leader.avatar):
+        raise Refusal(f"{leader.name} is not taking offers from you.")
     sheet.require_able(Action.FIGHT)
     scene.members[sheet.id].side, scene.last_used = side_name(game, scene, leader), game.now
     text = sheet.rules.say(ALLIES, name=sheet.name, leader=leader.name)
@@ -132,7 +137,7 @@ def ally(game: Game, sheet: Sheet, leader: Sheet) -> Event:
 def rule_on_fleeing(game: Game, scene: Scene, *, allowed: bool) -> Event:
     scene_keeping.require_referee(game, scene)
     arena = turns.arena_of(game, scene)
-    arena.fight.state["no_fleeing"] = not allowed
+    arena.fight.state |= {"no_fleeing": not allowed, "refereed": True}
     text = arena.rules.say(FLEEING_ALLOWED if allowed else FLEEING_BARRED, actor=game.actor_name)
     return game.record("fight", text, about=arena.standing(), facts={"scene": scene.id})
 

@@ -55,7 +55,8 @@ def _play(game: Game, scene: Scene) -> Iterator[Event]:
         yield from _take_turn(game, scene, waiting[0])
     for sheet in _waiting(game, scene)[:1]:
         news = f"{sheet.name} waits: NPCs have taken {most} turns in a row, and their fight is not over."
-        game.notify(game.player_of(sheet), news, command=f"npc auto ={sheet.id}", least=Role.GM)
+        command = f"npc auto ={sheet.id}"
+        game.notify(game.player_of(sheet), news, command=command, least=Role.GM, essential=True)
 
 
 def _waiting(game: Game, scene: Scene) -> list[Sheet]:

@@ -14,7 +14,7 @@ from hudserver.features.scenes.service.fights import can_start
 from hudserver.features.scenes.service.scenes import Scene, need_scene, scene_of
 from hudserver.rules.names import label_of, listed
 from hudserver.rules.sheet import Sheet
-from hudserver.services import hooks
+from hudserver.services import hooks, offers
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
@@ -129,6 +129,11 @@ def join(call: Call) -> None:
         raise Refusal("Nobody in chat range is in a scene.")
     other = call.who("Join whose scene?", near)
     call.done()
+    mechanic, scene = game.rules.find(FightRules), scene_of(game, other)
+    # The warning that comes with joining would be too late: the attack starts at once.
+    if mechanic and mechanic.has_outbreaks and scene and (call.step.typed or call.step.clicked):
+        for wild in filter(mechanic.runs_amok, scene_keeping.members(game, scene)):
+            call.confirm(f"{wild.name} is out of control, and will attack you. Join anyway?")
     call.reply.announce(scene_keeping.join(game, sheet, other))
 
 
@@ -144,14 +149,21 @@ def invite(call: Call) -> None:
     sheet = game.own_sheet()
     scene = need_scene(game, sheet)
     guests = [each for each in roster.nearby(game) if each.id not in scene.members]
+    anyone_near, guests = bool(guests), offers.askable(game, scene_keeping.INVITATION, guests)
     if not call.flag("near"):
         guests = [call.who("Invite whom?", guests, [call.option("Everyone near", "near")] if guests else [])]
     call.done()
     if not guests:
-        raise Refusal("Nobody else with a character is in chat range.")
+        raise Refusal(
+            "Nobody in chat range can be invited just now."
+            if anyone_near
+            else "Nobody else with a character is in chat range."
+        )
     for guest in guests:
         scene_keeping.invite(game, sheet, guest)
-    call.reply.tell(f"Invited: {listed(guest.name for guest in guests)}.")
+    call.reply.tell(
+        f"Invited: {listed(guest.name for guest in guests)}. {scene_keeping.warning(game)}".rstrip()
+    )
 
 
 @on_accept(scene_keeping.INVITATION)

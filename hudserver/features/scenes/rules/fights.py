@@ -17,6 +17,10 @@ from hudserver.rules.wording import Phrase
 # Why a fighter is out.
 DEFEATED, ESCAPED, YIELDED, ABSENT = "defeated", "escaped", "yielded", "absent"
 LONGEST_TURN_SECONDS = 3600
+# The move of one who runs amok, and would enter a fight unasked.
+BURST = "burst"
+# In a fight's state: the fighters who never agreed to a fight of its kind.
+UNWILLING = "unwilling"
 NO_CONSENT = "Joining is not agreeing to fight."
 
 FELLED = Phrase("fight_defeated", "{name} is defeated")
@@ -114,7 +118,7 @@ class FightRules(Mechanic, kw_only=True):
     # Whether players start fights with the common commands. If not, the game has its own.
     common_start: ClassVar[bool] = True
     how_to_start: ClassVar[str] = "Scene > Challenge starts one, once the other player accepts."
-    # Whether a character who `runs_amok` starts a fight with the whole scene, unasked.
+    # Whether a character who `runs_amok` starts a fight, with no challenge, against those in the scene.
     has_outbreaks: ClassVar[bool] = False
 
     timeout_seconds: Annotated[int, Bounds(10, LONGEST_TURN_SECONDS)] = 600
@@ -180,6 +184,9 @@ class FightRules(Mechanic, kw_only=True):
     def runs_amok(self, sheet: Sheet) -> bool:
         return False
 
+    def can_be_set_upon(self, sheet: Sheet) -> bool:
+        return not sheet.barred(Action.FIGHT)
+
     def outbreak_kind(self) -> str:
         """The kind of a fight that began without a challenge."""
         return "fight"
@@ -200,7 +207,7 @@ class FightRules(Mechanic, kw_only=True):
         return len(fight.sides()) < 2 if self.has_sides else not fight.standing()
 
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
-        """Why a character cannot `join` this fight, `pass`, `yield` or offer a `truce`, if it cannot."""
+        """Why a character cannot `join` this fight or `burst` into it, `pass`, `yield` or offer a `truce`, if it cannot."""
         return None
 
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:

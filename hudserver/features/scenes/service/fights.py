@@ -27,7 +27,7 @@ from hudserver.rules.actions import Action
 from hudserver.rules.names import fold, label_of, listed
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services import hooks, offers
+from hudserver.services import blocks, hooks, offers
 from hudserver.services.actor import Role
 from hudserver.services.documents import Avatar
 from hudserver.services.game import Game
@@ -110,6 +110,10 @@ def take_side(game: Game, sheet: Sheet, side: str) -> list[Event]:
     if not earlier and len(arena.fight.fighters) >= MOST_MEMBERS:
         raise Refusal(f"A fight holds at most {MOST_MEMBERS} fighters.")
     require_apart(game, [sheet, *arena.sheets.values()])
+    if not earlier and (
+        unwelcome := [each for each in arena.standing() if blocks.shuts_out(game, each.avatar)]
+    ):
+        raise Refusal(f"{unwelcome[0].name} is not taking offers from you, so you cannot join this fight.")
     arena.fight.fighters[sheet.id] = Fighter(side)
     arena.fight.queue = [[each for each in turn if each != sheet.id] for turn in arena.fight.queue]
     return turns.move_on(game, scene, [sheet.rules.say(ENTERS, name=sheet.name, side=shown)])

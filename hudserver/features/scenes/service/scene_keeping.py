@@ -16,7 +16,7 @@ from hudserver.features.scenes.service.scenes import (
 from hudserver.rules.names import label_of
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services import hooks, offers
+from hudserver.services import blocks, hooks, offers
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.documents import FIGHT_REVISION, member_id
@@ -61,6 +61,12 @@ def described(scene: Scene) -> str:
     return f"{title(scene)} ({', '.join(terms)})" if terms else title(scene)
 
 
+def warning(game: Game) -> str:
+    """The risk that comes with choosing someone's company, in a game that has one."""
+    mechanic = game.rules.find(FightRules)
+    return mechanic.scene_terms(game.rules) if mechanic and mechanic.has_outbreaks else ""
+
+
 def start(game: Game, sheet: Sheet, name: str) -> Event:
     game.require_control(sheet)
     scene = create(game, sheet, name)
@@ -87,7 +93,9 @@ def enter(game: Game, scene: Scene, sheet: Sheet) -> None:
         raise Refusal(f"A scene holds at most {MOST_MEMBERS} characters.")
     if sheet.character.scene:
         conclude_lapsed(game, sheet.character.scene)
-    scene.members[sheet.id] = Member()
+    scene.members[sheet.id] = Member(
+        arrival=max((each.arrival for each in scene.members.values()), default=0) + 1
+    )
     scene.last_used = game.now
     sheet.character.scene, sheet.character.fight = scene.id, None
 
@@ -115,7 +123,9 @@ def accept_invitation(game: Game, offer: Offer) -> Event:
     scene = scene_of(game, inviter)
     if scene is None or scene.id != offer.terms["scene"]:
         raise Refusal(f"{inviter.name} is no longer in that scene.")
-    return _join(game, scene, guest)
+    event = _join(game, scene, guest)
+    scene.members[guest.id].invited_by = inviter.id
+    return event
 
 
 def join(game: Game, sheet: Sheet, other: Sheet) -> Event:
@@ -132,6 +142,9 @@ def join(game: Game, sheet: Sheet, other: Sheet) -> Event:
             )
             raise Refusal(f"{why}. Ask for an invitation.")
         game.used_staff_powers = True
+    for each in (other, game.sheet(scene.host)):
+        if blocks.shuts_out(game, each.avatar):
+            raise Refusal(f"{each.name} is not taking offers from you, so you cannot join that scene.")
     return _join(game, scene, sheet)
 
 
@@ -233,9 +246,10 @@ def members(game: Game, scene: Scene) -> list[Sheet]:
 def _join(game: Game, scene: Scene, sheet: Sheet) -> Event:
     game.require_control(sheet)
     enter(game, scene, sheet)
+    scene.members[sheet.id].warned = True
     text = game.rules.say(JOINS, name=sheet.name, scene=described(scene))
-    if (mechanic := game.rules.find(FightRules)) and mechanic.has_outbreaks:
-        text += f". {mechanic.scene_terms(game.rules).removesuffix('.')}"
+    if risk := warning(game):
+        text += f". {risk.removesuffix('.')}"
     return _record(game, scene, text, [sheet, game.sheet(scene.host)])
 
 

@@ -32,6 +32,11 @@ class Member(msgspec.Struct, omit_defaults=True):
     """Taking a `side` is agreeing to the next fight. Being a member is not."""
 
     side: str | None = None
+    # These say whose company a member has chosen. `arrival` rises with each who enters. One who joined by choice,
+    # rather than by accepting a fight, was `warned` of the scene's terms.
+    arrival: int = 0
+    warned: bool = False
+    invited_by: str | None = None
 
 
 class Scene(msgspec.Struct, omit_defaults=True):
@@ -109,7 +114,7 @@ def in_fight(game: Game, sheet: Sheet) -> bool:
 def side_name(game: Game, scene: Scene, leader: Sheet) -> str:
     """The name of the side that a member leads. Namesakes get different ones."""
     alike = [each for each in scene.members if game.sheet(each).name == leader.name]
-    position = alike.index(leader.id) + (fold(leader.name) == fold(NPC_SIDE))
+    position = alike.index(leader.id) + (fold(leader.name) in (fold(NPC_SIDE), fold(PLAYER_SIDE)))
     return f"{leader.name} {position + 1}" if position else leader.name
 
 

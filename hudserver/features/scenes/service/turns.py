@@ -7,7 +7,8 @@ from msgspec.structs import replace
 
 from hudserver.errors import Refusal
 from hudserver.features.scenes.rules import turns
-from hudserver.features.scenes.rules.fights import Arena, Fight, Fighter, FightRules
+from hudserver.features.scenes.rules.fights import BURST, UNWILLING, Arena, Fight, Fighter, FightRules
+from hudserver.features.scenes.service.outbreaks import has_accepted
 from hudserver.features.scenes.service.scenes import (
     MOST_MEMBERS,
     Scene,
@@ -143,7 +144,7 @@ def settle_touched(game: Game) -> list[Event]:
 
 
 def _break_out(game: Game, mechanic: FightRules, sheet: Sheet) -> list[Event]:
-    """Sets one who runs amok on the whole scene, or on the fight that is running there."""
+    """Sets one who runs amok on those in the scene who accepted that risk, or on a fight between such people."""
     scene = scene_of(game, sheet) if mechanic.runs_amok(sheet) and not sheet.barred(Action.FIGHT) else None
     if scene is None:
         return []
@@ -151,16 +152,24 @@ def _break_out(game: Game, mechanic: FightRules, sheet: Sheet) -> list[Event]:
     if fight := scene.fight:
         if sheet.id in fight.fighters or len(fight.fighters) >= MOST_MEMBERS:
             return []
+        arena = arena_of(game, scene)
+        if mechanic.bars_move(arena, sheet, BURST) or not all(
+            has_accepted(game, scene, each, sheet) for each in arena.standing() if each.id in scene.members
+        ):
+            return []
         taken = {each.side for each in fight.fighters.values()}
         fight.fighters[sheet.id] = Fighter(f"{side} alone" if side in taken else side)
         return move_on(game, scene, [sheet.rules.say(BURSTS_IN, name=sheet.name)])
     others = [
-        each for each in scene.members if each != sheet.id and not game.sheet(each).barred(Action.FIGHT)
+        each.id
+        for each in map(game.sheet, scene.members)
+        if each is not sheet and mechanic.can_be_set_upon(each) and has_accepted(game, scene, each, sheet)
     ]
     if not others:
         return []
+    unwilling = [each for each in others if game.sheet(each).avatar]
     sides = dict.fromkeys(others, "the rest" if side == EVERYONE_ELSE else EVERYONE_ELSE)
-    return begin(game, scene, {sheet.id: side} | sides, mechanic.outbreak_kind())
+    return begin(game, scene, {sheet.id: side} | sides, mechanic.outbreak_kind(), {UNWILLING: unwilling})
 
 
 def begin(
@@ -206,7 +215,7 @@ def move_on(game: Game, scene: Scene, said: Iterable[str] = (), *, acted: Sheet 
 def prompt(game: Game, sheet: Sheet) -> None:
     """Tells the player of a fighter who is up."""
     least = Role.PLAYER if sheet.avatar else Role.GM
-    game.notify(game.player_of(sheet), command=prompt_command(game, sheet), least=least)
+    game.notify(game.player_of(sheet), command=prompt_command(game, sheet), least=least, essential=True)
 
 
 def prompt_command(game: Game, sheet: Sheet) -> str:
@@ -249,6 +258,7 @@ event_kind(
     undo=Undo("the damage of", harm=True, effect=_only_blows),
     names_things=True,
     lists_characters=True,
+    in_fights=True,
 )
 
 

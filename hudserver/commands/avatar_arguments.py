@@ -1,0 +1,44 @@
+"""Reading WHO where an avatar is meant, who needs no character."""
+
+from collections.abc import Sequence
+
+from hudserver.commands.call import OTHER, Call
+from hudserver.commands.menus import Option
+from hudserver.errors import NotFound
+from hudserver.services.avatars import key_in
+from hudserver.services.documents import AVATAR, Avatar
+from hudserver.services.game import Game
+from hudserver.services.sheets import roster
+
+_TYPING = "Type a username or a character's name."
+_MOST_WORDS = 6
+
+
+def read_avatar(call: Call, prompt: str, among: Sequence[Avatar] | None = None) -> Avatar:
+    """The menu offers `among`, or else the avatars in chat range. A key works before its avatar has connected."""
+    game = call.game
+    if not call.words:
+        # Only those in sight have their characters named, which their titlers do anyway.
+        near = among is None
+        if among is None:
+            among = game.tx.browse(AVATAR, [key for key in game.near if key != game.me.key])
+        if not among:
+            call.ask_for_words([prompt, _TYPING])
+        options = [call.option(each.label, each.key, _playing(game, each) if near else "") for each in among]
+        call.ask(prompt, [*options, Option(OTHER, call.step.text, asks=f"{prompt} {_TYPING}")])
+    for phrase, left in call.words.phrases(_MOST_WORDS):
+        # The longest name counts, so that “Ann Lee” is never taken for the avatar Ann.
+        if avatar := game.avatar(key) if (key := key_in(phrase)) else roster.find_player(game, phrase):
+            call.words.text = left
+            return avatar
+        if " " in phrase and roster.find_who(game, phrase):
+            break
+    sheet = call.who(prompt)
+    if sheet.avatar is None:
+        raise NotFound(f"{sheet.name} is an NPC, and has no avatar.")
+    return game.avatar(sheet.avatar)
+
+
+def _playing(game: Game, avatar: Avatar) -> str:
+    names = [each.name for each in roster.browse(game, [avatar.active] if avatar.active else [])]
+    return f"plays {names[0]}" if names and names[0] != avatar.label else ""

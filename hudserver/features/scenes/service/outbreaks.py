@@ -1,0 +1,18 @@
+"""Who can be set upon by a member of their scene who runs amok, and so fights without a challenge."""
+
+from hudserver.features.scenes.service.scenes import Scene
+from hudserver.rules.sheet import Sheet
+from hudserver.services import blocks
+from hudserver.services.game import Game
+
+
+def has_accepted(game: Game, scene: Scene, sheet: Sheet, attacker: Sheet) -> bool:
+    """Whether a member took that risk, by joining while the attacker was there or by inviting them.
+
+    Both come with a warning. So nobody can walk in on others, and then attack them. An NPC has no player to ask.
+    """
+    if sheet.avatar is None:
+        return True
+    member, other = scene.members[sheet.id], scene.members[attacker.id]
+    chose = (member.warned and member.arrival > other.arrival) or other.invited_by == sheet.id
+    return chose and attacker.avatar not in blocks.blocked_by(game, sheet.avatar)
