@@ -28,7 +28,8 @@ def report(call: Call) -> None:
     made = service.make(
         game, avatar, call.text(f"What has {avatar.label} done? Only the staff will see this.")
     )
-    text = f"Your report on {avatar.label} has gone to the staff, with {counted(len(made.evidence), 'line')} of evidence."
+    lines = counted(len(made.evidence), "line")
+    text = f"Your report on {avatar.label} has gone to the staff, with {lines} of evidence."
     if avatar.key not in blocks.blocked_by(game, game.me.key):
         text += " “block” stops them from reaching you meanwhile."
     call.reply.tell(text)
@@ -78,4 +79,4 @@ def _read_id(call: Call) -> str:
         )
         for each in found
     ]
-    call.ask(f"The oldest {len(found)} open reports" if more else "Open reports", options)
+    return call.ask(f"The oldest {len(found)} open reports" if more else "Open reports", options)

@@ -243,8 +243,11 @@ class Battles(FightRules, kw_only=True):
 
     def scene_terms(self, rules: Ruleset) -> str:
         forms = rules.find(Transformation)
-        risk = f"Anyone in it who goes {forms.frenzy.label} can attack you." if forms else ""
-        return risk or super().scene_terms(rules)
+        if forms is None:
+            return super().scene_terms(rules)
+        return (
+            f"Anyone in it who goes {forms.frenzy.label} attacks all the others who joined or invited them."
+        )
 
     def risks(self, rules: Ruleset) -> str:
         health, knockout = rules.label(self.health), rules.find(Knockout)

@@ -33,7 +33,7 @@ GONE = Phrase("battle_gone", "{name}'s fight is no longer running")
 
 
 class BattleTerms(msgspec.Struct):
-    """`mine` is the challenger's stake. The last three are filled in when the offer is made."""
+    """`mine` is the challenger's stake. The last four are filled in when the offer is made."""
 
     kind: str
     reason: str = ""
@@ -43,6 +43,7 @@ class BattleTerms(msgspec.Struct):
     revision: int = 0
     scene: str | None = None
     teams: list[list[str]] = []
+    turn_seconds: int = 0
 
 
 def check(
@@ -82,6 +83,9 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: BattleTerms) -> Off
         mine, theirs = terms.mine.text(game.rules), terms.theirs.text(game.rules)
         said.append(f"{sheet.name} stakes {mine}, and {rival.name} stakes {theirs}.")
     said += ["Nobody can flee."] if terms.no_fleeing else []
+    if scene and scene.turn_seconds:
+        terms.turn_seconds = scene.turn_seconds
+        said.append(f"A turn can last {duration(scene.turn_seconds)}.")
     said.append(how_it_ends(game.rules, terms.kind))
     return offers.propose(game, CHALLENGE, " ".join(said), sheet, rival, msgspec.to_builtins(terms))
 
@@ -105,6 +109,8 @@ def accept(game: Game, offer: Offer) -> list[Event]:
     scene, teams = check(game, sheet, rival, terms)
     if (scene.id if scene else None, [[e.id for e in team] for team in teams]) != (terms.scene, terms.teams):
         raise Refusal("The scene or the allies have changed since the challenge. It must be made again.")
+    if scene and scene.turn_seconds != terms.turn_seconds:
+        raise Refusal("The length of a turn has changed since the challenge. It must be made again.")
     if not goods.affords(rival, terms.theirs):
         raise Refusal(f"{rival.name} cannot cover a stake of {rival.rules.amounts(terms.theirs.balances)}.")
     scene = fights.bring_together(game, sheet, rival)

@@ -207,7 +207,7 @@ class FightRules(Mechanic, kw_only=True):
         return len(fight.sides()) < 2 if self.has_sides else not fight.standing()
 
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
-        """Why a character cannot `join` this fight or `burst` into it, `pass`, `yield` or offer a `truce`, if it cannot."""
+        """Why a character cannot `join` or `burst` in, `pass`, `yield` or offer a `truce`, if it cannot."""
         return None
 
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:

@@ -11,6 +11,7 @@ from hudserver.features.scenes.rules.fights import (
     fight_rules,
 )
 from hudserver.features.scenes.service import scene_keeping, turn_time, turns
+from hudserver.features.scenes.service.company import has_accepted
 from hudserver.features.scenes.service.fair_play import require_neutral
 from hudserver.features.scenes.service.scenes import (
     DUEL,
@@ -55,6 +56,7 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet) -> Offer:
     scene = meeting_place(game, sheet, rival)
     place = f" in {scene_keeping.described(scene)}" if scene else ""
     text = f"{sheet.name} challenges {rival.name} to a fight{place}. Damage will be real."
+    text += " Friends of either may join in, and you can yield at any time."
     return offers.propose(game, CHALLENGE, text, sheet, rival, {"scene": scene.id if scene else None})
 
 
@@ -110,10 +112,8 @@ def take_side(game: Game, sheet: Sheet, side: str) -> list[Event]:
     if not earlier and len(arena.fight.fighters) >= MOST_MEMBERS:
         raise Refusal(f"A fight holds at most {MOST_MEMBERS} fighters.")
     require_apart(game, [sheet, *arena.sheets.values()])
-    if not earlier and (
-        unwelcome := [each for each in arena.standing() if blocks.shuts_out(game, each.avatar)]
-    ):
-        raise Refusal(f"{unwelcome[0].name} is not taking offers from you, so you cannot join this fight.")
+    if not earlier:
+        _require_welcome(game, scene, arena, sheet)
     arena.fight.fighters[sheet.id] = Fighter(side)
     arena.fight.queue = [[each for each in turn if each != sheet.id] for turn in arena.fight.queue]
     return turns.move_on(game, scene, [sheet.rules.say(ENTERS, name=sheet.name, side=shown)])
@@ -240,6 +240,17 @@ def require_dice(game: Game, scene: Scene) -> None:
     if not scene_keeping.styles(game).get(scene.style, True):
         style = label_of(scene.style).lower()
         raise Refusal(f"This scene's style is {style}, so it has no dice fights. Its host can change that.")
+
+
+def _require_welcome(game: Game, scene: Scene, arena: Arena, sheet: Sheet) -> None:
+    """Two who agreed to fight each other did not agree to fight whoever walked in on them."""
+    standing = [each for each in arena.standing() if each.id in scene.members]
+    for each in standing:
+        if blocks.shuts_out(game, each.avatar):
+            raise Refusal(f"{each.name} is not taking offers from you, so you cannot join this fight.")
+    uninvited = sheet.avatar and not any(has_accepted(game, scene, each, sheet) for each in standing)
+    if arena.fight.kind == DUEL and uninvited:
+        raise Refusal("This fight is by invitation only. Leave the scene, and ask a fighter to invite you.")
 
 
 def _require_allowed(arena: Arena, sheet: Sheet, move: str) -> None:

@@ -6,6 +6,7 @@ from hudserver.features.scenes.service import scene_keeping, turns
 from hudserver.features.scenes.service.scenes import Scene, need_scene
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
+from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.store.events import Event
 from hudserver.text import duration
@@ -52,6 +53,12 @@ def set_limit(game: Game, scene: Scene, minutes: int) -> Event:
     if not 1 <= minutes <= MOST_MINUTES:
         raise Refusal(f"A turn can last from 1 to {MOST_MINUTES} minutes.")
     if scene.fight:
+        arena = turns.arena_of(game, scene)
+        stuck = any(arena.mechanic.bars_move(arena, each, "yield") for each in arena.standing())
+        if stuck and minutes * 60 > limit_seconds(game, scene):
+            if game.role < Role.GM:
+                raise Refusal("Longer turns would hold those who cannot yield this fight. Ask a GM.")
+            scene_keeping.require_referee(game, scene)
         scene.fight.safe_until = game.now + seconds_left(game, scene)
     scene.turn_seconds, scene.last_used = minutes * 60, game.now
     actor, title = scene_keeping.keeper(game, scene), scene_keeping.title(scene)

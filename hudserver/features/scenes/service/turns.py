@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from hudserver.errors import Refusal
 from hudserver.features.scenes.rules import turns
 from hudserver.features.scenes.rules.fights import BURST, UNWILLING, Arena, Fight, Fighter, FightRules
-from hudserver.features.scenes.service.outbreaks import has_accepted
+from hudserver.features.scenes.service.company import has_accepted
 from hudserver.features.scenes.service.scenes import (
     MOST_MEMBERS,
     Scene,

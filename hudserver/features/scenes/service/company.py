@@ -1,4 +1,4 @@
-"""Who can be set upon by a member of their scene who runs amok, and so fights without a challenge."""
+"""Whose company a member of a scene has chosen. Nobody else can come at them without a challenge."""
 
 from hudserver.features.scenes.service.scenes import Scene
 from hudserver.rules.sheet import Sheet
@@ -7,9 +7,9 @@ from hudserver.services.game import Game
 
 
 def has_accepted(game: Game, scene: Scene, sheet: Sheet, attacker: Sheet) -> bool:
-    """Whether a member took that risk, by joining while the attacker was there or by inviting them.
+    """Whether a member joined while the attacker was there, or invited them. An NPC has no player to ask.
 
-    Both come with a warning. So nobody can walk in on others, and then attack them. An NPC has no player to ask.
+    Where that is a risk, both come with a warning. So nobody can walk in on others, and then attack them.
     """
     if sheet.avatar is None:
         return True
