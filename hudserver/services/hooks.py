@@ -37,6 +37,9 @@ before_uncounted_gift = Hook[Callable[["Game", str], None]]("service")
 # Takes an avatar that has just been suspended out of whatever would wait for it.
 on_suspension = Hook[Callable[["Game", Avatar], None]]("service")
 
+# Passes what waits for an NPC to the GM who has just taken it over. It is given the earlier GM's key.
+on_npc_taken_over = Hook[Callable[["Game", Sheet, str], None]]("service")
+
 # Ends what the acting avatar has agreed with one that it has just blocked. Gives the events.
 on_block = Hook[Callable[["Game", Avatar], Iterable[Event]]]("service")
 

@@ -7,7 +7,7 @@ import msgspec
 
 from hudserver.errors import NotFound, Refusal
 from hudserver.rules.sheet import Sheet
-from hudserver.services import asking
+from hudserver.services import asking, hooks
 from hudserver.services.actor import Role
 from hudserver.services.codes import new_id
 from hudserver.services.documents import CHARACTER
@@ -95,6 +95,7 @@ def sent(game: Game) -> list[Offer]:
     return [offer for offer in _open(game, game.me.key) if offer.sender == game.me.key]
 
 
+@hooks.on_npc_taken_over
 def hand_over(game: Game, npc: Sheet, earlier_player: str) -> None:
     """The offers that wait for an NPC's answer follow it to the GM who takes it over."""
     for offer in _open(game, earlier_player):

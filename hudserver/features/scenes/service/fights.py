@@ -56,7 +56,7 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet) -> Offer:
     scene = meeting_place(game, sheet, rival)
     place = f" in {scene_keeping.described(scene)}" if scene else ""
     text = f"{sheet.name} challenges {rival.name} to a fight{place}. Damage will be real."
-    text += " Friends of either may join in, and you can yield at any time."
+    text += " Friends of either, or a GM, may join in, and you can yield at any time."
     return offers.propose(game, CHALLENGE, text, sheet, rival, {"scene": scene.id if scene else None})
 
 
@@ -248,7 +248,7 @@ def _require_welcome(game: Game, scene: Scene, arena: Arena, sheet: Sheet) -> No
     for each in standing:
         if blocks.shuts_out(game, each.avatar):
             raise Refusal(f"{each.name} is not taking offers from you, so you cannot join this fight.")
-    uninvited = sheet.avatar and not any(has_accepted(game, scene, each, sheet) for each in standing)
+    uninvited = game.role < Role.GM and not any(has_accepted(game, scene, each, sheet) for each in standing)
     if arena.fight.kind == DUEL and uninvited:
         raise Refusal("This fight is by invitation only. Leave the scene, and ask a fighter to invite you.")
 
