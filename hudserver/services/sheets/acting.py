@@ -2,7 +2,7 @@
 
 from hudserver.errors import Refusal
 from hudserver.rules.sheet import Sheet
-from hudserver.services import hooks, offers
+from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.documents import NPC_PLAYER
 from hudserver.services.game import Game
@@ -35,5 +35,6 @@ def take_over(game: Game, sheet: Sheet) -> None:
     if game.actor.avatar and earlier != game.actor.avatar:
         game.tx.put(NPC_PLAYER, sheet.id, game.actor.avatar)
         if earlier:
-            offers.hand_over(game, sheet, earlier)
+            for hand_over in hooks.on_npc_taken_over:
+                hand_over(game, sheet, earlier)
             game.notify(earlier, f"{game.actor_name} now plays {sheet.name}.", least=Role.GM)

@@ -148,7 +148,9 @@ def test_a_fight_with_a_blocked_avatar_goes_on_without_their_words(server):
     assert "Vic is up" in news.prompt
     assert "Xan attacks Vic (Punch): " in vic.ok("history").told
     assert "INSULT" not in repr(news) + vic.ok("history").told
-    vic.ok("pass")
+    xan.ok("truce")
+    assert "already offered" in xan.do("truce").refused
+    assert "The fight is over" in vic.ok("truce").said
 
 
 def test_a_blocked_avatar_cannot_follow_into_a_scene_or_a_fight(table, vic, xan):

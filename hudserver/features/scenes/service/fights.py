@@ -166,6 +166,9 @@ def offer_truce(game: Game, sheet: Sheet) -> list[Event]:
     scene, arena = turns.require_fighting(game, sheet)
     _require_allowed(arena, sheet, "truce")
     fighters = arena.fight.fighters
+    waiting = any(not fighters[each.id].wants_truce for each in arena.standing())
+    if fighters[sheet.id].wants_truce and waiting:
+        raise Refusal(f"{sheet.name} has already offered a truce, and the offer stands.")
     fighters[sheet.id].wants_truce = True
     if others := [each.name for each in arena.standing() if not fighters[each.id].wants_truce]:
         return turns.move_on(game, scene, [arena.rules.say(TRUCE, name=sheet.name, others=listed(others))])
