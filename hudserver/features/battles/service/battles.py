@@ -5,7 +5,7 @@ import msgspec
 from hudserver.errors import Refusal
 from hudserver.features.battles.rules import stakes
 from hudserver.features.battles.rules.mechanic import BATTLE, SPAR, Battles, fight_of
-from hudserver.features.battles.rules.transformation import in_frenzy
+from hudserver.features.battles.rules.transformation import Transformation, in_frenzy
 from hudserver.features.gear.rules import goods
 from hudserver.features.gear.rules.goods import Goods
 from hudserver.features.gear.service import starting_goods
@@ -18,7 +18,7 @@ from hudserver.rules.names import fold, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
-from hudserver.services import hooks, offers
+from hudserver.services import blocks, hooks, offers
 from hudserver.services.game import Game
 from hudserver.services.offers import Offer
 from hudserver.services.permissions import require_apart
@@ -34,7 +34,7 @@ GONE = Phrase("battle_gone", "{name}'s fight is no longer running")
 
 
 class BattleTerms(msgspec.Struct):
-    """`mine` is the challenger's stake. The last three are filled in when the offer is made."""
+    """`mine` is the challenger's stake. The last four are filled in when the offer is made."""
 
     kind: str
     reason: str = ""
@@ -44,6 +44,7 @@ class BattleTerms(msgspec.Struct):
     revision: int = 0
     scene: str | None = None
     teams: list[list[str]] = []
+    turn_seconds: int = 0
 
 
 def check(
@@ -84,6 +85,9 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet, terms: BattleTerms) -> Off
         mine, theirs = terms.mine.text(game.rules), terms.theirs.text(game.rules)
         said.append(f"{sheet.name} stakes {mine}, and {rival.name} stakes {theirs}.")
     said += ["Nobody can flee."] if terms.no_fleeing else []
+    if scene and scene.turn_seconds:
+        terms.turn_seconds = scene.turn_seconds
+        said.append(f"A turn can last {duration(scene.turn_seconds)}.")
     said.append(how_it_ends(game.rules, terms.kind))
     return offers.propose(game, CHALLENGE, " ".join(said), sheet, rival, msgspec.to_builtins(terms))
 
@@ -92,7 +96,10 @@ def how_it_ends(rules: Ruleset, kind: str) -> str:
     """What is at risk, for one who is asked to agree."""
     rule = rules.need(Battles)
     if kind == SPAR:
-        return f"A fighter is out at {rule.spar.ends_at_percent}% of their {rules.label(rule.health)}."
+        out = f"A fighter is out at {rule.spar.ends_at_percent}% of their {rules.label(rule.health)}."
+        if forms := rules.find(Transformation):
+            out += f" One who goes {forms.frenzy.label}, or attacks after that, can be knocked out."
+        return out
     return rule.risks(rules)
 
 
@@ -104,6 +111,8 @@ def accept(game: Game, offer: Offer) -> list[Event]:
     scene, teams = check(game, sheet, rival, terms)
     if (scene.id if scene else None, [[e.id for e in team] for team in teams]) != (terms.scene, terms.teams):
         raise Refusal("The scene or the allies have changed since the challenge. It must be made again.")
+    if scene and scene.turn_seconds != terms.turn_seconds:
+        raise Refusal("The length of a turn has changed since the challenge. It must be made again.")
     if not goods.affords(rival, terms.theirs):
         raise Refusal(f"{rival.name} cannot cover a stake of {rival.rules.amounts(terms.theirs.balances)}.")
     starting_goods.require_spare(game, sheet, terms.mine)
@@ -127,6 +136,8 @@ def ally(game: Game, sheet: Sheet, leader: Sheet) -> Event:
         raise Refusal("Choose someone else who is in your scene.")
     if scene.fight:
         raise Refusal("A fight is running. Sides are taken before one starts.")
+    if blocks.shuts_out(game, leader.avatar):
+        raise Refusal(f"{leader.name} is not taking offers from you.")
     sheet.require_able(Action.FIGHT)
     scene.members[sheet.id].side, scene.last_used = side_name(game, scene, leader), game.now
     text = sheet.rules.say(ALLIES, name=sheet.name, leader=leader.name)
@@ -136,7 +147,7 @@ def ally(game: Game, sheet: Sheet, leader: Sheet) -> Event:
 def rule_on_fleeing(game: Game, scene: Scene, *, allowed: bool) -> Event:
     scene_keeping.require_referee(game, scene)
     arena = turns.arena_of(game, scene)
-    arena.fight.state["no_fleeing"] = not allowed
+    arena.fight.state |= {"no_fleeing": not allowed, "refereed": True}
     text = arena.rules.say(FLEEING_ALLOWED if allowed else FLEEING_BARRED, actor=game.actor_name)
     return game.record("fight", text, about=arena.standing(), facts={"scene": scene.id})
 
