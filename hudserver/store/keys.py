@@ -8,6 +8,8 @@ PROBE = "hud:probe:"
 # Before a document's key. It is outside every community, so that no backup holds it.
 TURN = "hud:turn:"
 COMMUNITY_START = "hud:{"
+# Documents that span communities are kept under a name that no community can have.
+SITE = "~site"
 
 
 class Keys:

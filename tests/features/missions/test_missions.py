@@ -1,5 +1,8 @@
+import msgspec
 import pytest
 
+from hudserver.features.missions.service import MISSION, Mission
+from hudserver.rules.character import Condition
 from hudserver.rules.inventory import count_of
 from tests.menus import click
 from tests.shared import standing
@@ -67,3 +70,51 @@ def test_old_marks_go_only_once_their_missions_are_closed(table, ann, gm):
             gm.ok(f"mission close job{number}")
     assert "already claimed" in ann.do("claim job0").refused
     assert len(ann.sheet.character.conditions) == 6
+
+
+def test_a_mission_pays_an_avatar_once_even_after_the_claimant_has_retired(table, gm):
+    gm.ok("mission new Heist 100 prestige")
+    cy = table.avatar("Cy")
+    cy.ok("create hacker First")
+    receipt = cy.ok("claim heist").receipt
+    cy.ok("create hacker Second")
+    assert "already claimed that mission, as First" in cy.do("claim heist").refused
+    assert "(claimed)" in cy.ok("missions").told
+    gm.ok(f"undo {receipt}")
+    cy.ok("claim heist")
+    assert cy.ok("character retire Second").receipt
+    assert "as Second" in cy.do("claim heist").refused
+
+
+@pytest.mark.parametrize("ending", ["per character", "Per Character brief Ask at the docks"])
+def test_a_gm_can_let_each_character_claim(table, gm, ending):
+    assert "for each character" in gm.ok(f"mission new Heist 100 prestige {ending}").told
+    cy = table.avatar("Cy")
+    for name in ("First", "Second"):
+        cy.ok(f"create hacker {name}")
+        cy.ok("claim heist")
+        assert "already claimed" in cy.do("claim heist").refused
+
+
+def test_who_can_claim_is_chosen_in_the_menu_too(gm):
+    click(gm, "GM…", "Rewards…", "New mission")
+    gm.answer("Heist")
+    for label in ("Prestige", "50", "Per character"):
+        gm.pick(label)
+    assert "for each character" in gm.pick("Open it").told
+
+
+def test_a_claim_made_under_the_first_release_counts_for_the_avatar(table):
+    """That release stored no `once_per`, and left only this mark on the claimant."""
+    cy = table.player("Cy", "First")
+
+    def as_released(game):
+        stored = b'{"id":"heist00001","title":"Heist","created":1,"values":{"prestige":100}}'
+        game.tx.add(MISSION, "heist00001", msgspec.json.decode(stored, type=Mission))
+        sheet = game.sheet_of(cy.key)
+        sheet.character.conditions["mission:heist00001"] = Condition(1, details={"title": "Heist"})
+        game.record("mission", "claimed", about=[sheet])
+
+    table.run(as_released)
+    cy.ok("create hacker Second")
+    assert "as First" in cy.do("claim heist").refused

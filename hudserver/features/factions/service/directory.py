@@ -1,18 +1,20 @@
 """A community's factions, the ruleset's and the GMs' alike, and who is in them. Anyone may read these."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import msgspec
 
 from hudserver.errors import NotFound
 from hudserver.features.factions.rules import OFFICE, Factions, Rank, level_among
+from hudserver.loader import Hook
 from hudserver.rules.character import Character
 from hudserver.rules.names import did_you_mean, fold
 from hudserver.rules.sheet import Sheet
 from hudserver.services import personal_data
 from hudserver.services.documents import CHARACTER, COMMUNITY_ID, ROSTER, member_id
 from hudserver.services.game import Game
+from hudserver.services.sheets.loose_names import meant
 from hudserver.store.documents import Kind
 from hudserver.text import one_line, quoted
 
@@ -69,15 +71,19 @@ def every(game: Game) -> list[FactionRecord]:
     return listed + [each for each in founded(game) if each.key not in rule.list]
 
 
+# May refuse a change that lets more characters into a faction or, where the flag is set, into its higher ranks.
+before_widening = Hook[Callable[[Game, str, bool], None]]("service")
+
+
 def plain_name(typed: str) -> str:
     return fold(one_line(typed).replace("_", " ")).removeprefix("the ")
 
 
 def find(game: Game, typed: str) -> FactionRecord | None:
-    """By key, name or code. Case, spacing and a leading “the” make no difference."""
+    """By key, name or code. Case, spacing, ornaments and a leading “the” make no difference."""
     factions, name = every(game), plain_name(typed)
     by_key = (each for each in factions if each.key == typed)
-    return next(by_key, None) or next((each for each in factions if name in each.names), None)
+    return next(by_key, None) or meant(name, ((known, each) for each in factions for known in each.names))
 
 
 def need(game: Game, typed: str) -> FactionRecord:
