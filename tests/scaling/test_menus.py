@@ -8,7 +8,8 @@ from hudserver.commands.registry import every_command
 from hudserver.features.abilities.service import custom_abilities
 from hudserver.rules.character import SENT_BACK, Condition
 from hudserver.rules.loading import shipped_ids
-from hudserver.services.documents import Suspension, character_indexes
+from hudserver.services import documents
+from hudserver.services.documents import Suspension
 from hudserver.services.sheets import characters, shortlists
 from hudserver.store.documents import Kind
 from tests.table import Table
@@ -65,9 +66,8 @@ def test_no_menu_reads_more_as_the_roster_grows(server, monkeypatch, book):
 @contextmanager
 def under_the_first_release(monkeypatch):
     """It stores characters in the same form, and keeps no shortlists."""
-    list(character_indexes)
     with monkeypatch.context() as patch:
-        patch.setattr(character_indexes, "_added", [])
+        patch.setattr(documents, "character_indexes", [])
         yield
 
 
