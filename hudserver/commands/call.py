@@ -6,8 +6,11 @@ more argument. Nothing that a handler did is kept when it stops to ask.
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from typing import NoReturn
+
+import msgspec
+from msgspec.structs import replace
 
 from hudserver.commands.menus import Menu, Option, turned_to
 from hudserver.commands.reply import Reply
@@ -38,8 +41,7 @@ class Choice:
     hidden: bool = False
 
 
-@dataclass(frozen=True)
-class Step:
+class Step(msgspec.Struct, frozen=True):
     """A command to run, and how the player came to it."""
 
     text: str
@@ -47,7 +49,7 @@ class Step:
     clicked: bool = False
     confirmed: bool = False
     guard: str = ""
-    trail: list[str] = field(default_factory=list)
+    trail: list[str] = []
 
 
 class Ask(HudError):

@@ -1,9 +1,9 @@
 """Asking a HUD who is in chat range, for the few commands that need to know."""
 
 import re
-from dataclasses import replace
 
 import msgspec
+from msgspec.structs import replace
 
 from hudserver.commands.message import Message
 from hudserver.errors import Refusal

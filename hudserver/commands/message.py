@@ -1,7 +1,8 @@
 """One request from a HUD, and what the HUD says about itself."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+
+import msgspec
 
 from hudserver.services.earshot import Place
 
@@ -9,8 +10,7 @@ from hudserver.services.earshot import Place
 SPEAKING_VERSION = 2
 
 
-@dataclass(frozen=True, slots=True)
-class Message:
+class Message(msgspec.Struct, frozen=True):
     """Already known to be from its avatar. docs/developers/protocol.md describes each field.
 
     A field is None where the HUD did not send it.

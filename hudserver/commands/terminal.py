@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace as altered
 from itertools import dropwhile
 
 from msgspec.structs import replace
@@ -248,7 +247,7 @@ class Exchange:
                 call.confirm("Do this?", quoted(self._in_plain_words(self._as_npc(call.step.text))))
         except RunAs as other:
             acting.play(self.game, self.game.sheet(other.npc))
-            self._run(altered(step, text=other.text or MAIN_MENU))
+            self._run(replace(step, text=other.text or MAIN_MENU))
         except Ask as ask:
             if ask.missing_argument and not self.message.hud_version:
                 raise Refusal(f"Something is missing. Use: {command.usage}") from None

@@ -35,12 +35,8 @@ class Roller:
 
     def roll(self, node: Node) -> tuple[Exact, Working]:
         match node:
-            case Throw(Number(int(count)), Number(int(sides)), None, False, None, None, None, 0) if (
-                0 < count <= self._dice_left and 0 < sides <= MAX_SIDES
-            ):
-                return self._plain_throw(node, count, sides)
             case Throw():
-                return self._throw(node)
+                return self._plain_throw(node) or self._throw(node)
             case Sum():
                 parts = [(sign, *self.roll(part)) for sign, part in node.parts]
                 total = sum(sign * value for sign, value, _ in parts)
@@ -60,8 +56,15 @@ class Roller:
                 return value, lambda most: f"{show(most)} {node.label}" if most else show(most)
         return fixed(node), lambda _: str(node)
 
-    def _plain_throw(self, throw: Throw, count: int, sides: int) -> tuple[int, Working]:
-        """What `_throw` does for dice such as 2d6, which are nearly all that are rolled, in a fifth of the time."""
+    def _plain_throw(self, throw: Throw) -> tuple[int, Working] | None:
+        """What `_throw` does for dice such as 2d6, which are nearly all that are rolled, with far less work."""
+        if throw.reroll or throw.explode or throw.keep or throw.success or throw.edge:
+            return None
+        if not (isinstance(throw.count, Number) and isinstance(throw.sides, Number)):
+            return None
+        count, sides = math.floor(throw.count.value), math.floor(throw.sides.value)
+        if not (0 < count <= self._dice_left and 0 < sides <= MAX_SIDES):
+            return None
         self._throws += 1
         self._dice_left -= count
         faces = [self._dice.roll(sides) for _ in range(count)]

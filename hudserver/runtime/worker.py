@@ -42,6 +42,8 @@ class BoundedWorker(ThreadWorker):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._busy_since: dict[socket.socket, float] = {}
+        # The other threads are kept for connections that wait their turn.
+        self._most_staying = self.cfg.threads // 2
         self._next_sweep = 0.0
         self._quitting = False
 
@@ -90,7 +92,7 @@ class BoundedWorker(ThreadWorker):  # type: ignore[misc]
                 conn.sock.shutdown(socket.SHUT_RDWR)
                 return False
             answered, self._busy_since[conn.sock] = True, time.monotonic()
-            if len(self._busy_since) > self.cfg.threads // 2:
+            if len(self._busy_since) > self._most_staying:
                 break
         if answered or scripts.unread:
             conn.init()

@@ -5,10 +5,10 @@ This is the hot path, so it is checked by hand rather than by a schema.
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from urllib.parse import parse_qsl
 from wsgiref.types import WSGIEnvironment
 
+import msgspec
 from werkzeug.wsgi import get_content_length
 
 from hudserver.commands.message import SPEAKING_VERSION, Message
@@ -49,8 +49,7 @@ class CutShort(HudError):
     """The body did not arrive whole, so the HUD should send it again."""
 
 
-@dataclass(frozen=True, slots=True)
-class HudRequest:
+class HudRequest(msgspec.Struct, frozen=True):
     body: bytes
     signature: str
     staff_signature: str
