@@ -9,7 +9,7 @@ from hudserver.dice.bounds import fixed
 from hudserver.dice.die import Die, kept_places
 from hudserver.dice.limits import MAX_DICE, MAX_EXPLOSIONS, MAX_SIDES
 from hudserver.dice.source import Dice
-from hudserver.dice.tree import Brackets, Call, Labelled, Node, Product, Sum, Throw
+from hudserver.dice.tree import Brackets, Call, Labelled, Node, Number, Product, Sum, Throw
 
 # Gives the working, with at most that many faces of each throw.
 Working = Callable[[int], str]
@@ -36,7 +36,7 @@ class Roller:
     def roll(self, node: Node) -> tuple[Exact, Working]:
         match node:
             case Throw():
-                return self._throw(node)
+                return self._plain_throw(node) or self._throw(node)
             case Sum():
                 parts = [(sign, *self.roll(part)) for sign, part in node.parts]
                 total = sum(sign * value for sign, value, _ in parts)
@@ -55,6 +55,27 @@ class Roller:
                 value, show = self.roll(node.inner)
                 return value, lambda most: f"{show(most)} {node.label}" if most else show(most)
         return fixed(node), lambda _: str(node)
+
+    def _plain_throw(self, throw: Throw) -> tuple[int, Working] | None:
+        """What `_throw` does for dice such as 2d6, which are nearly all that are rolled, with far less work."""
+        if throw.reroll or throw.explode or throw.keep or throw.success or throw.edge:
+            return None
+        if not (isinstance(throw.count, Number) and isinstance(throw.sides, Number)):
+            return None
+        count, sides = math.floor(throw.count.value), math.floor(throw.sides.value)
+        if not (0 < count <= self._dice_left and 0 < sides <= MAX_SIDES):
+            return None
+        self._throws += 1
+        self._dice_left -= count
+        faces = [self._dice.roll(sides) for _ in range(count)]
+        self.faces += faces
+        if self._throws == 1:
+            self.first_kept = tuple(faces)
+        total = sum(faces)
+        return (
+            total,
+            lambda most: f"[{_listed([*map(Face, faces)], Die.of(throw, sides, fixed), total, most)}]",
+        )
 
     def _throw(self, throw: Throw) -> tuple[int, Working]:
         self._throws += 1

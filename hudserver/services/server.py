@@ -17,6 +17,7 @@ from hudserver.services import roll_retention
 from hudserver.services.actor import VISITOR, Actor
 from hudserver.services.documents import COMMUNITY, COMMUNITY_ID
 from hudserver.services.game import PASSIVE_KINDS, Game
+from hudserver.store.queues import Place
 from hudserver.store.store import Store
 from hudserver.store.transaction import Conflict, Transaction
 
@@ -40,6 +41,7 @@ class Server:
     public_url: str = "http://127.0.0.1:8000"
     admin_token: str | None = None
     rate_limit: int = 60
+    proxies: int = 0
     data_dir: Path | None = None
 
     def run(
@@ -48,20 +50,29 @@ class Server:
         """The use case may run several times, so it must have no effect but through its `Game`."""
         if not COMMUNITY_NAME.fullmatch(community):
             raise NoSuchCommunity
-        for tries in range(MOST_TRIES):
-            game = Game(
-                Transaction(self.store, community), actor, int(self.clock()), self.dice, self.public_url
-            )
-            try:
-                result = _attempt(game, use_case, founding)
-            except Conflict:
+        place = None
+        try:
+            for tries in range(MOST_TRIES):
+                game = Game(
+                    Transaction(self.store, community), actor, int(self.clock()), self.dice, self.public_url
+                )
+                try:
+                    result = _attempt(game, use_case, founding)
+                    break
+                except Conflict as conflict:
+                    changed = conflict.args
                 if tries >= _TRIES_BEFORE_WAITING:
                     time.sleep(random.uniform(0, min(0.002 * tries, 0.05)))
-                continue
-            if roll_retention.is_due(game):
-                roll_retention.carry_out(partial(self.run, community, VISITOR))
-            return result
-        raise StoreAway("Too many actions are changing the same thing at once.")
+                place = place or Place(self.store)
+                place.wait(changed)
+            else:
+                raise StoreAway("Too many actions are changing the same thing at once.")
+        finally:
+            if place:
+                place.leave()
+        if roll_retention.is_due(game):
+            roll_retention.carry_out(partial(self.run, community, VISITOR))
+        return result
 
 
 def has_record(game: Game) -> bool:

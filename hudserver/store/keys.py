@@ -5,7 +5,11 @@ OPERATOR_TOKEN = "hud:operator-token"
 LAST_BACKUP = "hud:last-backup"
 FIRST_ANSWER = "hud:first-answer:"
 PROBE = "hud:probe:"
+# Before a document's key. It is outside every community, so that no backup holds it.
+TURN = "hud:turn:"
 COMMUNITY_START = "hud:{"
+# Documents that span communities are kept under a name that no community can have.
+SITE = "~site"
 
 
 class Keys:

@@ -33,6 +33,10 @@ STAFF = """
     gail: call ann 2d6; ann: sync; ann: rolloff bob; bob: offer; ann: rolloff cy; ann: withdraw;
     ann: rolloff dee; dee: decline; bob: rolloff cy; cy: accept; ann: links; ann: roll; ann: links
 """
+SAFETY = """
+    ann: rolloff bob; bob: block ann; bob: blocks; bob: report ann Pestering; gail: reports; gail: reports close;
+    bob: unblock ann; gail: patterns
+"""
 LONG_REPLY = "; ".join([f"gail: staff note cy {'影' * 290}"] * 4 + ["gail: staff notes cy"])
 PAY = "; ".join(
     [
@@ -73,7 +77,7 @@ STORIES = {
         gail: object restock Stall; gail: object new crate Box; gail: object set Box gives 5 credits;
         bob: touches Box; gail: object set Vault price 3 credits; cy: touches Vault
         """,
-        NPCS,
+        f"{SAFETY}; {NPCS}",
         f"""
         {SCENE}; ann: scene ?; gail: scenes ?; ann: cancel; ann: scene setup ?; ann: scene name Inn;
         ann: scene lock yes; ann: scene facility yes; ann: scene time 5; ann: scene remove cy;

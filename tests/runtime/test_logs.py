@@ -14,7 +14,7 @@ from hudserver.config import Config, load_config
 from hudserver.errors import Refusal
 from hudserver.runtime.logs import LINES_PER_WINDOW, MOST_KINDS, JsonLines, SparingHandler
 from hudserver.runtime.redaction import redactor
-from tests.processes import Service, ThrowawayRedis, wait_until
+from tests.processes import READY, Service, ThrowawayRedis, wait_until
 from tests.runtime.logs import logged
 from tests.table import Answer, lines_within_limits, signed
 
@@ -29,10 +29,10 @@ if "hudserver.runtime.web_server" in sys.orig_argv:
     from hudserver.web import hud
 
     def faulty(real):
-        def call(game, given):
+        def call(game, given, *rest):
             if "break" in str(given):
                 raise ValueError(f"{given} {game.community}")
-            return real(game, given)
+            return real(game, given, *rest)
         return call
 
     hud.respond, sessions.read_link = faulty(hud.respond), faulty(sessions.read_link)
@@ -92,7 +92,7 @@ def test_the_most_verbose_log_explains_failures_and_holds_no_secret(tmp_path):
     assert [secret for secret in used if secret in service.output] == []
     assert service.output.count(service.admin_token) == 1
     lines = logged(service)
-    after_start = service.output.partition("Ctrl-C stops it.\n")[2].splitlines()
+    after_start = service.output.partition(READY)[2].splitlines()[1:]
     assert [line for line in after_start if not line.startswith("{")] == []
     assert {line["level"] for line in lines if line.get("status") == 200} == {"debug"}
     causes = {
@@ -104,7 +104,7 @@ def test_the_most_verbose_log_explains_failures_and_holds_no_secret(tmp_path):
     assert (
         "/c/<community>/in/<token>",
         500,
-        "ValueError in hudserver.web.pages.routes.signing_in.name",
+        "ValueError in hudserver.web.pages.routes.signing_in.context",
     ) in causes
     faults = [line["error"][0] for line in lines if "error" in line]
     assert [(each["type"], each["frames"][-1].split()[-1]) for each in faults] == [("ValueError", "call")] * 2

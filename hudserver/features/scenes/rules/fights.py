@@ -1,7 +1,7 @@
 """A fight as it is stored, and the base of the mechanics that give it a game's rules."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, ClassVar
 
 import msgspec
@@ -17,6 +17,10 @@ from hudserver.rules.wording import Phrase
 # Why a fighter is out.
 DEFEATED, ESCAPED, YIELDED, ABSENT = "defeated", "escaped", "yielded", "absent"
 LONGEST_TURN_SECONDS = 3600
+# The move of one who runs amok, and would enter a fight unasked.
+BURST = "burst"
+# In a fight's state: the fighters who never agreed to a fight of its kind.
+UNWILLING = "unwilling"
 NO_CONSENT = "Joining is not agreeing to fight."
 
 FELLED = Phrase("fight_defeated", "{name} is defeated")
@@ -84,6 +88,8 @@ class Arena:
     rules: Ruleset
     sheets: Mapping[str, Sheet]
     moment: Moment
+    # As the fight ends: a sentence for each fighter whose reward is withheld.
+    unpaid: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def mechanic(self) -> "FightRules":
@@ -114,7 +120,7 @@ class FightRules(Mechanic, kw_only=True):
     # Whether players start fights with the common commands. If not, the game has its own.
     common_start: ClassVar[bool] = True
     how_to_start: ClassVar[str] = "Scene > Challenge starts one, once the other player accepts."
-    # Whether a character who `runs_amok` starts a fight with the whole scene, unasked.
+    # Whether a character who `runs_amok` starts a fight, with no challenge, against those in the scene.
     has_outbreaks: ClassVar[bool] = False
 
     timeout_seconds: Annotated[int, Bounds(10, LONGEST_TURN_SECONDS)] = 600
@@ -180,6 +186,9 @@ class FightRules(Mechanic, kw_only=True):
     def runs_amok(self, sheet: Sheet) -> bool:
         return False
 
+    def can_be_set_upon(self, sheet: Sheet) -> bool:
+        return not sheet.barred(Action.FIGHT)
+
     def outbreak_kind(self) -> str:
         """The kind of a fight that began without a challenge."""
         return "fight"
@@ -200,8 +209,20 @@ class FightRules(Mechanic, kw_only=True):
         return len(fight.sides()) < 2 if self.has_sides else not fight.standing()
 
     def bars_move(self, arena: Arena, sheet: Sheet, move: str) -> str | None:
-        """Why a character cannot `join` this fight, `pass`, `yield` or offer a `truce`, if it cannot."""
+        """Why a character cannot `join` or `burst` in, `pass`, `yield` or offer a `truce`, if it cannot."""
         return None
+
+    def rewards(self, arena: Arena, winner: str | None) -> dict[str, int]:
+        """What each fighter would earn, if anything. `finish` pays those who are not in `arena.unpaid`."""
+        return {}
+
+    def forfeits(self, arena: Arena, winner: str | None) -> dict[str, str]:
+        """For each fighter who would lose a wager, the one who takes it."""
+        return {}
+
+    def most_paid_a_day(self) -> int:
+        """How many fights can pay one avatar in a day. It is 0 in a game whose fights pay nothing."""
+        return 0
 
     def finish(self, arena: Arena, winner: str | None, cancelled: bool) -> Iterable[str]:
         """`winner` is the side to pay: none after a walkover.
