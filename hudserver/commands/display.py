@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import msgspec
 
+from hudserver.bounded import BoundedCache
 from hudserver.commands import boxes
 from hudserver.commands.call import OTHER, Call
 from hudserver.commands.menus import Option
@@ -23,7 +24,7 @@ _NAME_BYTES = 60
 _MOST_HOVER_TEXTS = 1024
 
 # Every roll repeats the hover text, and between changes it comes out the same.
-_hover_texts: dict[object, list[str]] = {}
+_hover_texts = BoundedCache[object, list[str]](_MOST_HOVER_TEXTS, lambda _: 1)
 
 
 def show_everything(game: Game, reply: Reply) -> None:
@@ -81,9 +82,8 @@ def hover_text(sheet: Sheet, now: int | None = None) -> list[str]:
         return _hover_lines(sheet, now)
     state = msgspec.json.encode(sheet.character), weakref.ref(sheet.rules)
     if (lines := _hover_texts.get(state)) is None:
-        if len(_hover_texts) >= _MOST_HOVER_TEXTS:
-            _hover_texts.clear()
-        lines = _hover_texts[state] = _hover_lines(sheet, None)
+        lines = _hover_lines(sheet, None)
+        _hover_texts.put(state, lines)
     return list(lines)
 
 

@@ -89,7 +89,7 @@ def _main(listener_fd: int) -> None:
     assert config.redis_url, "serve always names the store"
     server = build_server(config, connect(config.redis_url))
     app = create_app(server, counters=counters, metrics_token=config.metrics_token)
-    app.wsgi_app = PacedPages(app.wsgi_app)  # type: ignore[method-assign, assignment]
+    app.wsgi_app = PacedPages(app.wsgi_app)  # type: ignore[method-assign]
     # What has been loaded so far is never garbage. Left alone, it also stays shared between the workers.
     gc.freeze()
     gc.set_threshold(10_000)
