@@ -115,9 +115,15 @@ def _by_name() -> dict[str, list[Command]]:
 def offered(game: Game) -> list[Command]:
     """The commands of this game that the actor's role allows."""
     role = game.role
-    allowed = (each for each in every_command() if each.role <= role and (each.suits_npcs or not game.npc))
-    declared = [each for each in allowed if declared_command(each.name, game.rules) is each]
-    return sorted([*declared, *_own(game.rules)[0]], key=lambda each: each.order)
+    allowed = [
+        each for each in _declared_in(game.rules) if each.role <= role and (not game.npc or each.suits_npcs)
+    ]
+    return sorted([*allowed, *_own(game.rules)[0]], key=lambda each: each.order)
+
+
+@per_ruleset
+def _declared_in(rules: Ruleset) -> list[Command]:
+    return [each for each in every_command() if declared_command(each.name, rules) is each]
 
 
 @per_ruleset

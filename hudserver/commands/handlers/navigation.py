@@ -11,24 +11,24 @@ from hudserver.services.earshot import NearUnknown
 @command("menu [SECTION]", "Opens the menu, as touching the HUD does.", order=90)
 def menu(call: Call) -> None:
     game = call.game
-    wanted = [fold(part) for part in call.words.rest().split("/") if fold(part)]
+    wanted = fold(call.words.rest().replace("/", " "))
     options: dict[str, Option] = {}
     title = game.rules.name
     unsure = set()
     for each in offered(game):
         *places, label = each.menu.split("/")
-        if depth := _depth(places, wanted):
+        if depth := _depth(places, wanted) if wanted else 0:
             title = places[depth - 1]
         elif wanted or not each.menu:
             continue
-        option = Option(label, each.name)
-        if depth < len(places):
-            option = Option(f"{places[depth]}…", f"menu {'/'.join(places[: depth + 1])}")
+        is_section = depth < len(places)
+        label = f"{places[depth]}…" if is_section else label
         try:
-            if option.label not in options and (each.when is None or each.when(game)):
-                options[option.label] = option
+            if label not in options and (each.when is None or each.when(game)):
+                opens = f"menu {'/'.join(places[: depth + 1])}" if is_section else each.name
+                options[label] = Option(label, opens)
         except NearUnknown:
-            unsure.add(option.label)
+            unsure.add(label)
     # The HUD is asked who is near only where a button depends on nothing else.
     if unsure - options.keys():
         raise NearUnknown
@@ -68,7 +68,6 @@ def help_(call: Call) -> None:
         call.reply.tell(f"Type {channel} {each.usage}: {each.help or 'The HUD sends this by itself.'}{role}")
 
 
-def _depth(places: list[str], wanted: list[str]) -> int:
-    """How many of a command's sections the wanted ones name, with slashes or spaces between. 0 if others."""
-    spaced = fold(" ".join(wanted))
-    return next((n for n in range(1, len(places) + 1) if fold(" ".join(places[:n])) == spaced), 0)
+def _depth(places: list[str], wanted: str) -> int:
+    """How many of a command's sections the folded words name. 0 if they name others."""
+    return next((n for n in range(1, len(places) + 1) if fold(" ".join(places[:n])) == wanted), 0)
