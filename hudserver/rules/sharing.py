@@ -5,7 +5,7 @@ House rules leave most of a book as it is, so most of their tables, and what was
 
 import hashlib
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, NoReturn
 from weakref import WeakValueDictionary
 
 
@@ -24,6 +24,11 @@ class SharedTable(dict[str, Any]):
     def __reduce__(self) -> tuple[Any, ...]:
         """A copy is an ordinary table, which its owner may change."""
         return dict, (dict(self),)
+
+    def _refuse(self, *_: Any, **__: Any) -> NoReturn:
+        raise TypeError("Other communities' rules share this table. Change a copy of it.")
+
+    __setitem__ = __delitem__ = __ior__ = clear = pop = popitem = setdefault = update = _refuse
 
 
 _tables = WeakValueDictionary[bytes, SharedTable]()

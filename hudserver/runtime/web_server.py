@@ -14,6 +14,7 @@ from gunicorn.glogging import Logger
 
 from hudserver.app import build_server, connect
 from hudserver.config import load_config
+from hudserver.loader import load
 from hudserver.runtime.logs import start_logging
 from hudserver.runtime.pacing import PacedPages
 from hudserver.runtime.worker import CarefulArbiter
@@ -90,6 +91,7 @@ def _main(listener_fd: int) -> None:
     server = build_server(config, connect(config.redis_url))
     app = create_app(server, counters=counters, metrics_token=config.metrics_token)
     app.wsgi_app = PacedPages(app.wsgi_app)  # type: ignore[method-assign]
+    load("commands")
     # What has been loaded so far is never garbage. Left alone, it also stays shared between the workers.
     gc.freeze()
     gc.set_threshold(10_000)

@@ -1,5 +1,6 @@
 """The rules that a community plays by, built once per process for each revision and set of rulings."""
 
+import threading
 from collections.abc import Mapping
 from functools import cache
 from typing import Any
@@ -48,6 +49,8 @@ _in_play = BoundedCache[object, Ruleset](KEPT_BYTES, _size_of)
 # These two go by the digest of a ruleset's whole data.
 _by_content = WeakValueDictionary[bytes, Ruleset]()
 _sound = BoundedCache[bytes, bool](MOST_REMEMBERED_AS_SOUND, lambda _: 1)
+# After a restart every HUD resends at once, and each thread would build the same rules.
+_building = threading.Lock()
 
 
 def rules_for(tx: Transaction, revision: RevisionRef, settings: Settings) -> Ruleset:
@@ -55,10 +58,16 @@ def rules_for(tx: Transaction, revision: RevisionRef, settings: Settings) -> Rul
     rules = _in_play.get(identity)
     if rules is None:
         own = tx.need(REVISION, str(revision.number)) if revision.digest else None
-        rules = with_rulings(data_of(tx, own) if own else shipped_data(revision.ruleset), settings)
-        # After a restore, this process's copy of a revision can be another's. The commit will notice.
-        if own is None or own.digest in ("", revision.digest):
-            _in_play.put(identity, rules)
+        if own:
+            # Read now, so that nobody waits for the store while holding the lock.
+            file_of(tx, own)
+        with _building:
+            if rules := _in_play.get(identity):
+                return rules
+            rules = with_rulings(data_of(tx, own) if own else shipped_data(revision.ruleset), settings)
+            # After a restore, this process's copy of a revision can be another's. The commit will notice.
+            if own is None or own.digest in ("", revision.digest):
+                _in_play.put(identity, rules)
     return rules
 
 

@@ -2,7 +2,9 @@
 
 import gc
 import pickle
+import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from copy import deepcopy
 
 import pytest
@@ -81,6 +83,28 @@ def test_past_the_limit_most_rules_stay_and_the_rest_are_not_checked_again(serve
     assert len(rulebooks._in_play) < 24
 
 
+def test_a_crowd_that_arrives_after_a_restart_has_its_rules_built_once(server, monkeypatch, room_for):
+    (player,) = wearers(server, 1)
+    room_for(rulebooks.KEPT_BYTES)
+    missed, file_of, builds = (
+        threading.Barrier(8),
+        rulebooks.file_of,
+        calls_to(monkeypatch, rulebooks, "with_rulings"),
+    )
+    arrived = set()
+
+    def once_all_have_missed(*given):
+        if threading.get_ident() not in arrived:
+            arrived.add(threading.get_ident())
+            missed.wait(60)
+        return file_of(*given)
+
+    monkeypatch.setattr(rulebooks, "file_of", once_all_have_missed)
+    with ThreadPoolExecutor(8) as threads:
+        found = set(threads.map(player.table.run, [lambda game: game.rules] * 8))
+    assert len(found) == len(builds) == 1
+
+
 def test_rules_that_are_dropped_take_what_was_worked_out_from_them_along():
     rules = with_keepsake("insilico", "Soon gone")
     for work_out in (plan_of, layout_of, registry._own):
@@ -139,6 +163,15 @@ def test_changing_the_source_or_a_copy_leaves_a_shared_table_alone():
         copy["rows"][0]["a"] = 0
         copy["inner"]["b"].append(3)
     assert table == {"rows": [{"a": 1}], "inner": {"b": [2]}}
+
+
+def test_a_table_that_communities_share_cannot_be_changed():
+    knife = with_keepsake("insilico", "Locket").data["items"]["knife"]
+    with pytest.raises(TypeError, match="Change a copy"):
+        knife["price"] = 1
+    with pytest.raises(TypeError, match="Change a copy"):
+        knife |= {"price": 1}
+    assert knife == shipped_data("insilico")["items"]["knife"]
 
 
 def test_rules_count_against_the_limit_by_what_they_do_not_share_with_a_shipped_book():
