@@ -18,6 +18,8 @@ from hudserver.runtime.script_requests import ScriptConnection
 REPLY_SECONDS = 600
 STOPPING_SECONDS = 1
 LINGER_SECONDS = 1
+# Many more busy threads than this would starve the one that accepts connections and hands them out.
+MOST_STAYING = 16
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGQUIT, signal.SIGTERM)
 
@@ -42,8 +44,6 @@ class BoundedWorker(ThreadWorker):  # type: ignore[misc]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._busy_since: dict[socket.socket, float] = {}
-        # The other threads are kept for connections that wait their turn.
-        self._most_staying = self.cfg.threads // 2
         self._next_sweep = 0.0
         self._quitting = False
 
@@ -92,7 +92,7 @@ class BoundedWorker(ThreadWorker):  # type: ignore[misc]
                 conn.sock.shutdown(socket.SHUT_RDWR)
                 return False
             answered, self._busy_since[conn.sock] = True, time.monotonic()
-            if len(self._busy_since) > self._most_staying:
+            if len(self._busy_since) > MOST_STAYING:
                 break
         if answered or scripts.unread:
             conn.init()
