@@ -7,7 +7,10 @@ from zoneinfo import ZoneInfo
 from hudserver.rules.mechanic import Calendar
 from hudserver.services.documents import Community
 
-_HALF_A_DAY_SECONDS = 12 * 3600
+_DAY_SECONDS = 24 * 3600
+_HALF_A_DAY_SECONDS = _DAY_SECONDS // 2
+# The clocks of two servers may differ by this much, and HUDs are refused beyond it.
+_SKEW_SECONDS = 300
 
 
 class CommunityCalendar:
@@ -41,3 +44,13 @@ def day_end(calendar: Calendar, stored: int) -> int:
 def week_end(calendar: Calendar, stored: int) -> int:
     """As `day_end`, for a week."""
     return stored and calendar.next_week(stored - 7 * _HALF_A_DAY_SECONDS)
+
+
+def is_running(now: int, ends: int, *, days: int) -> bool:
+    """Whether a period of so many days has yet to end. One that ends after the next began under a wrong clock."""
+    return now < ends <= now + 2 * days * _DAY_SECONDS
+
+
+def is_ahead(now: int, stored: int) -> bool:
+    """Whether something is stored as having happened at a time yet to come, because the clock was wrong."""
+    return stored > now + _SKEW_SECONDS

@@ -1,4 +1,4 @@
-"""The log is searched by time correctly after the server's clock has been wrong."""
+"""Searches by time, caps and waits all come right after the server's clock has been wrong."""
 
 import random
 
@@ -8,6 +8,9 @@ from hudserver.features.awards.service import allowances
 from hudserver.services import history
 from hudserver.store.events import ALL, LEDGER, ROLLS
 from tests.backups.stores import backed_up, restore
+from tests.features.pay.wearers import play, stipend
+from tests.shared.objects import Prop
+from tests.shared.pay import start_paying
 from tests.table import START
 
 HOUR, DAY, YEAR = 3600, 86_400, 365 * 86_400
@@ -140,3 +143,29 @@ def test_a_daily_cap_that_was_reached_years_ahead_does_not_last_until_then(table
     while_ahead(table, 5 * YEAR, lambda: gm.ok("award Ann 10 Ahead"))
     gm.ok("award Ann 4 Today")
     assert table.run(lambda game: allowances.left(game, gm.key)) == 6
+
+
+def test_pay_that_was_capped_and_drawn_years_ahead_is_earned_again_and_capped_again(table):
+    start_paying(table, value="credits", minutes=15, weekly_cap=10)
+    stipend(table, "Dole", 100, value="credits", every="week")
+    pair = [table.player(name, credits=0) for name in ("Ann", "Bob")]
+    while_ahead(table, 5 * YEAR, lambda: play(table, 30, pair))
+    assert pair[0].value("credits") == 110
+    play(table, 30, pair)
+    assert pair[0].value("credits") == 220
+
+
+def test_someone_who_was_last_seen_years_ahead_is_not_company(table):
+    start_paying(table, value="credits", minutes=15)
+    ann, bob = (table.player(name, credits=0) for name in ("Ann", "Bob"))
+    while_ahead(table, 5 * YEAR, lambda: play(table, 4, [bob]))
+    play(table, 30, [ann])
+    assert ann.value("credits") == 0
+
+
+@pytest.mark.parametrize("limit", [{"cooldown": "1h"}, {"weekly": 1}, {"stock": 1, "restock": "1h"}], ids=str)
+def test_an_objects_limit_that_was_reached_years_ahead_starts_afresh(table, limit):
+    ann, job = table.player("Ann"), Prop(table, "job", gives="25 credits", **{"cooldown": "none"} | limit)
+    assert while_ahead(table, 5 * YEAR, lambda: job.use(ann)).receipt
+    assert job.use(ann).receipt
+    assert job.use(ann).refused

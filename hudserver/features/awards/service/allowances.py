@@ -10,7 +10,7 @@ import msgspec
 from hudserver.errors import Refusal
 from hudserver.features.awards.rules import Awards
 from hudserver.services import hooks, personal_data
-from hudserver.services.calendar import day_end
+from hudserver.services.calendar import day_end, is_running
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.store.events import Event
@@ -102,10 +102,9 @@ def wait(game: Game) -> str:
 
 def _today(game: Game, gm: str) -> _Day:
     day, calendar = game.tx.get(ALLOWANCE, gm), game.moment.calendar
-    ends = calendar.next_day(game.now)
-    # A day that ends later than tomorrow began while the clock was wrong.
-    current = day and game.now < day_end(calendar, day.ends) <= calendar.next_day(ends)
-    return day if day and current else _Day(ends)
+    if day and is_running(game.now, day_end(calendar, day.ends), days=1):
+        return day
+    return _Day(calendar.next_day(game.now))
 
 
 def _label(game: Game) -> str:

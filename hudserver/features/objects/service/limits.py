@@ -6,7 +6,7 @@ from hudserver.errors import Refusal
 from hudserver.features.objects.rules.settings import Behaviour
 from hudserver.features.objects.service.documents import WorldObject
 from hudserver.services import personal_data
-from hudserver.services.calendar import week_end
+from hudserver.services.calendar import is_ahead, is_running, week_end
 from hudserver.services.game import Game
 from hudserver.store.documents import Kind
 from hudserver.text import counted, duration, quoted
@@ -18,34 +18,48 @@ class Record(msgspec.Struct, omit_defaults=True):
     ready_at: int = 0
     passes: int = 0
     week_ends: int = 0
+    # When the wait until `ready_at` began.
+    waits_since: int = 0
 
 
 # By avatar and then by object, so that switching characters does not end a wait.
 RECORDS = personal_data.owned(Kind("object_uses", dict[str, Record]), "avatar", exported_as="object_uses")
 
 
+def _has_refilled(behaviour: Behaviour, since: int, now: int) -> bool:
+    return bool(behaviour.restock) and (now >= since + behaviour.restock or is_ahead(now, since))
+
+
+def _is_waiting(game: Game, record: Record) -> bool:
+    return game.now < record.ready_at and not is_ahead(game.now, record.waits_since)
+
+
+def _is_this_weeks(game: Game, record: Record) -> bool:
+    return is_running(game.now, week_end(game.moment.calendar, record.week_ends), days=7)
+
+
 def stock_left(thing: WorldObject, behaviour: Behaviour, now: int) -> int | None:
     if not behaviour.stock:
         return None
-    refilled = behaviour.restock and now >= thing.taken_since + behaviour.restock
+    refilled = _has_refilled(behaviour, thing.taken_since, now)
     return behaviour.stock if refilled else max(0, behaviour.stock - thing.taken)
 
 
 def is_own_restock(game: Game, thing: WorldObject, behaviour: Behaviour) -> bool:
     """Whether the stock is there because the actor put it there, and would not have come back by itself yet."""
-    refilled = behaviour.restock and game.now >= thing.restocked_at + behaviour.restock
+    refilled = _has_refilled(behaviour, thing.restocked_at, game.now)
     return bool(behaviour.stock and thing.restocked_by == game.me.key and not refilled)
 
 
 def require_ready(game: Game, thing: WorldObject, behaviour: Behaviour, avatar: str) -> None:
     record, name = (game.tx.get(RECORDS, avatar) or {}).get(thing.id, Record()), quoted(thing.name)
-    week_ends = week_end(game.moment.calendar, record.week_ends)
-    if behaviour.weekly and record.passes >= behaviour.weekly and game.now < week_ends:
+    if behaviour.weekly and record.passes >= behaviour.weekly and _is_this_weeks(game, record):
+        week_ends = week_end(game.moment.calendar, record.week_ends)
         raise Refusal(
             f"You have used {name} {counted(record.passes, 'time')} this week, which is its limit. "
             f"The new week starts in {duration(week_ends - game.now)}."
         )
-    if game.now < record.ready_at:
+    if _is_waiting(game, record):
         raise Refusal(f"You can try {name} again in {duration(record.ready_at - game.now)}.")
     if stock_left(thing, behaviour, game.now) == 0:
         wait = duration(thing.taken_since + behaviour.restock - game.now)
@@ -59,14 +73,12 @@ def count_use(
     now, calendar, facts = game.now, game.moment.calendar, {}
     earlier = game.tx.get(RECORDS, avatar) or {}
     records = {
-        key: each
-        for key, each in earlier.items()
-        if now < max(each.ready_at, week_end(calendar, each.week_ends))
+        key: each for key, each in earlier.items() if _is_waiting(game, each) or _is_this_weeks(game, each)
     }
     record = records.get(thing.id, Record())
-    record.ready_at = now + wait if wait else 0
+    record.waits_since, record.ready_at = (now, now + wait) if wait else (0, 0)
     if counts and behaviour.weekly:
-        if now >= week_end(calendar, record.week_ends):
+        if not _is_this_weeks(game, record):
             record.passes, record.week_ends = 0, calendar.next_week(now)
         record.passes += 1
         facts["week_ends"] = record.week_ends

@@ -24,7 +24,9 @@ def current(game: Game, timesheet: Timesheet, plan: Plan) -> list[tuple[Occasion
             break
         gathering = occasion.gathering
         record = records.setdefault(gathering.id, Attendance(occasion.starts))
-        if (gathering.weekly or record.weekly) and occasion.starts - record.starts >= _SAME_OCCASION_SECONDS:
+        if (gathering.weekly or record.weekly) and abs(
+            occasion.starts - record.starts
+        ) >= _SAME_OCCASION_SECONDS:
             record = records[gathering.id] = Attendance(occasion.starts)
         elif not record.settled:
             record.starts = occasion.starts

@@ -118,7 +118,6 @@ def period_ends(game: Game, stipend: Stipend) -> int:
 
 
 def pay_due(game: Game, timesheet: Timesheet, sheet: Sheet, plan: Plan) -> list[Event]:
-    timesheet.drawn = [each for each in timesheet.drawn if game.now < each.until]
     drawn, events = {each.name for each in timesheet.drawn}, []
     for each in entitlements(game, sheet, [each for each in plan.stipends if fold(each.name) not in drawn]):
         room = room_left(plan.rates, timesheet)

@@ -13,7 +13,7 @@ import msgspec
 from hudserver.features.pay.service.plan import Rates
 from hudserver.rules.names import fold
 from hudserver.services import personal_data
-from hudserver.services.calendar import day_end, week_end
+from hudserver.services.calendar import day_end, is_ahead, is_running, week_end
 from hudserver.services.game import Game
 from hudserver.store.documents import IndexEntry, Kind
 
@@ -123,8 +123,13 @@ def _this_week(game: Game, found: Timesheet | None) -> Timesheet:
     for each in found.drawn:
         if each.every:
             each.until = (week_end if each.every == "week" else day_end)(calendar, each.until)
-    if game.now >= found.week_ends:
+    found.drawn = [
+        each for each in found.drawn if is_running(game.now, each.until, days=1 if each.every == "day" else 7)
+    ]
+    if not is_running(game.now, found.week_ends, days=7):
         found.week_ends, found.earned = calendar.next_week(game.now), {}
+    if is_ahead(game.now, max(found.last.time, found.acted)):
+        found.last, found.counter, found.acted, found.roleplay_paid_at = Visit(), None, 0, 0
     return found
 
 
@@ -147,8 +152,12 @@ def company(game: Game, rates: Rates, avatar: str, visit: Visit) -> list[str]:
     since = _moment_in(visit.region, game.now - game.settings.heartbeat_seconds - _LATE_SECONDS)
     found = []
     for member in game.tx.members(_PLAYING, prefix=f"{fold(visit.region)}\t", after=since, limit=500):
-        *_, position, other = member.split("\t")
+        *_, time, position, other = member.split("\t")
         there = [int(each) for each in position.split(",") if each]
-        if other != avatar and within(rates.metres, visit.position, there):
+        if (
+            other != avatar
+            and not is_ahead(game.now, int(time))
+            and within(rates.metres, visit.position, there)
+        ):
             found.append(other)
     return found
