@@ -18,14 +18,14 @@ DESIGN = "ability design Poke physical d4 str a poke"
 
 
 def enrol(table, numbers):
-    """A quarter each are in play, suspended, sent back and waiting for approval."""
+    """A quarter each are in play, once suspended, sent back and waiting for approval."""
 
     def add(game):
         for number in numbers:
             key = f"{number:08}-2222-4222-8222-222222222222"
             sheet = characters.admit(game, characters.blank(game.rules, f"Kade {number}", key).character)
             if number % 4 == 1:
-                game.avatar(key).suspension = Suspension("Rude", game.now)
+                game.avatar(key).suspension = Suspension("Rude", game.now - 60, until=game.now)
             elif number % 4:
                 sheet.character.status = "pending"
             if number % 4 == 2:

@@ -60,7 +60,7 @@ def suspend(call: Call) -> None:
     aliases=["unsuspend"],
     role=Role.GM,
     menu="GM/Manage/Reinstate",
-    when=suspensions.any_in_force,
+    when=suspensions.any_to_lift,
     order=88,
 )
 def reinstate(call: Call) -> None:

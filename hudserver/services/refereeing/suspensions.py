@@ -58,10 +58,12 @@ def listed(game: Game) -> list[Avatar]:
     return found
 
 
-def any_in_force(game: Game) -> bool:
-    """For a menu, which must not read them all."""
-    pages = game.tx.member_pages(SUSPENDED, size=_READ_FOR_A_MENU)
-    return any(each.suspended(game.now) for keys in pages for each in game.tx.browse(AVATAR, keys))
+def any_to_lift(game: Game) -> bool:
+    """For a menu, which must not read them all. Lapsed ones stay listed, so among many it says yes unread."""
+    keys = game.tx.members(SUSPENDED, limit=_READ_FOR_A_MENU + 1)
+    return len(keys) > _READ_FOR_A_MENU or any(
+        each.suspended(game.now) for each in game.tx.browse(AVATAR, keys)
+    )
 
 
 def find(game: Game, who: str) -> Avatar:
