@@ -4,11 +4,13 @@ The server cannot call a HUD. So while a GM has the desk open, their HUD is told
 allows, and the lines go out with its next reply. The players' own copies wait meanwhile, so nobody gets both.
 """
 
+from collections.abc import Collection
+
 import msgspec
 from msgspec.structs import replace
 
 from hudserver.commands.reply import Reply
-from hudserver.services import inbox
+from hudserver.services import inbox, nudges
 from hudserver.services.actor import Role
 from hudserver.services.earshot import Volume
 from hudserver.services.game import Game
@@ -26,7 +28,7 @@ _ALOUD = ("say", "whisper", "shout", "speak")
 
 
 class Unsaid(msgspec.Struct):
-    """One action's public lines, the notices that repeat them by avatar, and whose HUDs have news."""
+    """One action's public lines, the notices that repeat them by avatar, and whose HUDs have other news."""
 
     until: int
     parts: list[str]
@@ -75,14 +77,16 @@ def leave(game: Game, reply: Reply) -> None:
             notice.held_until = until + _LATE_SECONDS
             held.append((avatar, encode_notice(notice).decode()))
     if parts or game.nudged:
-        relay.unsaid = [*_fresh(game, relay), Unsaid(until, parts, reply.volume, held, set(game.nudged))]
+        # Who hears the held lines is not known until the GM's HUD says them.
+        nudged = nudges.with_news(game, lambda notice: bool(notice.held_until))
+        relay.unsaid = [*_fresh(game, relay), Unsaid(until, parts, reply.volume, held, nudged)]
 
 
-def pass_on(game: Game, reply: Reply) -> None:
-    """Puts the waiting lines at the start of a HUD's reply."""
+def pass_on(game: Game, reply: Reply) -> Collection[str]:
+    """Puts the waiting lines at the start of a HUD's reply, and gives whom it should nudge because of them."""
     relay = open_relay(game)
     if relay is None:
-        return
+        return ()
     # A sync's reply has the heartbeat already. After any other request, the HUD may not know it yet.
     if not any(part.startswith("heartbeat\t") for part in reply.parts):
         reply.line("heartbeat", QUICK_SECONDS)
@@ -90,15 +94,17 @@ def pass_on(game: Game, reply: Reply) -> None:
     relay.hud_seen, relay.unsaid = game.now, []
     reply.parts[:0] = [part for each in fresh for part in each.parts]
     game.known_near = reply.to.near
+    nudged = set[str]()
     for each in fresh:
-        lines = {}
+        lines, earlier = {}, len(game.notices)
         for avatar, stored in each.held:
             game.tx.take(avatar, stored.encode())
             notice = replace(decode_notice(stored.encode()), time=game.now, held_until=0)
             game.notices.append((avatar, notice))
             lines[notice.receipt] = notice.text
         inbox.spare_listeners(game, lines, each.volume, reply.to.place)
-        game.nudged |= each.nudged - {game.me.key}
+        nudged |= each.nudged | {avatar for avatar, notice in game.notices[earlier:] if notice.text}
+    return nudged
 
 
 def heartbeat_seconds(game: Game) -> int:

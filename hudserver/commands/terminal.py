@@ -86,15 +86,14 @@ class Exchange:
             looking.finish(game, self.looked)
         self._follow_with_news()
         # Nothing may come between the parts of a long reply.
-        if not _MORE.fullmatch(self.message.text):
-            relay.pass_on(game, self.reply)
+        from_desk = () if _MORE.fullmatch(self.message.text) else relay.pass_on(game, self.reply)
         if game.has_open(game.me.active) and not any(part.startswith("status") for part in self.reply.parts):
             show_status(game, self.reply)
-        if game.nudged:
+        if game.nudged or from_desk:
             # A menu's “near” is who was there when it opened, which says nothing of who hears this.
             game.known_near = self.message.near
             inbox.spare_listeners(game, self.reply.spoken, self.reply.volume, self.message.place)
-            self.reply.nudge(nudges.with_news(game) - {game.me.key}, self.message.near or ())
+            self.reply.nudge(nudges.with_news(game).union(from_desk) - {game.me.key}, self.message.near or ())
             if game.me.key in game.nudged:
                 self.reply.then("sync")
         return self.reply.body(game)

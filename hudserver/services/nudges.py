@@ -1,9 +1,12 @@
 """Whose HUDs have something to fetch after an action."""
 
+from collections.abc import Callable
+
 from hudserver.services.game import Game
+from hudserver.services.notices import Notice
 
 
-def with_news(game: Game) -> set[str]:
+def with_news(game: Game, was_heard: Callable[[Notice], bool] = lambda notice: not notice.text) -> set[str]:
     """`game.nudged`, less those who have heard all of it in chat and whose characters are as they were.
 
     Call it after `inbox.spare_listeners`, which blanks the messages that were heard.
@@ -11,7 +14,7 @@ def with_news(game: Game) -> set[str]:
     events = {event.receipt: event for event in game.tx.events}
     heard, unheard = set[str](), set[str]()
     for avatar, notice in game.notices:
-        is_spared = notice.receipt in events and not (notice.text or notice.command)
+        is_spared = notice.receipt in events and was_heard(notice) and not notice.command
         (heard if is_spared else unheard).add(avatar)
     if idle := heard - unheard:
         changed = {each.character for event in events.values() for each in event.changes}

@@ -130,6 +130,27 @@ def test_a_fight_is_started_from_the_desk(table):
     assert "round 1" in desk.press("Start now")
 
 
+def nudged_by(gm, *near):
+    return {
+        key for keys in gm.ok("sync", near=",".join(each.key for each in near)).all("nudge") for key in keys
+    }
+
+
+@pytest.mark.parametrize("heard", [True, False])
+def test_a_fighter_who_hears_a_result_and_has_no_other_news_is_not_nudged(table, heard):
+    *players, gm, desk = fighting(table)
+    desk.press("Skip")
+    nudged = nudged_by(gm, *players) if heard else nudged_by(gm)
+    whose_turn = {each.key for each in players if "Pass" in each.ok("turn").labels}
+    assert nudged == (whose_turn if heard else {each.key for each in players})
+
+
+def test_a_player_who_hears_that_they_were_hurt_is_still_nudged(table):
+    ann, bo, gm, desk = seated(table)
+    desk.press("Hurt", who=f"={ann.sheet.id}", amount="1")
+    assert nudged_by(gm, ann, bo) == {ann.key}
+
+
 def test_the_hud_checks_in_quickly_only_while_the_desk_is_open(table):
     ann, _, gm, desk = seated(table)
     assert gm.sync().last("heartbeat") == ["120"]
