@@ -51,6 +51,7 @@ def _prepare(server: Server) -> None:
     try:
         if found_first_community(server):
             click.echo(f"Made the community {FIRST_COMMUNITY}, on the {FIRST_RULESET} rules.")
+            click.echo("Its set-up page lets you choose another game.")
     except (BeingRestored, RecordLost) as closed:
         # Stopping would shut the other communities too, and take the private Redis from the next restore.
         click.echo(f"Warning: {closed}")

@@ -15,8 +15,9 @@ from hudserver.rules.spec import Criticals, RuleSettings
 Address = Annotated[str, Bounds(maximum=200)]
 
 
-# Shown only in a game that has a mechanic which reads them.
-OPTIONAL_SETTINGS = ("keep_surplus",)
+# Shown only in a game that reads them: the first two with a roll-under test, and the rest with a mechanic.
+ROLL_UNDER_SETTINGS = ("criticals", "pass_on_equal")
+OPTIONAL_SETTINGS = (*ROLL_UNDER_SETTINGS, "keep_surplus", "keep_starting_goods")
 
 
 class Settings(msgspec.Struct, omit_defaults=True, kw_only=True):

@@ -154,3 +154,10 @@ def test_a_community_is_imported_by_page(table):
     assert "Name: Use 1-40 lower-case letters" in words(send(exported, "Café!"))
     assert "neon-docks is imported" in words(send(exported, " Neon Docks"))
     assert "Mojo" in operator.get("/c/neon-docks/roster").text
+
+
+def test_an_unknown_address_in_a_community_leads_back_to_that_community(table):
+    lost, nowhere = (Visitor(table).get(path) for path in (f"{C}/no/such/page", "/c/nowhere/no/such/page"))
+    assert (lost.status_code, nowhere.status_code) == (404, 404)
+    assert "Not Found · main" in lost.text and f'<a href="{C}/">Back' in lost.text
+    assert '<a href="/">Back' in nowhere.text

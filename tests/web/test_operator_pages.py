@@ -7,10 +7,12 @@ import shlex
 import pytest
 from playwright.sync_api import expect
 
+from hudserver.rules.loading import shipped_ids
 from hudserver.services.access import api_tokens
 from hudserver.services.hosting import communities
+from hudserver.services.house_rules import revisions
 from hudserver.web.api.manual import Manual
-from tests.table import signed
+from tests.table import Table, signed
 from tests.visitor import Visitor
 
 BO = "bbbbbbbb-2222-4222-8222-222222222222"
@@ -140,3 +142,40 @@ def test_an_example_works_once_its_capitals_are_replaced(table):
         _, _, method, path, *_, body = shlex.split(curl.replace("\\\n", ""))
         headers = {"Authorization": f"Bearer {table.server.admin_token}"}
         assert table.client.open(path, method=method, data=body, headers=headers).status_code < 300, curl
+
+
+def test_the_first_community_chooses_its_game_on_the_set_up_page(table, tab):
+    tab.sign_in(operator=True)
+    tab.get_by_role("link", name="Set up main").click()
+    for name in ("Twenty Sides", "Duel"):
+        tab.get_by_text("Choose another game").click()
+        tab.get_by_role("radio", name=name).check()
+        tab.check("setup-game")
+        tab.get_by_role("button", name="Play this game").click()
+        expect(tab.get_by_text(f"This community now plays {name}.")).to_be_visible()
+    assert "ready to play" in table.avatar("Ann").ok("create fighter Ash").told
+
+
+@pytest.mark.parametrize("work", ["a character", "a house rule"])
+def test_choosing_a_game_never_throws_work_away(table, work):
+    if work == "a character":
+        table.player("Ann")
+    else:
+        table.run(lambda game: revisions.apply(game, "extends = 'insilico'\nname = 'Ours'"))
+    operator, before = Visitor(table, operator=True), table.run(revisions.current)
+    assert "Choose another game" not in operator.get("/c/main/setup").text
+    assert "use the Rules page" in operator.post("/c/main/setup/game", ruleset="duel").text
+    assert table.run(revisions.current) == before
+
+
+@pytest.mark.parametrize("ruleset", shipped_ids())
+def test_the_set_up_pages_way_to_a_first_roll_works_in_every_game(server, ruleset):
+    ann = Table(server, ruleset).player("Ann")
+    ann.ok("menu")
+    ann.pick("Dice")
+    assert ann.pick("d20").receipt
+
+
+def test_only_a_shipped_game_can_be_chosen(table):
+    answer = Visitor(table, operator=True).post("/c/main/setup/game", ruleset='duel"\nname = "Mine')
+    assert (answer.status_code, "Choose one of the games" in answer.text) == (422, True)

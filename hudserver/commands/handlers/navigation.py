@@ -1,11 +1,18 @@
 """The main menu and help."""
 
+from collections.abc import Callable, Iterable
+
 from hudserver.commands.call import Call
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command, offered, take_command
 from hudserver.errors import Refusal
+from hudserver.loader import Hook
 from hudserver.rules.names import fold
 from hudserver.services.earshot import NearUnknown
+from hudserver.services.game import Game
+
+# Gives the first words of commands that the community has no use for yet, which `help` leaves off its list.
+unused_words = Hook[Callable[[Game], Iterable[str]]]("commands")
 
 
 @command("menu [SECTION]", "Opens the menu, as touching the HUD does.", order=90)
@@ -57,7 +64,9 @@ def help_(call: Call) -> None:
     known = [each for each in offered(game) if each.help]
     if not call.words:
         call.reply.tell(f"Touch the HUD for the menu, or type {channel} and a command.")
-        call.reply.tell(f"Commands: {', '.join(sorted({each.usage.partition(' ')[0] for each in known}))}.")
+        words = {each.usage.partition(" ")[0] for each in known}
+        words -= {word for unused in unused_words for word in unused(game)}
+        call.reply.tell(f"Commands: {', '.join(sorted(words))}.")
         call.reply.tell(
             f"“{channel} help roll” explains one. Leave a command's details out, and it asks for them."
         )

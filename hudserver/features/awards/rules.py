@@ -38,6 +38,9 @@ class Awards(Mechanic, kw_only=True):
     def label(self, merit: str) -> str:
         return self.checklist[merit].label or label_of(merit)
 
+    def optional_settings(self) -> Iterable[str]:
+        return ["keep_starting_goods"] if self.pool else []
+
     def every_reason(self) -> list[str]:
         return list(dict.fromkeys([*map(self.label, self.checklist), *self.reasons]))
 

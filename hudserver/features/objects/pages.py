@@ -6,7 +6,7 @@ from flask import Response, request, url_for
 from flask.typing import ResponseReturnValue
 
 from hudserver.features.objects.rules.settings import SETTINGS
-from hudserver.features.objects.service import documents, objects
+from hudserver.features.objects.service import documents, objects, offering
 from hudserver.features.objects.service.documents import WorldObject
 from hudserver.features.objects.service.kinds import every_kind
 from hudserver.services.actor import Role
@@ -26,7 +26,7 @@ def list_objects(community: str) -> Response:
     def listing(game: Game) -> dict[str, object]:
         return {
             "rows": [_row(game, thing) for thing in objects.every(game)],
-            "kinds": [kind for kind in every_kind().values() if kind.defaults],
+            "kinds": [kind for kind in every_kind().values() if offering.offers_kind(game, kind)],
             "script": object_script(game.public_url, community),
         }
 
@@ -47,8 +47,8 @@ def show_object(community: str, object_id: str) -> Response:
         thing = objects.need(game, object_id)
         sections: dict[str, list[object]] = {}
         for each in SETTINGS.values() if objects.kind_of(thing).defaults else ():
-            if each.exists(game.rules) or each.key in thing.settings:
-                sections.setdefault(each.section, []).append(each)
+            if offering.offers_setting(game, thing, each):
+                sections.setdefault(each.section, []).append((each, offering.choices(game, thing, each)))
         return {"row": _row(game, thing), "sections": sections, "seen": _seen(thing)}
 
     return show(community, "staff/object.html", form)

@@ -86,4 +86,4 @@ def _require_own_and_living(game: Game, sheet: Sheet) -> None:
 
 def _require_out_of_scene(game: Game, sheet: Sheet) -> None:
     if hooks.company_of(game, sheet):
-        raise Refusal(f"{sheet.name} is in a scene. Leave it first.")
+        raise Refusal(f"{sheet.name} is in a scene. Leave it first, with “scene leave”.")

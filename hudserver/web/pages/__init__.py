@@ -13,6 +13,7 @@ from hudserver.errors import HudError
 from hudserver.loader import folders, load
 from hudserver.rules.names import label_of
 from hudserver.services.actor import VISITOR
+from hudserver.services.server import COMMUNITY_NAME
 from hudserver.text import counted, duration
 from hudserver.web.context import current_server
 from hudserver.web.failures import Failure
@@ -41,18 +42,26 @@ _HEADINGS = {
 }
 
 
+def _community_asked_for() -> str:
+    """Read from the path, since an address that matches no route has no arguments."""
+    start, _, rest = request.path.partition("/c/")
+    name = rest.partition("/")[0]
+    return name if not start and COMMUNITY_NAME.fullmatch(name) else ""
+
+
 def answer_failure(failure: Failure) -> Response:
     heading = _HEADINGS.get(failure.status) or HTTPStatus(failure.status).phrase
-    place = (request.view_args or {}).get("community", "")
+    place = _community_asked_for()
     signed_in = failure.status == HTTPStatus.FORBIDDEN and browser.actor_in(place).avatar is not None
     if failure.status == HTTPStatus.FORBIDDEN and not signed_in:
         heading = "Sign in first"
-    home = url_for("community_home_pages.home", community=place) if place else "/"
     look: dict[str, object] = {}
     if place and failure.status < HTTPStatus.INTERNAL_SERVER_ERROR:
         # The error may be that there is no such community.
         with suppress(HudError):
             look = current_server().run(place, VISITOR, branding)
+    is_home = look or (place and failure.status != HTTPStatus.NOT_FOUND)
+    home = url_for("community_home_pages.home", community=place) if is_home else "/"
     response = page(
         "error.html",
         heading=heading,

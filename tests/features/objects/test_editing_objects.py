@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from hudserver.features.objects.rules.settings import SETTINGS, standard
+from hudserver.rules.loading import build, shipped_data, shipped_ids
 from tests.shared.objects import Prop, api
 from tests.table import Table
 from tests.visitor import Visitor
@@ -113,3 +115,50 @@ def test_a_capped_gm_can_make_a_crate_in_a_game_with_no_money(server):
     table = Table(server, "fudge")
     table.set(daily_award_cap=10)
     assert "gives" not in table.gm().ok("object new crate Box").told
+
+
+def test_a_setting_with_few_values_is_chosen_on_the_page_and_saving_keeps_the_rest(table, tab):
+    gail = table.gm()
+    gail.ok("faction create Night Watch")
+    door = Prop(table, "door", "Vault", trigger="touch")
+    tab.sign_in(gail)
+    for choices in (
+        {},
+        {"Trigger": "Walking up to it", "Opens": "Signal its own script"},
+        {"Test": "Hacking", "Difficulty": "Difficult", "Faction": "Night Watch"},
+        {},
+    ):
+        tab.goto(f"/c/main/objects/{door.id}")
+        for field, label in choices.items():
+            tab.locator(f"select[name={field.lower()}]").select_option(label=label)
+        tab.check("object")
+        tab.get_by_role("button", name="Save the object").click()
+        tab.wait_for_url("**/objects")
+    shown = api(table, "GET", f"/{door.id}").json
+    assert [shown[key] for key in ("trigger", "opens", "test", "difficulty")] == [
+        "walk",
+        "signal",
+        "hacking",
+        "difficult",
+    ]
+    assert "membership of Night Watch" in door.use(table.player("Ann")).told
+
+
+@pytest.mark.parametrize("ruleset", shipped_ids())
+def test_every_choice_on_the_page_is_stored_as_it_is_offered(ruleset):
+    rules = build(shipped_data(ruleset))
+    for key, setting in SETTINGS.items():
+        for value in setting.choices(rules) if setting.choices and setting.exists(rules) else ():
+            assert standard(rules, key, value) == value
+
+
+def test_a_game_is_offered_only_the_kinds_and_settings_that_it_can_use(server):
+    table = Table(server, "duel")
+    gail, door = table.gm(), Prop(table, "door", "Cell")
+    visitor = Visitor(table, gail)
+    offered = visitor.get("/c/main/objects").text + str(gail.ok("object new").labels)
+    assert "Hazard" in offered and "Vendor" not in offered and "Mission board" not in offered
+    form, buttons = visitor.get(f"/c/main/objects/{door.id}").text, gail.ok("object edit Cell").labels
+    for label in ("Test", "Modifier", "Faction", "Rank", "Needs", "Sells"):
+        assert f"<span>{label}</span>" not in form and label not in buttons
+    assert "<span>Price</span>" in form and "Price" in buttons

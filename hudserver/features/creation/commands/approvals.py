@@ -43,7 +43,7 @@ def _queues(game: Game) -> list[Queue]:
     return [queue for find in other_queues if (queue := find(game))]
 
 
-def _anything_waits(game: Game) -> bool:
+def anything_waits(game: Game) -> bool:
     return admission.AWAITING_A_GM.has_any(game) or bool(_queues(game))
 
 
@@ -97,7 +97,7 @@ def _read_waiting(call: Call, prompt: str) -> Sheet:
     "Shows a character that awaits approval, or lists what is waiting.",
     role=Role.GM,
     menu="GM/Approvals",
-    when=_anything_waits,
+    when=anything_waits,
     order=72,
 )
 def review(call: Call) -> None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from flask import Response, abort, request, url_for
 from flask.typing import ResponseReturnValue
 
+from hudserver.features.creation.commands.approvals import anything_waits
 from hudserver.features.creation.rules.findings import findings_of, review_rows
 from hudserver.features.creation.service import admission
 from hudserver.rules import summary
@@ -19,7 +20,6 @@ from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import fingerprint, require_seen, typed
 
 blueprint = Pages("staff_approvals")
-tab(22, "Approvals", "staff_approvals_pages.list_waiting", Role.GM)
 
 _PAGE = 10
 
@@ -50,6 +50,14 @@ _REQUESTS = {"sheet": Request(_whole_sheet, admission.approve, admission.reject)
 def request_kind(kind: str, asked: Request) -> None:
     """Puts a feature's requests on this page."""
     _REQUESTS[kind] = asked
+
+
+def _in_use(game: Game) -> bool:
+    """Imported notecards and features' requests wait for a GM even where new characters do not."""
+    return game.settings.approval or anything_waits(game)
+
+
+tab(22, "Approvals", "staff_approvals_pages.list_waiting", Role.GM, when=_in_use)
 
 
 @blueprint.get("/c/<community>/approvals")

@@ -2,6 +2,7 @@
 
 from hudserver.commands.arguments import has_character
 from hudserver.commands.call import Call, Choice
+from hudserver.commands.handlers.navigation import unused_words
 from hudserver.commands.handlers.offers import on_accept
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
@@ -22,6 +23,14 @@ _MOST_LISTED = 100
 
 def has_factions(game: Game) -> bool:
     return bool(directory.every(game))
+
+
+@unused_words
+def _until_one_is_founded(game: Game) -> list[str]:
+    if has_factions(game):
+        return []
+    # A GM founds the first with `faction create`.
+    return ["factions", "promote", "reputation", "officer", *(["faction"] if game.role < Role.GM else [])]
 
 
 def _has_authority(game: Game) -> bool:

@@ -44,9 +44,9 @@ def link(game: Game, gate: WorldObject) -> str:
     """A new own key for the acting avatar, on that gate's word."""
     me, gate.last_used = game.me, game.now
     facts = {"avatar": me.key, "object": gate.id}
-    game.record(
-        own_keys.LINK, f"{me.label} links a HUD at the {objects.title(gate)}", visibility="staff", facts=facts
-    )
+    # A gate sends only the avatar's key. Their name comes with their HUD's first request.
+    text = f"{me.label if me.name else 'A newcomer'} links a HUD at the {objects.title(gate)}"
+    game.record(own_keys.LINK, text, visibility="staff", facts=facts)
     return own_keys.issue(game, me)
 
 

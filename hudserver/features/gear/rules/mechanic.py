@@ -50,6 +50,9 @@ class Gear(Mechanic, kw_only=True):
     def money(self) -> str | None:
         return self.currency
 
+    def optional_settings(self) -> Iterable[str]:
+        return ["keep_starting_goods"]
+
     def fitting_price(self, spec: ItemSpec) -> Price:
         if not spec.augments:
             return {}

@@ -2,7 +2,7 @@
 
 from hudserver.commands.call import Call, Choice
 from hudserver.commands.registry import command
-from hudserver.features.objects.commands.editing import read_object, show_menu
+from hudserver.features.objects.commands.editing import kind_choice, read_object, show_menu
 from hudserver.features.objects.service import claims, objects
 from hudserver.features.objects.service.documents import where
 from hudserver.services.actor import Role
@@ -22,7 +22,7 @@ def claim(call: Call) -> None:
     call.unchanged(waiting.code, "Something else has asked to be claimed since. Touch yours again.")
     prim, kinds = waiting.prim, claims.claimable_kinds()
     known = [each for each in objects.every(game) if objects.kind_of(each) in kinds]
-    choices = [Choice(each.key, each.label, aliases=each.aliases) for each in kinds]
+    choices = [kind_choice(game, each) for each in kinds]
     choices += [Choice(_EXISTING, "Existing…", "one that is already set up", hidden=not known)]
     owner = f", owned by {quoted(prim.owner_name)}" if prim.owner_name else ""
     prompt = [

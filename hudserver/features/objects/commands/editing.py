@@ -4,9 +4,9 @@ from hudserver.commands.call import Call, Choice
 from hudserver.commands.menus import Option
 from hudserver.commands.registry import command
 from hudserver.features.objects.rules.settings import SETTINGS, Setting, shown
-from hudserver.features.objects.service import documents, membership, objects
+from hudserver.features.objects.service import documents, membership, objects, offering
 from hudserver.features.objects.service.documents import WorldObject, where
-from hudserver.features.objects.service.kinds import every_kind
+from hudserver.features.objects.service.kinds import ObjectKind, every_kind
 from hudserver.rules.names import fold
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
@@ -38,9 +38,7 @@ def list_(call: Call) -> None:
     role=Role.GM,
 )
 def new(call: Call) -> None:
-    kinds = [
-        Choice(each.key, each.label, aliases=each.aliases) for each in every_kind().values() if each.defaults
-    ]
+    kinds = [kind_choice(call.game, each) for each in every_kind().values() if each.defaults]
     kind = call.choose("What kind of object?", kinds, "kind of object")
     thing, event = objects.create(call.game, call.text("What is it called?"), kind)
     _changed(call, thing, event.text, event.receipt)
@@ -68,7 +66,10 @@ def edit(call: Call) -> None:
 def set_(call: Call) -> None:
     game = call.game
     thing = read_object(call, "Change which object?")
-    choices = [Choice(each.key, each.label) for each in _settings(game, thing)]
+    choices = [
+        Choice(each.key, each.label, hidden=not offering.offers_setting(game, thing, each))
+        for each in _settings(game, thing)
+    ]
     key = call.choose("Change what?", [*choices, Choice(_NAME, "Name")], "setting")
     if key == _NAME:
         event = objects.change(game, thing.id, {}, name=call.text("What is it to be called?"))
@@ -115,8 +116,13 @@ def read_object(call: Call, prompt: str, among: list[WorldObject] | None = None)
     return thing
 
 
+def kind_choice(game: Game, kind: ObjectKind) -> Choice:
+    return Choice(kind.key, kind.label, aliases=kind.aliases, hidden=not offering.offers_kind(game, kind))
+
+
 def menu_of(game: Game, thing: WorldObject) -> tuple[list[str], list[Option]]:
-    options = [Option(each.label, f"object set {thing.id} {each.key}") for each in _settings(game, thing)]
+    offered = [each for each in _settings(game, thing) if offering.offers_setting(game, thing, each)]
+    options = [Option(each.label, f"object set {thing.id} {each.key}") for each in offered]
     options.append(Option("Name", f"object set {thing.id} {_NAME}"))
     if thing.taken:
         options.insert(0, Option("Fill up", f"object restock {thing.id}"))
@@ -151,4 +157,6 @@ def _examples(game: Game, thing: WorldObject, setting: Setting) -> list[str]:
         return membership.faction_names(game)
     if setting.key == "rank":
         return membership.ranks_of(game, thing.settings.get("faction", ""))
-    return setting.examples(game.rules)
+    return setting.examples(game.rules) or list(
+        setting.choices(game.rules).values() if setting.choices else ()
+    )

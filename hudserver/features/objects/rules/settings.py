@@ -15,7 +15,7 @@ from hudserver.features.objects.rules.goods import Bundle, Lot, Ware
 from hudserver.features.wounds.rules import Wounds
 from hudserver.rules.checks import LARGEST_MODIFIER, test_for
 from hudserver.rules.lengths import Length
-from hudserver.rules.names import did_you_mean, fold, key_of, listed
+from hudserver.rules.names import did_you_mean, fold, key_of, label_of, listed
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.terms import difficulty_words, has_targets
 from hudserver.text import NAME_LENGTH, checked, duration, one_line, quoted
@@ -82,7 +82,8 @@ class Behaviour:
 class Setting:
     """`read` gives its value, and `write` turns that back into standard text.
 
-    `examples` are offered as buttons. `exists` is whether a game has any use for it.
+    `examples` are offered as buttons. `exists` is whether a game has any use for it. Where only a few
+    values are possible, `choices` gives each as it is stored, with its label on the page.
     """
 
     key: str
@@ -94,6 +95,7 @@ class Setting:
     examples: Callable[[Ruleset], list[str]] = lambda _: []
     exists: Callable[[Ruleset], bool] = lambda _: True
     is_number: bool = False
+    choices: Callable[[Ruleset], dict[str, str]] | None = None
 
 
 def _number(key: str, label: str, section: str, hint: str, low: int, high: int, *usual: int) -> Setting:
@@ -140,6 +142,10 @@ def _test(rules: Ruleset, text: str) -> str:
     return key
 
 
+def _tests(rules: Ruleset) -> dict[str, str]:
+    return {key: each.label for key, each in rules.values.items() if each.test}
+
+
 def _difficulty(rules: Ruleset, text: str) -> str:
     if not (words := sorted(difficulty_words(rules))):
         raise Refusal(f"{rules.name} has no named difficulties. Give a modifier instead.")
@@ -173,12 +179,12 @@ def _harm(rules: Ruleset, text: str) -> Harm:
 def _effect(rules: Ruleset, text: str) -> str:
     if key := named_effect(text, rules):
         return key
-    hint = did_you_mean(text, _effects(rules)) or " Add it to the rules first."
+    hint = did_you_mean(text, list(_effects(rules).values())) or " Add it to the rules first."
     raise Refusal(f"There is no effect called {quoted(text[:40])}.{hint}")
 
 
-def _effects(rules: Ruleset) -> list[str]:
-    return [effect_label(rules, key) for key in effects_in(rules)]
+def _effects(rules: Ruleset) -> dict[str, str]:
+    return {key: effect_label(rules, key) for key in effects_in(rules)}
 
 
 def _destination(_: Ruleset, text: str) -> str:
@@ -200,13 +206,15 @@ def _results(prefix: str, label: str, section: str) -> list[Setting]:
         return Setting(prefix + key, f"{label} {key}".strip().capitalize(), section, hint, read, **more)
 
     dice = {"examples": lambda _: ["1", "5", "10", "1d6", "2d6", "1d10"]}
-    table = "Goods, or a weighted table of them: 3: 20 credits; 1: medkit; 2: nothing."
+    table = "Such as 20 credits. For a lucky dip, give each prize its chances: 3: 20 credits; 1: medkit."
     return [
         setting("says", "Words that only the player is told.", lambda _, text: checked(text, "text")),
         setting("gives", table, goods.read_table, write=goods.table_text),
-        setting("damage", "A number or dice, and if need be a pool: 2d6 mental.", _harm, **dice),
-        setting("heals", "A number or dice, and if need be a pool.", _harm, **dice),
-        setting("effect", "One of the rules' effects.", _effect, examples=_effects, exists=_has_effects),
+        setting(
+            "damage", "A number or dice, such as 2d6. If the game has several bars, add which.", _harm, **dice
+        ),
+        setting("heals", "A number or dice, as for damage.", _harm, **dice),
+        setting("effect", "One of the rules' effects.", _effect, choices=_effects, exists=_has_effects),
     ]
 
 
@@ -221,9 +229,10 @@ _EVERY = [
         "trigger",
         "Trigger",
         TRIGGER,
-        "touch, or walk: bumping into it or coming within its range.",
+        "What sets it off: a touch, or someone who walks into it or comes within its range.",
         _one_of(TOUCH, WALK, click=TOUCH, walking=WALK, walk_in=WALK, walk_into=WALK, collision=WALK),
         examples=lambda _: [TOUCH, WALK],
+        choices=lambda _: {"": "A touch", TOUCH: "A touch", WALK: "Walking up to it"},
     ),
     _number("range", "Range", TRIGGER, "Metres from its centre. 10 unless set.", 1, 96, 2, 3, 5, 10, 20),
     Setting(
@@ -232,7 +241,7 @@ _EVERY = [
         CONDITIONS,
         "The value that is rolled.",
         _test,
-        examples=lambda rules: [each.label for each in rules.values.values() if each.test],
+        choices=_tests,
     ),
     Setting(
         "difficulty",
@@ -241,6 +250,7 @@ _EVERY = [
         "One of the game's words for how hard the test is.",
         _difficulty,
         examples=_difficulties,
+        choices=lambda rules: {each: label_of(each) for each in _difficulties(rules)},
         exists=lambda rules: bool(difficulty_words(rules)),
     ),
     _number("modifier", "Modifier", CONDITIONS, "Added to the test.", -LARGEST_MODIFIER, LARGEST_MODIFIER),
@@ -257,8 +267,26 @@ _EVERY = [
         goods.read_wares,
         lambda wares: "; ".join(map(str, wares)),
     ),
-    _time("cooldown", "Cooldown", LIMITS, "A player's wait after passing.", "1m", "10m", "1h", "1d"),
-    _time("fail_cooldown", "Fail cooldown", LIMITS, "A player's wait after failing.", "1m", "5m", "1h", "1d"),
+    _time(
+        "cooldown",
+        "Cooldown",
+        LIMITS,
+        "A player's wait after passing, such as 10m or 1h.",
+        "1m",
+        "10m",
+        "1h",
+        "1d",
+    ),
+    _time(
+        "fail_cooldown",
+        "Fail cooldown",
+        LIMITS,
+        "A player's wait after failing, such as 5m.",
+        "1m",
+        "5m",
+        "1h",
+        "1d",
+    ),
     _number("weekly", "Weekly cap", LIMITS, "How often one player can pass in a week.", 1, 10_000, 1, 5, 10),
     _number("stock", "Stock", LIMITS, "How often it can be passed, by everyone.", 1, 1_000_000, 1, 5, 20),
     _time("restock", "Restock", LIMITS, "How long after the first is taken it fills up.", "1h", "1d", "7d"),
@@ -267,9 +295,10 @@ _EVERY = [
         "opens",
         "Opens",
         PASSING,
-        "fade lets people through a single prim. Both that and signal send a link message.",
+        "With fade, a single prim lets people through. With signal, a door's own script is told to open it.",
         _one_of(FADE, SIGNAL, yes=FADE, true=FADE),
         examples=lambda _: [FADE, SIGNAL],
+        choices=lambda _: {"": "It does not open", FADE: "Fade away", SIGNAL: "Signal its own script"},
     ),
     _time("open_for", "Open for", PASSING, "5 seconds unless set.", "5s", "15s", "1m"),
     Setting("destination", "Destination", PASSING, "A place to teleport to: Plaza/128/64/22.", _destination),
@@ -287,9 +316,10 @@ _EVERY = [
         "missions",
         "Missions",
         PASSING,
-        "yes lists the open missions.",
+        "Whether it lists the open missions.",
         _one_of("yes", true="yes", on="yes"),
         examples=lambda _: ["yes"],
+        choices=lambda _: {"": "No", "yes": "Yes"},
         exists=lambda rules: rules.find(Missions) is not None,
     ),
     *_results("fail_", "fail", FAILING),

@@ -16,7 +16,7 @@ class ObjectKind:
     """`role` is who may make, claim, change or revoke one.
 
     A kind with `defaults` runs lsl/object.lsl and has settings, of which `first` are offered first. One without
-    has a script of its own, and only a name.
+    has a script of its own, and only a name. A kind is offered only where the setting `rests_on` is.
     """
 
     key: str
@@ -26,6 +26,7 @@ class ObjectKind:
     defaults: Callable[[Ruleset], Mapping[str, str]] | None = None
     first: tuple[str, ...] = ()
     aliases: tuple[str, ...] = ()
+    rests_on: str = ""
 
 
 _declared: dict[str, ObjectKind] = {}

@@ -10,7 +10,7 @@ from hudserver.rules.ruleset import Ruleset
 _SOME_MONEY = "10"
 
 
-def _declare(key: str, summary: str, first: str, *aliases: str, **defaults: str) -> None:
+def _declare(key: str, summary: str, first: str, *aliases: str, rests_on: str = "", **defaults: str) -> None:
     def suits(rules: Ruleset, setting: str) -> bool:
         if setting == "gives":
             return bool(balances_of(rules))
@@ -24,7 +24,12 @@ def _declare(key: str, summary: str, first: str, *aliases: str, **defaults: str)
         return {setting: text for setting, text in wanted.items() if suits(rules, setting)}
 
     label = label_of(key).capitalize()
-    object_kind(ObjectKind(key, label, summary, defaults=starting, first=(*first.split(),), aliases=aliases))
+    offered_first = (*first.split(),)
+    object_kind(
+        ObjectKind(
+            key, label, summary, defaults=starting, first=offered_first, aliases=aliases, rests_on=rests_on
+        )
+    )
 
 
 _declare(
@@ -40,10 +45,10 @@ _declare(
     says="Access granted.",
     fail_says="Access denied.",
 )
-_declare("vendor", "Sells from a list.", "sells stock restock faction rank", "shop")
+_declare("vendor", "Sells from a list.", "sells stock restock faction rank", "shop", rests_on="sells")
 _declare(
     "crate",
-    "Gives goods from a weighted table.",
+    "Gives goods, or one of several prizes by chance.",
     "gives test cooldown stock restock needs",
     "gathering spot",
     gives=_SOME_MONEY,
@@ -60,10 +65,17 @@ _declare(
     fail_cooldown="1h",
     weekly="10",
 )
-_declare("mission_board", "Lists the open missions.", "says faction rank", "board", missions="yes")
+_declare(
+    "mission_board",
+    "Lists the open missions.",
+    "says faction rank",
+    "board",
+    rests_on="missions",
+    missions="yes",
+)
 _declare(
     "medical_bed",
-    "Counts as a facility for surgery, and can heal.",
+    "Can heal, and is a place for surgery in a game that has it.",
     "facility heals price cooldown",
     "bed",
     facility="1h",

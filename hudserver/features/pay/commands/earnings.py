@@ -1,6 +1,7 @@
 """Earning as the HUD syncs, seeing what has been earned, and choosing the regions in which it counts."""
 
 from hudserver.commands.call import Call
+from hudserver.commands.handlers.navigation import unused_words
 from hudserver.commands.registry import command
 from hudserver.commands.reply import Reply
 from hudserver.commands.request_hooks import on_check_in, on_wearers_action
@@ -13,6 +14,11 @@ from hudserver.services.actor import Role
 from hudserver.services.game import Game
 
 on_wearers_action(earning.note_action)
+
+
+@unused_words
+def _while_off(game: Game) -> list[str]:
+    return [] if is_on(game) else ["earnings", "payroll", "event", "events"]
 
 
 @on_check_in

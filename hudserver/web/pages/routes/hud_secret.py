@@ -16,7 +16,7 @@ from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import typed
 
 blueprint = Pages("hud_secret")
-tab(47, "Secret", "hud_secret_pages.show_secret", Role.ADMIN)
+tab(47, "Secret", "hud_secret_pages.show_secret", Role.ADMIN, lambda game: game.settings.shared_secret)
 
 
 @blueprint.get("/c/<community>/secret")

@@ -2,7 +2,8 @@
 
 from collections.abc import Callable
 
-from flask import Response, request
+from flask import Response, request, url_for
+from flask.typing import ResponseReturnValue
 
 from hudserver.errors import Refusal
 from hudserver.loader import Hook
@@ -11,8 +12,9 @@ from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.hosting import communities, setting_up
 from hudserver.services.hosting.hud_script import address_warning, giver_script, hud_script, titler_script
+from hudserver.web.pages.game_cards import game_cards
 from hudserver.web.pages.repeats import answered_once
-from hudserver.web.pages.site import Pages, refused, run, show, tab
+from hudserver.web.pages.site import Pages, refused, run, show, submit, tab
 
 blueprint = Pages("setting_up")
 tab(48, "Set-up", "setting_up_pages.show_setup", Role.ADMIN)
@@ -30,6 +32,15 @@ def show_setup(community: str) -> Response:
 def show_progress(community: str) -> Response:
     """The part of the page that keeps itself up to date."""
     return show(community, "setup_progress.html", lambda game: {"progress": setting_up.progress(game)})
+
+
+@blueprint.post("/c/<community>/setup/game")
+def choose_game(community: str) -> ResponseReturnValue:
+    def choose(game: Game) -> str:
+        return f"This community now plays {setting_up.choose_game(game, request.form.get('ruleset', ''))}."
+
+    then = url_for(".show_setup", community=community)
+    return submit(community, choose, then=then, again=lambda: _page(community))
 
 
 @blueprint.post("/c/<community>/setup")
@@ -58,6 +69,7 @@ def _page(community: str, grant: Grant | None = None) -> Response:
             "button_count": len(game.rules.hud.buttons),
             "progress": setting_up.progress(game),
             "grant": grant,
+            "game_cards": game_cards() if setting_up.can_choose_game(game) else [],
         }
 
     return show(community, "setup.html", context)

@@ -13,7 +13,7 @@ from hudserver.services import roll_retention
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
 from hudserver.services.hosting import communities
-from hudserver.services.settings import OPTIONAL_SETTINGS, Settings, changed
+from hudserver.services.settings import OPTIONAL_SETTINGS, ROLL_UNDER_SETTINGS, Settings, changed
 from hudserver.text import counted
 from hudserver.web.pages.site import Pages, show, submit, tab
 from hudserver.web.pages.staff_forms import by_label, typed, whole_number
@@ -26,7 +26,7 @@ _WORDS = {
     "Characters": {
         "approval": ("New characters wait for a GM", ""),
         "max_characters": ("Characters for each player", "Retired and dead ones do not count."),
-        "new_characters_per_month": ("New characters in 30 days", "Each one brings starting money."),
+        "new_characters_per_month": ("New characters in 30 days", "For each player, retired ones included."),
         "keep_starting_goods": (
             "Later characters keep their starting money and gear",
             "They can spend it but not pass it on, so that nobody makes characters to strip them.",
@@ -98,6 +98,8 @@ def show_settings(community: str) -> Response:
     def form(game: Game) -> dict[str, object]:
         settings = communities.show(game).settings
         used = {name for mechanic in game.rules.mechanics for name in mechanic.optional_settings()}
+        if any(test.rolls_under for test in game.rules.spec.tests.values()):
+            used.update(ROLL_UNDER_SETTINGS)
         fields = [each for each in _FIELDS if each.name in used or each.name not in OPTIONAL_SETTINGS]
         return {"fields": fields, "values": {f.name: _text(getattr(settings, f.name)) for f in _FIELDS}}
 
