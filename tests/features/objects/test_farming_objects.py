@@ -81,3 +81,15 @@ def test_a_buyer_stops_once_the_catalogue_sells_for_less_than_it_pays(table, ann
     rules = "extends = 'insilico'\n[items.pistol]\nprice = { credits = 99 }"
     table.run(lambda game: revisions.apply(game, rules))
     assert "out of order" in fence.use(ann).refused
+
+
+def test_a_gm_cannot_use_an_object_while_any_setting_is_theirs(table):
+    crate = Prop(table, "crate", "Box")
+    gail, hal = table.gm("Gail", "Gia"), table.gm("Hal", "Hob")
+    gail.ok("object set Box gives 900 credits")
+    hal.ok("object set Box cooldown 5m")
+    for each in (gail, hal):
+        assert "your own characters cannot" in crate.use(each).refused
+    hal.ok("object set Box gives 5 credits")
+    gail.ok("object set Box says Well found!")
+    assert crate.use(gail).receipt

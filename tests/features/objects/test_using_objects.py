@@ -230,9 +230,9 @@ def test_erasing_an_avatar_removes_its_waits_and_its_name_as_author(table):
     gail.ok("object set Dock weekly 3")
     assert table.run(lambda game: game.tx.get(RECORDS, gail.key))
     erasure.erase(table.server, "main", OPERATOR, gail.key)
-    assert table.run(lambda game: (game.tx.get(RECORDS, gail.key), documents.get(game, job.id).author)) == (
+    assert table.run(lambda game: (game.tx.get(RECORDS, gail.key), documents.get(game, job.id).authors)) == (
         None,
-        None,
+        {},
     )
 
 

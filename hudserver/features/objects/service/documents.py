@@ -42,10 +42,10 @@ class WorldObject(msgspec.Struct, omit_defaults=True):
     kind: str
     key: str
     created: int
-    # The avatar that last changed what it does.
-    author: str | None = None
     # By the keys of rules.settings.SETTINGS, each as text in its standard form.
     settings: dict[str, str] = {}
+    # By the same keys: the avatar that last set or cleared each. The API and mere words have no author.
+    authors: dict[str, str] = {}
     prim: str = ""
     owner: str = ""
     place: Place | None = None
@@ -68,8 +68,7 @@ def _indexes(thing: WorldObject) -> Iterator[IndexEntry]:
 
 def _forget_avatar(game: Game, object_id: str, redactor: Redactor) -> None:
     if thing := game.tx.get(OBJECT, object_id):
-        if thing.author == redactor.traces.avatar:
-            thing.author = None
+        thing.authors = {key: each for key, each in thing.authors.items() if each != redactor.traces.avatar}
         if thing.restocked_by == redactor.traces.avatar:
             thing.restocked_by = None
         if thing.owner == redactor.traces.avatar:

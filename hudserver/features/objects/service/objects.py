@@ -19,6 +19,8 @@ from hudserver.store.events import Event
 from hudserver.text import NAME_LENGTH, checked, quoted
 
 SET_UP = event_kind("object_setup", undo=None)
+# A GM gains nothing by changing these, so mending a typo does not keep them from using the object.
+_MERE_WORDS = {"says", "fail_says"}
 
 
 def every(game: Game) -> list[WorldObject]:
@@ -44,7 +46,7 @@ def create(
     game.require(kind.role)
     if game.tx.count(BY_NAME) >= MOST:
         raise Refusal(f"A community can have at most {MOST} objects. Revoke one first.")
-    thing = WorldObject(new_id(), checked_name(name), kind.key, new_secret(), game.now, game.actor.avatar)
+    thing = WorldObject(new_id(), checked_name(name), kind.key, new_secret(), game.now)
     thing.issued_in = game.community.id
     _apply(game, thing, {**_starting(game, kind), **(settings or {})})
     game.tx.add(OBJECT, thing.id, thing)
@@ -62,10 +64,7 @@ def change(game: Game, object_id: str, settings: Mapping[str, str], *, name: str
         thing.name = checked_name(name)
         said.append(f"name {quoted(thing.name)}")
     _apply(game, thing, settings)
-    changed = [key for key in SETTINGS if before.get(key) != thing.settings.get(key)]
-    if changed:
-        thing.author = game.actor.avatar
-    said += [_reading(thing, key) for key in changed]
+    said += [_reading(thing, key) for key in SETTINGS if before.get(key) != thing.settings.get(key)]
     return record(game, thing, "change", f"changes the {called}: {', '.join(said) or 'all is as it was'}")
 
 
@@ -137,11 +136,16 @@ def _apply(game: Game, thing: WorldObject, settings: Mapping[str, str]) -> None:
             game, kept.get("faction", ""), kept.get("rank", "")
         )
     thing.settings = {key: kept[key] for key in SETTINGS if kept.get(key)}
-    if thing.settings != before:
+    changed = {key for key in SETTINGS if before.get(key) != thing.settings.get(key)}
+    if changed:
         _require_uncapped(game, thing.settings)
+    for key in changed - _MERE_WORDS:
+        thing.authors.pop(key, None)
+        if game.actor.avatar:
+            thing.authors[key] = game.actor.avatar
     if not was_broken:
         _check_whole(game, thing)
-        if any(before.get(key) != thing.settings.get(key) for key in profit.TERMS):
+        if changed.intersection(profit.TERMS):
             profit.require_no_endless_gain(game, thing, behaviour_of(game.rules, thing.settings))
 
 

@@ -151,7 +151,7 @@ def _user(game: Game, thing: WorldObject, rule: Behaviour) -> Sheet | None:
         return sheet
     trades, heals = any(each.gives for each in _both(rule)), any(each.heals for each in _both(rule))
     if (trades or heals or rule.sells) and _is_authors_own(game, thing):
-        raise Forbidden(f"You set what {quoted(thing.name)} gives, so your own characters cannot use it.")
+        raise Forbidden(f"You chose settings of {quoted(thing.name)}, so your own characters cannot use it.")
     if limits.is_own_restock(game, thing, rule) and not game.settings.staff_favour_self:
         raise Forbidden(
             f"You restocked {quoted(thing.name)}, so your own characters cannot take from that stock."
@@ -217,7 +217,7 @@ def _outcome(
 
 
 def _is_authors_own(game: Game, thing: WorldObject) -> bool:
-    return thing.author == game.actor.avatar and not game.settings.staff_favour_self
+    return game.actor.avatar in thing.authors.values() and not game.settings.staff_favour_self
 
 
 def _both(rule: Behaviour) -> tuple[Result, Result]:
