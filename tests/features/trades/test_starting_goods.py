@@ -161,3 +161,20 @@ def test_a_character_that_waits_for_approval_is_limited_too(table, pal):
         gm.ok(f"character approve {name}")
     ann.ok("character switch Second")
     assert KEPT in ann.do("pay Pal 151").refused
+
+
+@pytest.mark.parametrize("fine", ["adjust Second credits =0 fine", "take Second pistol contraband"])
+def test_what_a_gm_has_taken_need_not_be_made_up_out_of_earnings(table, ann, pal, fine):
+    gm = table.gm()
+    gm.ok(fine)
+    gm.ok("grant Second 100 credits wages")
+    ann.ok("pay Pal 100")
+    assert KEPT in ann.do("trade Pal commlink for nothing").refused
+
+
+def test_a_grant_that_is_taken_back_or_a_fine_that_is_undone_frees_nothing(table, ann, pal):
+    gm = table.gm()
+    gm.ok("grant Second 500 credits slip")
+    gm.ok("adjust Second credits -500 slip")
+    gm.ok(f"undo {gm.ok('adjust Second credits =0 fine').receipt}")
+    assert "can pass on 150 Credits" in ann.do("pay Pal 151").refused

@@ -23,8 +23,9 @@ from hudserver.store.log import EventFilter
 # An avatar can pass on this much of a later character's goods, once, so that it can tip and pay its way.
 _POCKET_MONEY_PERCENT = 10
 _MOST_EVENTS_READ = 2000
-# Goods that leave a sheet in these have been staked or taken back, not used up.
-_NOT_USING = ("fight", "undo", "adjust", "confiscation", "adapted")
+# Goods that leave a sheet in these are not used up: they are staked, put back, or taken by staff or new rules.
+_NOT_USING = ("fight", "undo")
+_TAKING = ("adjust", "confiscation", "adapted")
 
 
 def mark(game: Game, sheet: Sheet, also: Collection[str] = ()) -> list[str]:
@@ -71,12 +72,13 @@ def require_spare(game: Game, sheet: Sheet, given: Goods, received: Goods | None
     unknown = _has_unknown_worth(rules, kept, given.balances, counts(given.items))
     at_stake = [key for key in kept if unknown or cost[key] > 0]
     if any(spare[key] < cost[key] for key in at_stake):
-        spare.update(_used_up(game, sheet, kept) & kept)
+        spare.update(_gone(game, sheet, kept) & kept)
     if short := [key for key in at_stake if spare[key] < cost[key]]:
         most = rules.amounts({key: max(0, spare[key]) for key in short})
         raise Refusal(
             f"{sheet.name} is not their player's first character, so the money and gear that they began with are for "
-            f"their own use. At the shop's prices, they can pass on {most} for now, and whatever they earn."
+            f"their own use. They can pass on {most} for now, counting gear at the shop's prices. "
+            "What they earn adds to that."
         )
 
 
@@ -100,23 +102,33 @@ def _has_unknown_worth(
     return any(balances.get(key, 0) > 0 for key in others) or any(items[kind] > 0 for kind in unpriced)
 
 
-def _used_up(game: Game, sheet: Sheet, keys: Collection[str]) -> Counter[str]:
-    """The worth that the character has spent on ammunition, medicine and the like, and so need not keep.
+def _gone(game: Game, sheet: Sheet, kept: Counter[str]) -> Counter[str]:
+    """How much of `kept` is gone, and so need not be made up out of earnings.
 
+    Ammunition, medicine and the like come out of it first. A fine does only once the earnings have run out, so
+    that taking back a mistaken grant frees nothing.
     It is read from the ledger when it matters, so that no other action has to keep count.
     """
     used: Counter[str] = Counter()
     # Losses at objects are set against wins, or a game of chance would turn starting money into winnings.
     at_objects: Counter[str] = Counter()
+    taken: Counter[str] = Counter()
+    # The ledger is read from the newest event back, so this is the worth just after the one in hand.
+    worth, undone = _worth(sheet, kept), set()
     for event in islice(game.log.every(EventFilter(character=sheet.id, logs=(LEDGER,))), _MOST_EVENTS_READ):
         own = gains(event, sheet.id)
-        if event.kind in _NOT_USING or _has_unknown_worth(sheet.rules, keys, *own):
-            continue
-        if event.kind == "object":
-            at_objects.subtract(worth_of(sheet.rules, *own))
+        change = worth_of(sheet.rules, *own)
+        undone.add(event.facts.get("undoes"))
+        if event.receipt in undone or event.kind in _NOT_USING or _has_unknown_worth(sheet.rules, kept, *own):
+            pass
+        elif event.kind in _TAKING:
+            taken |= Counter({key: max(0, kept[key] - worth[key]) + used[key] for key in -change})
+        elif event.kind == "object":
+            at_objects.subtract(change)
         else:
-            used += -worth_of(sheet.rules, *own) & _lost_by_all(sheet.rules, event)
-    return used + +at_objects
+            used += -change & _lost_by_all(sheet.rules, event)
+        worth.subtract(change)
+    return (used + +at_objects) | taken
 
 
 def _lost_by_all(rules: Ruleset, event: Event) -> Counter[str]:
