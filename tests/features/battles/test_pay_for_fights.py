@@ -88,3 +88,16 @@ def test_a_change_of_time_zone_starts_no_new_day(table, ann, alt):
     table.wait(13 * 3600)
     rout(ann, alt)
     assert ann.value("xp") == 20
+
+
+def test_a_gms_fights_are_outside_the_daily_limit(table, ann, alt):
+    table.run(lambda game: revisions.apply(game, "extends = 'fsrpg'\n[mechanics.battles]\npaid_per_day = 1"))
+    gm = table.gm()
+    for _ in range(2):
+        gm.ok("npc new guard")
+        gm.ok("as guard battle Ann ambush")
+        ann.ok("accept")
+        gm.ok("hurt guard 500")
+        gm.ok("npc remove all")
+    rout(ann, alt)
+    assert ann.value("xp") == 60

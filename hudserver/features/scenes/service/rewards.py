@@ -18,7 +18,7 @@ DAY_PAID = Phrase("fight_day_paid", "{name} earns nothing, as their player has b
 
 
 class _Day(msgspec.Struct):
-    """`rivals` are those met in fights that paid anyone, and `paid` counts the fights that paid this one."""
+    """`rivals` are those met in fights that paid anyone, and `paid` counts those among players that paid this one."""
 
     ends: int
     rivals: list[str] = []
@@ -32,13 +32,15 @@ _DAY = Kind("fight_day", _Day, ttl_seconds=2 * DAY_SECONDS)
 def withhold(game: Game, arena: Arena, winner: str | None) -> dict[str, str]:
     """Counts a fight that is ending. Gives, for each fighter who is not to be paid, a sentence that says why.
 
-    A fighter is paid only if one of their opponents is new today, so every reward uses up a pair.
+    A fighter is paid only if one of their opponents is new today, so every reward uses up a pair. The daily limit
+    is there for rows of alts, so it leaves out fights against NPCs, which only a GM can bring in.
     """
     fighters, rewards = arena.fight.fighters, arena.mechanic.rewards(arena, winner)
     if not rewards:
         return {}
     party = {each: sheet.avatar or sheet.id for each, sheet in arena.sheets.items()}
     days = {each: _today(game, each) for each in party.values()}
+    npcs = {each for each, sheet in arena.sheets.items() if sheet.avatar is None}
     unpaid = {}
     # The best paid come first, since an avatar can have had two characters in one fight.
     for each in sorted(fighters, key=lambda each: -rewards.get(each, 0)):
@@ -46,12 +48,14 @@ def withhold(game: Game, arena: Arena, winner: str | None) -> dict[str, str]:
         rivals = {party[other] for other in fighters if fighters[other].side != fighters[each].side}
         rivals.discard(party[each])
         if each in rewards:
-            if rivals.issubset(day.rivals):
+            new = rivals.difference(day.rivals)
+            if not new:
                 unpaid[each] = arena.rules.say(PAIR_PAID, name=name)
-            elif day.paid >= arena.mechanic.most_paid_a_day():
-                unpaid[each] = arena.rules.say(DAY_PAID, name=name, fights=counted(day.paid, "fight"))
-            else:
-                day.paid += 1
+            elif new.isdisjoint(npcs):
+                if day.paid < arena.mechanic.most_paid_a_day():
+                    day.paid += 1
+                else:
+                    unpaid[each] = arena.rules.say(DAY_PAID, name=name, fights=counted(day.paid, "fight"))
         day.rivals = sorted(rivals.union(day.rivals))
     if len(unpaid) < len(rewards):
         for key, day in days.items():
