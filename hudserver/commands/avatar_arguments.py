@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from hudserver.commands.call import OTHER, Call
 from hudserver.commands.menus import Option
 from hudserver.errors import NotFound
+from hudserver.rules.sheet import Sheet
 from hudserver.services.avatars import key_in
 from hudserver.services.documents import AVATAR, Avatar
 from hudserver.services.game import Game
@@ -28,12 +29,21 @@ def read_avatar(call: Call, prompt: str, among: Sequence[Avatar] | None = None) 
         call.ask(prompt, [*options, Option(OTHER, call.step.text, asks=f"{prompt} {_TYPING}")])
     for phrase, left in call.words.phrases(_MOST_WORDS):
         # The longest name counts, so that “Ann Lee” is never taken for the avatar Ann.
-        if avatar := game.avatar(key) if (key := key_in(phrase)) else roster.find_player(game, phrase):
+        if avatar := _find(game, phrase):
             call.words.text = left
             return avatar
-        if " " in phrase and roster.find_who(game, phrase):
-            break
-    sheet = call.who(prompt)
+    return _player_of(game, call.who(prompt))
+
+
+def _find(game: Game, typed: str) -> Avatar | None:
+    if avatar := game.avatar(key) if (key := key_in(typed)) else roster.find_player(game, typed):
+        return avatar
+    # A retired or dead character's name may be the only one by which its player is known.
+    sheet = roster.find_who(game, typed) or roster.find_who(game, typed, lambda each: bool(each.avatar))
+    return _player_of(game, sheet) if sheet else None
+
+
+def _player_of(game: Game, sheet: Sheet) -> Avatar:
     if sheet.avatar is None:
         raise NotFound(f"{sheet.name} is an NPC, and has no avatar.")
     return game.avatar(sheet.avatar)

@@ -51,11 +51,13 @@ def why_not(game: Game, kind: str, to: Sheet | str) -> str | None:
     if recipient is None or not _is_between_players(game, recipient):
         return None
     name = game.avatar(to).label if isinstance(to, str) else to.name
-    if recipient in blocks.blocked_by(game, game.me.key):
+    # One who has blocked a GM can still play with their NPCs, and “afk” is about the GM's own character.
+    is_npc = not isinstance(to, str) and to.avatar is None
+    if not is_npc and recipient in blocks.blocked_by(game, game.me.key):
         return f"You have blocked the player of {name}. Use “unblock” first."
     if blocks.shuts_out(game, recipient):
         return f"{name} is not taking offers from you."
-    if (isinstance(to, str) or to.avatar) and is_away(game, recipient):
+    if not is_npc and is_away(game, recipient):
         return f"{name} is away. Ask again when they are back."
     wait = between(game, game.me.key, recipient).ready_at(kind) - game.now
     if wait > 0:

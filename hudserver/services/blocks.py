@@ -17,6 +17,7 @@ from hudserver.store.events import Event
 from hudserver.text import without_quotations
 
 if TYPE_CHECKING:
+    from hudserver.rules.sheet import Sheet
     from hudserver.services.game import Game
     from hudserver.services.redaction import Redactor
 
@@ -49,6 +50,11 @@ def shuts_out(game: Game, avatar: str | None) -> bool:
     """Whether an avatar has blocked the player who is acting."""
     player = acting_player(game)
     return bool(avatar and player) and player in blocked_by(game, avatar or "")
+
+
+def has_blocked(game: Game, sheet: Sheet, other: Sheet) -> bool:
+    """Whether one character's player has blocked the other's. An NPC neither blocks nor is blocked."""
+    return bool(sheet.avatar and other.avatar in blocked_by(game, sheet.avatar))
 
 
 def must_be_known(event: Event, characters: Collection[str]) -> bool:

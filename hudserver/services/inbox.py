@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from hudserver.services import blocks
+from hudserver.services import asking, blocks, offers
 from hudserver.services.earshot import Place, Said, Volume
 from hudserver.services.game import Game
 from hudserver.services.notices import Notice, decode_notice
@@ -53,9 +53,17 @@ def _screened(game: Game, waiting: list[tuple[bytes, Notice]]) -> list[tuple[byt
                 game.tx.take(game.me.key, stored)
                 continue
             notice.text = without_quotations(notice.text)
-        if not (away and notice.sender and not notice.essential):
+        if not (away and _can_wait(game, notice)):
             kept.append((stored, notice))
     return kept
+
+
+def _can_wait(game: Game, notice: Notice) -> bool:
+    """One who forgets to come back from “afk”, and makes an offer, must still hear the answer."""
+    if not notice.sender or notice.essential:
+        return False
+    asked = asking.between(game, game.me.key, notice.sender).latest
+    return not any(0 <= notice.time - time <= offers.LIFETIME_SECONDS for time, _ in asked)
 
 
 def spare_listeners(game: Game, lines: Mapping[str, str], volume: Volume, place: Place | None) -> None:

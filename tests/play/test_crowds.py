@@ -144,6 +144,19 @@ def test_a_version_1_hud_plays_beside_a_new_one(sim, ann):
     assert "too old" in old.heard[-1]
 
 
+def test_a_version_1_hud_can_block_and_unblock(sim, ann):
+    sim.region.most_script_bytes = float("inf")
+    sim.source = fill_in(VERSION_1.read_text(), {"SERVER_URL": URL, "HUD_SECRET": sim.table.secret})
+    old = sim.player("Olga", "Granny")
+    ann.type(11, "rolloff Granny 1d6 INSULT")
+    old.pick("Block")
+    ann.type(11, "rolloff Granny 1d6 INSULT")
+    assert "not taking offers" in ann.heard[-1]
+    old.type(11, "unblock Mojo")
+    ann.type(11, "rolloff Granny 1d6 sorry")
+    assert "sorry" in old.dialog.message
+
+
 def test_a_player_who_walks_off_while_the_award_is_confirmed_is_still_told(sim, gail, ann):
     gail.type(11, "award near 3 a good night")
     ann.position = (10, 10, 20)

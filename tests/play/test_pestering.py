@@ -85,6 +85,16 @@ def test_one_who_is_away_gets_no_offer_and_their_messages_wait(table, vic, xan):
     xan.ok("rolloff Vic")
 
 
+def test_one_who_is_marked_away_still_hears_the_answer_to_their_own_offer(table, vic, xan):
+    vic.ok("afk")
+    vic.ok("fight Xan")
+    xan.ok("decline")
+    assert "declines" in vic.sync().told
+    table.wait(3600)
+    xan.ok("pay Vic 1 credits lunch")
+    assert not vic.sync().text
+
+
 def test_a_flood_from_several_avatars_neither_pushes_out_nor_delays_staff(table, vic, xan):
     gm, friend, yul = table.gm(), table.player("Ann", credits=5), table.player("Yul", credits=5000)
     gm.ok("award Vic 1 earlier", near="")

@@ -18,7 +18,10 @@ _NOBODY = "You have blocked nobody."
 
 @offer_buttons
 def _block_button(game: Game, offer: Offer) -> list[Option]:
-    return [] if offer.by_staff or offer.sender == game.me.key else [Option("Block", f"block {offer.sender}")]
+    # The buttons of an offer to an NPC act as that NPC, which cannot block.
+    if offer.by_staff or game.npc or offer.sender == game.me.key:
+        return []
+    return [Option("Block", f"block {offer.sender}")]
 
 
 @command(

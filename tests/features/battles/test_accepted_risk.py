@@ -92,7 +92,7 @@ def set_upon(request, three):
     """Ann is up in a battle with Xan, to which she never agreed."""
     ann, _, xan = three
     if request.param == "spar":
-        assert "goes Flipside, or attacks after that, can be knocked out" in xan.ok("spar Ann").told
+        assert "goes Flipside, the spar becomes a battle" in xan.ok("spar Ann").told
         ann.ok("accept")
         ann.ok("pass")
         assert "now a battle" in xan.ok("transform", dice="d120:120").said
@@ -182,3 +182,18 @@ def test_a_stranger_cannot_walk_into_a_challenge_in_any_game(server, game):
     bob.ok("accept")
     assert xan.do("fight join Xan").refused.startswith(("This fight is by invitation", "Nobody can join"))
     assert "yields" in bob.ok("yield").said
+
+
+def test_a_fighter_can_invite_a_friend_who_is_in_the_scene_already(server):
+    table = Table(server, "insilico")
+    ann, bob, cy, xan = map(table.player, ("Ann", "Bob", "Cy", "Xan"))
+    ann.ok("scene start")
+    for each in (cy, xan):
+        each.ok("scene join Ann")
+    assert "already in" in ann.do("scene invite Cy").refused
+    ann.ok("fight Bob")
+    bob.ok("accept")
+    assert "already in" in xan.do("scene invite Cy").refused
+    ann.ok("scene invite Cy")
+    assert "can now enter" in cy.ok("accept").said
+    assert "joins the fight" in cy.ok("fight join Ann").said

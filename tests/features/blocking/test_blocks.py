@@ -189,3 +189,47 @@ def test_blocks_are_exported_to_their_maker_alone_and_erased_with_either_avatar(
     assert xan.key not in repr(table.run(lambda game: game.tx.inbox(ann.key)))
     erasure.erase(table.server, "main", OPERATOR, vic.key)
     assert not table.server.store.call("KEYS", "*doc:blocks*")
+
+
+@pytest.mark.parametrize("side", ["Bob", "Xan"])
+def test_an_ally_is_left_out_of_a_blocked_avatars_battle(server, side):
+    table = Table(server, "fsrpg")
+    bob, vic, xan = (table.player(name, agl=3, con=4, wil=4) for name in ("Bob", "Vic", "Xan"))
+    bob.ok("scene start")
+    for each in (vic, xan):
+        each.ok("scene join Bob")
+    vic.ok(f"ally {side}")
+    vic.ok("block Xan")
+    xan.ok("battle Bob INSULT")
+    assert "begins: Xan against Bob." in bob.ok("accept", near="").said
+    assert "INSULT" not in repr(vic.sync()) + vic.ok("history").told
+
+
+def test_a_blocked_avatar_cannot_line_up_for_a_fight_that_is_about_to_start(table, vic, xan):
+    ann = table.player("Ann")
+    vic.ok("block xan")
+    ann.ok("scene start")
+    for each in (vic, xan):
+        each.ok("scene join Ann")
+    vic.ok("fight join blue")
+    assert "cannot join this fight" in xan.do("fight join INSULT").refused
+    ann.ok("fight join red")
+
+
+def test_retiring_a_character_does_not_hide_its_player_from_a_block(table, vic, xan):
+    table.player("Ann", "Grim Reaper")
+    xan.ok("character retire Grim Jack")
+    assert "blocked Xan" in vic.ok("block Grim Jack").told
+    assert "blocked Ann" in vic.ok("block Grim").told
+
+
+def test_one_who_has_blocked_a_gm_still_plays_with_their_npcs(table, vic):
+    gm = table.gm()
+    gm.ok("npc new guard")
+    gm.ok("as guard roll")
+    vic.ok("block gail")
+    vic.ok("contest Guard hacking")
+    assert gm.sync().labels == ["Accept", "Decline", "◂ Back"]
+    gm.pick("Accept")
+    gm.pick("Dodge")
+    assert "Vesper" in gm.pick("Normal").said

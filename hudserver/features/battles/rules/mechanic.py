@@ -12,7 +12,7 @@ from hudserver.dice.source import any_of
 from hudserver.errors import Refusal
 from hudserver.features.abilities.rules.mechanic import Abilities, pools_left
 from hudserver.features.abilities.rules.moves import Move
-from hudserver.features.battles.rules import stakes
+from hudserver.features.battles.rules import consent, stakes
 from hudserver.features.battles.rules.strikes import Strike, StrikeRule, StrikeUnderWay
 from hudserver.features.battles.rules.transformation import Transformation, in_frenzy
 from hudserver.features.effects.rules.attacks import aftermath, taker
@@ -30,7 +30,7 @@ from hudserver.rules.fields import Amount, FixedDice, Label, OwnDice, PoolKey, S
 from hudserver.rules.mechanic import Moment
 from hudserver.rules.ruleset import Ruleset
 from hudserver.rules.schema import Bounds, Mistake
-from hudserver.rules.sheet import Sheet, names_of
+from hudserver.rules.sheet import Sheet
 from hudserver.rules.wording import Phrase
 from hudserver.text import aside
 
@@ -47,7 +47,6 @@ ORDER = Phrase("battle_order", "Order of turns: {order}")
 TIE = Phrase("battle_tie", "Tie for initiative: {rolls}")
 SPENT = Phrase("spar_lost", "{name} can spar no more")
 ESCALATES = Phrase("spar_escalates", "The spar is now a battle")
-SPARED = Phrase("battle_unwilling", "{names} can yield, and cannot be knocked out unless they attack")
 FLAILS = Phrase("frenzy_flails", "{name} has nothing to attack with")
 DRAINED = Phrase("battle_drain", "{name} has {pool}")
 STRUCK = Phrase("battle_struck", "{pool}", spare=("name", "amount"))
@@ -136,7 +135,7 @@ class Battles(FightRules, kw_only=True):
 
     def is_sparring(self, fight: Fight, sheet: Sheet) -> bool:
         """Whether a fighter risks no more than a spar does. In a battle, that is one who never agreed to it."""
-        return fight.kind == SPAR or (sheet.id in fight.state.get(UNWILLING, ()) and not in_frenzy(sheet))
+        return fight.kind == SPAR or (consent.is_unwilling(fight, sheet) and not in_frenzy(sheet))
 
     def strike(
         self,
@@ -177,7 +176,7 @@ class Battles(FightRules, kw_only=True):
         yield arena.rules.say(TERMS, kind=fight.kind, reason=aside(fight.state.get("reason", "")))
         if fight.state.get("no_fleeing"):
             yield arena.rules.say(NO_FLEEING)
-        yield from _unwilling(arena)
+        yield from consent.who_is_spared(arena)
         for sheet in arena.standing() if fight.kind == SPAR else ():
             count = self.spars_today(sheet, moment.now) + 1
             tomorrow = moment.calendar.next_day(moment.now)
@@ -246,9 +245,7 @@ class Battles(FightRules, kw_only=True):
         forms = rules.find(Transformation)
         if forms is None:
             return super().scene_terms(rules)
-        return (
-            f"Anyone in it who goes {forms.frenzy.label} attacks all the others who joined or invited them."
-        )
+        return f"A member who goes {forms.frenzy.label} attacks those who joined later, and whoever invited them."
 
     def risks(self, rules: Ruleset) -> str:
         health, knockout = rules.label(self.health), rules.find(Knockout)
@@ -265,10 +262,9 @@ class Battles(FightRules, kw_only=True):
             return sheet.barred(Action.CHOOSE_MOVE)
         if move == "flee" and (reason := bar(sheet, FLEE)):
             return reason
-        if move == "flee" and _is_cornered(fight, sheet):
+        if move == "flee" and consent.is_cornered(fight, sheet):
             return "Nobody can flee from this fight."
-        unwilling = sheet.id in fight.state.get(UNWILLING, ())
-        if move == "yield" and not (self.terms(fight).may_yield or unwilling):
+        if move == "yield" and not (self.terms(fight).may_yield or consent.is_unwilling(fight, sheet)):
             return f"A {fight.kind} cannot be given up. Try to flee, or offer a truce."
         return None
 
@@ -367,7 +363,7 @@ class Battles(FightRules, kw_only=True):
             arena.fight.kind = BATTLE
             arena.fight.state |= {UNWILLING: calm, "was_spar": True}
             yield arena.rules.say(ESCALATES)
-            yield from _unwilling(arena)
+            yield from consent.who_is_spared(arena)
 
     def _rampage(self, arena: Arena, sheet: Sheet) -> Iterator[str]:
         abilities, dice = arena.rules.need(Abilities), arena.moment.dice
@@ -388,17 +384,6 @@ def fight_of(sheet: Sheet) -> str | None:
     """The id of the fight that the character is marked as standing in."""
     mark = sheet.character.conditions.get(FIGHTING)
     return str(mark.details.get("fight", "")) if mark else None
-
-
-def _unwilling(arena: Arena) -> Iterator[str]:
-    if ids := arena.fight.state.get(UNWILLING):
-        yield arena.rules.say(SPARED, names=names_of([arena.sheets[each] for each in ids]))
-
-
-def _is_cornered(fight: Fight, sheet: Sheet) -> bool:
-    """A challenge's ban on fleeing binds the two who agreed to it. Their allies were not asked."""
-    leaders = fight.state.get("stakes", {})
-    return bool(fight.state.get("no_fleeing") and (fight.state.get("refereed") or sheet.id in leaders))
 
 
 def _nearly_always_ties(dice: Notation) -> bool:

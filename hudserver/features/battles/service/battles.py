@@ -98,7 +98,10 @@ def how_it_ends(rules: Ruleset, kind: str) -> str:
     if kind == SPAR:
         out = f"A fighter is out at {rule.spar.ends_at_percent}% of their {rules.label(rule.health)}."
         if forms := rules.find(Transformation):
-            out += f" One who goes {forms.frenzy.label}, or attacks after that, can be knocked out."
+            out += (
+                f" If anyone goes {forms.frenzy.label}, the spar becomes a battle. The others can still yield,"
+                " and cannot be knocked out unless they attack."
+            )
         return out
     return rule.risks(rules)
 
@@ -178,7 +181,10 @@ def _is_running(scene: Scene | None, fight_id: str) -> bool:
 
 
 def _allies(game: Game, scene: Scene | None, leader: Sheet, rival: Sheet) -> list[Sheet]:
-    """Those who chose this leader and, for an NPC, the other NPCs that a GM readied on its side."""
+    """Those who chose this leader and, for an NPC, the other NPCs that a GM readied on its side.
+
+    An ally is not asked again, so one who has blocked either leader is left out.
+    """
     if scene is None or leader.id not in scene.members:
         return []
     sides = {each: fold(member.side or "") for each, member in scene.members.items()}
@@ -187,7 +193,11 @@ def _allies(game: Game, scene: Scene | None, leader: Sheet, rival: Sheet) -> lis
         shared = None
     others = [game.sheet(each) for each, side in sides.items() if side and each not in (leader.id, rival.id)]
     ready = [each for each in others if sides[each.id] in ((led,) if each.avatar else (led, shared))]
-    return [each for each in ready if not each.barred(Action.FIGHT)]
+    return [
+        each
+        for each in ready
+        if not (each.barred(Action.FIGHT) or any(blocks.has_blocked(game, each, e) for e in (leader, rival)))
+    ]
 
 
 def _require_fit_to_spar(game: Game, sheet: Sheet, opponents: list[Sheet]) -> None:

@@ -148,7 +148,7 @@ def invite(call: Call) -> None:
     game = call.game
     sheet = game.own_sheet()
     scene = need_scene(game, sheet)
-    guests = [each for each in roster.nearby(game) if each.id not in scene.members]
+    guests = [each for each in roster.nearby(game) if scene_keeping.can_invite(scene, sheet, each)]
     anyone_near, guests = bool(guests), offers.askable(game, scene_keeping.INVITATION, guests)
     if not call.flag("near"):
         guests = [call.who("Invite whom?", guests, [call.option("Everyone near", "near")] if guests else [])]

@@ -15,4 +15,4 @@ def has_accepted(game: Game, scene: Scene, sheet: Sheet, attacker: Sheet) -> boo
         return True
     member, other = scene.members[sheet.id], scene.members[attacker.id]
     chose = (member.warned and member.arrival > other.arrival) or other.invited_by == sheet.id
-    return chose and attacker.avatar not in blocks.blocked_by(game, sheet.avatar)
+    return chose and not blocks.has_blocked(game, sheet, attacker)

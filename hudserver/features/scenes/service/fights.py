@@ -56,7 +56,7 @@ def challenge(game: Game, sheet: Sheet, rival: Sheet) -> Offer:
     scene = meeting_place(game, sheet, rival)
     place = f" in {scene_keeping.described(scene)}" if scene else ""
     text = f"{sheet.name} challenges {rival.name} to a fight{place}. Damage will be real."
-    text += " Friends of either, or a GM, may join in, and you can yield at any time."
+    text += " Either of you can invite friends into it, and you can yield at any time."
     return offers.propose(game, CHALLENGE, text, sheet, rival, {"scene": scene.id if scene else None})
 
 
@@ -99,6 +99,8 @@ def take_side(game: Game, sheet: Sheet, side: str) -> list[Event]:
     side = next((each for each in sides_of(scene) if fold(each) == fold(side)), side)
     shown = f" (side {quoted(side)})" if has_sides else ""
     if scene.fight is None:
+        ready = [game.sheet(key) for key, each in scene.members.items() if each.side is not None]
+        _require_unblocked(game, ready)
         scene.members[sheet.id].side, scene.last_used = side, game.now
         return [_record(game, scene, sheet, sheet.rules.say(READY, name=sheet.name, side=shown))]
     arena = turns.arena_of(game, scene)
@@ -248,12 +250,16 @@ def require_dice(game: Game, scene: Scene) -> None:
 def _require_welcome(game: Game, scene: Scene, arena: Arena, sheet: Sheet) -> None:
     """Two who agreed to fight each other did not agree to fight whoever walked in on them."""
     standing = [each for each in arena.standing() if each.id in scene.members]
-    for each in standing:
-        if blocks.shuts_out(game, each.avatar):
-            raise Refusal(f"{each.name} is not taking offers from you, so you cannot join this fight.")
+    _require_unblocked(game, standing)
     uninvited = game.role < Role.GM and not any(has_accepted(game, scene, each, sheet) for each in standing)
     if arena.fight.kind == DUEL and uninvited:
-        raise Refusal("This fight is by invitation only. Leave the scene, and ask a fighter to invite you.")
+        raise Refusal("This fight is by invitation only. A fighter can invite you with Scene > Invite.")
+
+
+def _require_unblocked(game: Game, fighters: list[Sheet]) -> None:
+    for each in fighters:
+        if blocks.shuts_out(game, each.avatar):
+            raise Refusal(f"{each.name} is not taking offers from you, so you cannot join this fight.")
 
 
 def _require_allowed(arena: Arena, sheet: Sheet, move: str) -> None:

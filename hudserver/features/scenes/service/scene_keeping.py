@@ -5,6 +5,7 @@ from hudserver.features.scenes.rules.fights import NO_CONSENT, FightRules, turn_
 from hudserver.features.scenes.service import turns
 from hudserver.features.scenes.service.scenes import (
     BY_LAST_USE,
+    DUEL,
     MOST_MEMBERS,
     SCENE,
     Member,
@@ -32,6 +33,7 @@ _CLEARED_AT_ONCE = 2
 
 STARTS = Phrase("scene_starts", "{name} starts {scene}")
 JOINS = Phrase("scene_joins", "{name} joins {scene}")
+LET_IN = Phrase("scene_lets_in", "{name} can now enter the fight, with “fight join”")
 LEAVES = Phrase("scene_leaves", "{name} leaves {scene}")
 REMOVED = Phrase("scene_removes", "{actor} removes {name} from {scene}")
 SET_UP = Phrase("scene_set_up", "{actor} changes {scene}")
@@ -107,14 +109,28 @@ def require_free(game: Game, sheet: Sheet) -> None:
         raise Refusal(f"{sheet.name} is already in {title(current)}, and must leave it first.")
 
 
+def can_invite(scene: Scene, sheet: Sheet, guest: Sheet) -> bool:
+    """A member needs an invitation only to enter a challenge, and gets it from one of the fighters."""
+    if guest.id not in scene.members:
+        return True
+    fight = scene.fight
+    return bool(
+        fight and fight.kind == DUEL and sheet.id in fight.standing() and guest.id not in fight.fighters
+    )
+
+
 def invite(game: Game, sheet: Sheet, guest: Sheet) -> Offer:
     game.require_control(sheet)
     scene = need_scene(game, sheet)
-    if guest.id in scene.members:
+    if not can_invite(scene, sheet, guest):
         raise Refusal(f"{guest.name} is already in this scene.")
     mechanic = game.rules.find(FightRules)
     terms = mechanic.scene_terms(game.rules) if mechanic else NO_CONSENT
     text = f"{sheet.name} invites {guest.name} to {described(scene)}. {terms}"
+    if guest.id in scene.members:
+        text = (
+            f"{sheet.name} invites {guest.name} into the fight. Accept, and then choose a side to enter it."
+        )
     return offers.propose(game, INVITATION, text, sheet, guest, {"scene": scene.id})
 
 
@@ -123,7 +139,10 @@ def accept_invitation(game: Game, offer: Offer) -> Event:
     scene = scene_of(game, inviter)
     if scene is None or scene.id != offer.terms["scene"]:
         raise Refusal(f"{inviter.name} is no longer in that scene.")
-    event = _join(game, scene, guest)
+    if guest.id in scene.members and can_invite(scene, inviter, guest):
+        event = _record(game, scene, game.rules.say(LET_IN, name=guest.name), [guest, inviter])
+    else:
+        event = _join(game, scene, guest)
     scene.members[guest.id].invited_by = inviter.id
     return event
 
