@@ -61,4 +61,5 @@ def build_server(config: Config, client: redis.Redis | redis.RedisCluster) -> Se
         admin_token=config.admin_token,
         rate_limit=config.rate_limit,
         proxies=config.proxies,
+        data_dir=config.data_dir,
     )

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache
 from typing import TYPE_CHECKING
 
 from hudserver.commands.words import Words
@@ -12,7 +12,7 @@ from hudserver.errors import Refusal
 from hudserver.loader import Hook, load
 from hudserver.rules.mechanic import Mechanic
 from hudserver.rules.names import did_you_mean, key_of
-from hudserver.rules.ruleset import Ruleset
+from hudserver.rules.ruleset import Ruleset, per_ruleset
 from hudserver.services import hooks
 from hudserver.services.actor import Role
 from hudserver.services.game import Game
@@ -115,12 +115,18 @@ def _by_name() -> dict[str, list[Command]]:
 def offered(game: Game) -> list[Command]:
     """The commands of this game that the actor's role allows."""
     role = game.role
-    allowed = (each for each in every_command() if each.role <= role and (each.suits_npcs or not game.npc))
-    declared = [each for each in allowed if declared_command(each.name, game.rules) is each]
-    return sorted([*declared, *_own(game.rules)[0]], key=lambda each: each.order)
+    allowed = [
+        each for each in _declared_in(game.rules) if each.role <= role and (not game.npc or each.suits_npcs)
+    ]
+    return sorted([*allowed, *_own(game.rules)[0]], key=lambda each: each.order)
 
 
-@lru_cache(maxsize=32)
+@per_ruleset
+def _declared_in(rules: Ruleset) -> list[Command]:
+    return [each for each in every_command() if declared_command(each.name, rules) is each]
+
+
+@per_ruleset
 def _own(rules: Ruleset) -> tuple[list[Command], dict[str, Command]]:
     found = [each for find in own_commands for each in find(rules)]
     return found, {key_of(name): each for each in reversed(found) for name in (each.name, *each.aliases)}

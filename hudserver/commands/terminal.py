@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace as altered
 from itertools import dropwhile
 
 from msgspec.structs import replace
@@ -17,7 +16,7 @@ from hudserver.commands.reply import Reply
 from hudserver.commands.request_hooks import on_wearers_action
 from hudserver.commands.words import Words, as_shown, literal
 from hudserver.errors import Refusal
-from hudserver.services import inbox
+from hudserver.services import inbox, nudges
 from hudserver.services.avatars import note_visit
 from hudserver.services.documents import CHARACTER, Suspension
 from hudserver.services.earshot import NearUnknown
@@ -95,7 +94,7 @@ class Exchange:
             # A menu's “near” is who was there when it opened, which says nothing of who hears this.
             game.known_near = self.message.near
             inbox.spare_listeners(game, self.reply.spoken, self.reply.volume, self.message.place)
-            self.reply.nudge(game.nudged - {game.me.key}, self.message.near or ())
+            self.reply.nudge(nudges.with_news(game) - {game.me.key}, self.message.near or ())
             if game.me.key in game.nudged:
                 self.reply.then("sync")
         return self.reply.body(game)
@@ -248,7 +247,7 @@ class Exchange:
                 call.confirm("Do this?", quoted(self._in_plain_words(self._as_npc(call.step.text))))
         except RunAs as other:
             acting.play(self.game, self.game.sheet(other.npc))
-            self._run(altered(step, text=other.text or MAIN_MENU))
+            self._run(replace(step, text=other.text or MAIN_MENU))
         except Ask as ask:
             if ask.missing_argument and not self.message.hud_version:
                 raise Refusal(f"Something is missing. Use: {command.usage}") from None

@@ -5,6 +5,8 @@ OPERATOR_TOKEN = "hud:operator-token"
 LAST_BACKUP = "hud:last-backup"
 FIRST_ANSWER = "hud:first-answer:"
 PROBE = "hud:probe:"
+# Before a document's key. It is outside every community, so that no backup holds it.
+TURN = "hud:turn:"
 COMMUNITY_START = "hud:{"
 # Documents that span communities are kept under a name that no community can have.
 SITE = "~site"
@@ -31,6 +33,9 @@ class Keys:
 
     def sequence(self) -> str:
         return f"{self.prefix}sequence"
+
+    def timeline(self, log: str) -> str:
+        return f"{self.prefix}timeline:{log}"
 
     def watch(self) -> str:
         """Exists only while the community is being backed up or restored."""
