@@ -245,7 +245,10 @@ class Battles(FightRules, kw_only=True):
         forms = rules.find(Transformation)
         if forms is None:
             return super().scene_terms(rules)
-        return f"A member who goes {forms.frenzy.label} attacks those who joined later, and whoever invited them."
+        return (
+            f"A member who goes {forms.frenzy.label} attacks all the others who joined after them, "
+            "and whoever invited them."
+        )
 
     def risks(self, rules: Ruleset) -> str:
         health, knockout = rules.label(self.health), rules.find(Knockout)
