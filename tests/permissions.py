@@ -125,7 +125,7 @@ ROUTES = [
     (ADMINS, f"POST {C}/tokens/{{token}}/revoke"),
     (ADMINS, f"GET {C}/setup"),
     (ADMINS, f"GET {C}/setup/progress"),
-    (ADMINS, f"POST {C}/setup/game", {"ruleset": "duel"}),
+    (ADMINS, f"POST {C}/setup/game", {"ruleset": "insilico"}),
     (ADMINS, f"POST {C}/setup", {"avatar": "{bob}", "role": "gm"}),
     (ADMINS, f"GET {C}/export"),
     (ADMINS, f"GET {C}/export.backup"),

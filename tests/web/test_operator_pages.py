@@ -165,6 +165,7 @@ def test_choosing_a_game_never_throws_work_away(table, work):
     operator, before = Visitor(table, operator=True), table.run(revisions.current)
     assert "Choose another game" not in operator.get("/c/main/setup").text
     assert "use the Rules page" in operator.post("/c/main/setup/game", ruleset="duel").text
+    assert operator.post("/c/main/setup/game", ruleset="insilico").status_code == 200
     assert table.run(revisions.current) == before
 
 

@@ -45,6 +45,8 @@ def choose_game(game: Game, ruleset: str) -> str:
     game.require(Role.ADMIN)
     if ruleset not in shipped_ids():
         raise Refusal("Choose one of the games.", field="ruleset")
+    if ruleset == game.community.revision.ruleset:
+        return game.rules.name
     if not can_choose_game(game):
         raise Refusal(
             "This community has characters or house rules by now. To change its game, use the Rules page, "
