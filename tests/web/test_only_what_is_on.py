@@ -49,3 +49,9 @@ def test_help_lists_pay_and_factions_once_they_are_in_use(server):
     switch(table, pay=True)
     gm.ok("faction create Guild")
     assert listed(ann) == words
+
+
+def test_a_newcomer_is_offered_nothing_to_advance(server):
+    table = Table(server, "d20")
+    assert "Advance…" not in table.avatar("Ann").ok("menu").labels
+    assert "Advance…" in table.player("Bo").ok("menu").labels

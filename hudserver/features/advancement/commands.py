@@ -59,6 +59,7 @@ def buy(call: Call) -> None:
     "Shows the price list.",
     needs=Advancement,
     menu="Advance/Prices",
+    when=has_character,
     order=52,
 )
 def prices(call: Call) -> None:

@@ -141,7 +141,7 @@ def test_a_setting_with_few_values_is_chosen_on_the_page_and_saving_keeps_the_re
         "hacking",
         "difficult",
     ]
-    assert "membership of Night Watch" in door.use(table.player("Ann")).told
+    assert "membership of Night Watch" in door.use(table.player("Ann")).said
 
 
 @pytest.mark.parametrize("ruleset", shipped_ids())
