@@ -43,7 +43,9 @@ def leaks(world, person, text):
 
 def faults_of(world, person, allowed, response):
     """What is wrong with one answer. Puts Redis back."""
-    changed, status, text = world.put_back(), response.status_code, response.data.decode(errors="replace")
+    status, text = response.status_code, response.data.decode(errors="replace")
+    # A wrong token or link is refused, and is still counted.
+    changed = [key for key in world.put_back() if ":doc:wrong_guesses:" not in key]
     yield from leaks(world, person, f"{response.headers}{text}")
     if status >= 400 if allowed else status not in DENIALS:
         said = re.search('role="alert"[^>]*>(.*)', text)
