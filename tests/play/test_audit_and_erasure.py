@@ -1,5 +1,4 @@
 import json
-import random
 import re
 import threading
 from unittest.mock import Mock
@@ -18,7 +17,7 @@ from hudserver.services.house_rules import revisions
 from hudserver.services.records import audit, avatar_export, erasure
 from hudserver.services.sheets import characters
 from hudserver.store.erasing import Eraser
-from tests.play.random_play import OPENINGS, Play
+from tests.play.random_play import Play
 from tests.table import Table
 from tests.visitor import Visitor
 
@@ -52,7 +51,10 @@ def holding(client, *words):
     return found
 
 
-def play_at_random(play, chance, steps):
+OPENINGS = ["fight bob", "spar bob", "scene start", "scene invite bob", "fight join", "fight start"]
+
+
+def play_at_random(play, steps):
     moves = [
         play.do_what_is_common,
         play.finish_a_command_by_clicking,
@@ -60,15 +62,15 @@ def play_at_random(play, chance, steps):
         play.answer_prompts,
     ]
     for _ in range(steps):
-        chance.choice(moves)(chance.getrandbits(32))
+        play.chance.choice(moves)()
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize("game", shipped_ids())
 def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkeypatch):
     monkeypatch.setattr("tests.play.random_play.NAMES", {"Quillon": "Xanthe Vorr", "bob": "Bob", "cy": "Cy"})
-    play, chance = Play(redis_client, game, set()), random.Random(7)
-    table, (quillon, bob, _, gm) = play.table, play.players
+    play = Play(redis_client, game, 7)
+    table, chance, (quillon, bob, *_, gm) = play.table, play.chance, play.players
     quillon.ok(f"pair {table.run(lambda game: roles.grant(game, quillon.key, 'admin')).pairing_code}")
     Visitor(table, quillon).post("/c/main/tokens", name="bot", access="full")
     admin = Actor(quillon.key, lambda _: True)
@@ -92,7 +94,7 @@ def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkey
     # Each command that asks for words is given some that can be searched for.
     for command in [
         each
-        for each in play.commands
+        for each in (command.name for command in play.commands)
         if not re.search("retire|suspend|mission|npc|item|catalogue|difficult|role|new|create|switch", each)
     ]:
         answer = quillon.do(command)
@@ -100,11 +102,11 @@ def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkey
             if answer.token:
                 forward = [each for each in answer.labels if each not in ("◂ Back", "No")]
                 answer = quillon.answer(chance.choice(forward) if forward else "zzwords")
-        play.click_through(bob, "accept", chance)
-    play_at_random(play, chance, 50)
+        play.click_through(bob, "accept")
+    play_at_random(play, 50)
     for command in OPENINGS:
-        play.click_through(quillon, command, chance)
-        play.click_through(bob, "accept", chance)
+        play.click_through(quillon, command)
+        play.click_through(bob, "accept")
     words = (f"zz{each}" for each in ["words", "roll", "award", "scene", "side", "title", "rules"])
     traces = quillon.key, "quillon", "xanthe", "vorr", *words
     assert problems(table) == []
@@ -117,9 +119,8 @@ def test_nothing_of_an_avatar_is_left_after_rich_play(redis_client, game, monkey
     assert holding(redis_client, *traces) == []
     assert problems(table) == []
     assert [(event.receipt, event.changes) for event in table.events()][-len(changes) :] == changes
-    table.players.remove(quillon)
     play.players.remove(quillon)
-    play_at_random(play, chance, 20)
+    play_at_random(play, 20)
     assert problems(table) == []
     viewer = Visitor(table, gm)
     shell = table.run(lambda game: [game.sheet(each) for each in own])
