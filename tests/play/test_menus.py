@@ -5,6 +5,7 @@ import re
 import pytest
 
 from hudserver.commands.registry import every_command
+from tests.shared.pay import start_paying
 
 AWKWARD_NAME = "Zoë “Ash” 影"
 
@@ -121,6 +122,9 @@ def test_sync_carries_the_communitys_set_up(table):
 
 def test_help_explains_every_command_of_the_game(table):
     admin = table.gm(role="admin")
+    # The list leaves out pay and factions until they are in use.
+    start_paying(table)
+    admin.ok("faction create Watch")
     for each in every_command():
         if each.help and each.exists_in(table.run(lambda game: game.rules)):
             assert each.name.split()[0] in admin.do("help").told

@@ -9,9 +9,10 @@ from hudserver.services import history
 from hudserver.store.events import ALL, LEDGER, ROLLS
 from tests.backups.stores import backed_up, restore
 from tests.features.pay.wearers import play, stipend
+from tests.shared.battles import fighter, rout
 from tests.shared.objects import Prop
 from tests.shared.pay import start_paying
-from tests.table import START
+from tests.table import START, Table
 
 HOUR, DAY, YEAR = 3600, 86_400, 365 * 86_400
 JUMPS = pytest.mark.parametrize("jump", [HOUR, 30 * DAY, 5 * YEAR], ids=["hour", "month", "years"])
@@ -143,6 +144,14 @@ def test_a_daily_cap_that_was_reached_years_ahead_does_not_last_until_then(table
     while_ahead(table, 5 * YEAR, lambda: gm.ok("award Ann 10 Ahead"))
     gm.ok("award Ann 4 Today")
     assert table.run(lambda game: allowances.left(game, gm.key)) == 6
+
+
+def test_a_pair_whose_fight_paid_years_ahead_is_paid_again_today_and_only_once(server):
+    table = Table(server, "fsrpg")
+    ann, bob = fighter(table, "Ann", 5), fighter(table, "Bob")
+    while_ahead(table, 5 * YEAR, lambda: rout(ann, bob))
+    assert "Ann earns 20 XP" in rout(ann, bob).said
+    assert "Ann earns nothing" in rout(ann, bob).said
 
 
 def test_pay_that_was_capped_and_drawn_years_ahead_is_earned_again_and_capped_again(table):

@@ -6,7 +6,7 @@ import msgspec
 
 from hudserver.features.scenes.rules.fights import Arena
 from hudserver.rules.wording import Phrase
-from hudserver.services.calendar import day_end
+from hudserver.services.calendar import day_end, is_running
 from hudserver.services.game import DAY_SECONDS, Game
 from hudserver.store.documents import Kind
 from hudserver.text import counted
@@ -76,6 +76,6 @@ def facts(arena: Arena, winner: str | None) -> dict[str, Any]:
 def _today(game: Game, party: str) -> _Day:
     """A copy, which is saved only if it is put back."""
     day, calendar = game.tx.get(_DAY, party), game.moment.calendar
-    if day and game.now < day_end(calendar, day.ends):
+    if day and is_running(game.now, day_end(calendar, day.ends), days=1):
         return _Day(day.ends, day.rivals, day.paid)
     return _Day(calendar.next_day(game.now))
