@@ -1,4 +1,4 @@
--- For wrk: sends each request in a file once, and counts the replies that end in a receipt.
+-- For wrk: sends a file's requests in turn, and counts the replies that end in a receipt.
 local requests, sent, threads = {}, 0, {}
 results = 0
 
@@ -10,7 +10,7 @@ end
 
 function request()
   sent = sent + 1
-  return requests[sent] or error('The file has run out of requests.')
+  return requests[(sent - 1) % #requests + 1]
 end
 
 function response(status, _, body)

@@ -29,7 +29,10 @@ def rate(url: str, requests: str, *, all_results: bool) -> float:
     script = Path(__file__).with_name("replay.lua")
     command = ["wrk", "-t1", f"-c{CONNECTIONS}", f"-d{SECONDS}s", "-s", str(script), url, "--", requests]
     answered, results, microseconds = map(int, subprocess.check_output(command).split(b"measured")[1].split())
-    assert not all_results or results == answered, f"Only {results} of {answered} replies were results."
+    if all_results:
+        assert results == answered, f"Only {results} of {answered} replies were results."
+        # A resent request gets its first reply, which would count as a result.
+        assert answered + CONNECTIONS < _REQUESTS, "The file has run out of new requests."
     return answered / microseconds * 1e6
 
 
