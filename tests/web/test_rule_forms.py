@@ -200,6 +200,18 @@ def test_a_formula_takes_a_stat_by_its_new_name(admin):
     assert "To put right" not in page.text
 
 
+@pytest.mark.parametrize(
+    ("label", "name"),
+    [("Life Force", "Life Force"), ("Sève", "Sève"), ("Life-blood", "health"), ("XP", "health")],
+)
+def test_a_formula_shows_a_stat_by_its_new_name_unless_that_could_mislead(admin, label, name):
+    source = DUEL + f'pools.health.label = "{label}"\nactions.attack.against = "1d20 + target.health"'
+    page = send(admin, "actions", source, go="actions.attack")
+    assert f'value="1d20 + target.{name}"' in page.text
+    page = send(admin, "actions.attack", source, rule={"against": f"1d20 + target.{name} + 1"})
+    assert whole_rules(carried(page)["source"])["actions"]["attack"]["against"] == "1d20 + target.health + 1"
+
+
 def test_a_new_entry_offers_the_values_that_it_can_have(admin):
     assert '<option value="health">Health' in send(admin, "damage_types").text
     page = send(admin, "damage_types", add="yes", new_name="Fire", new_value="health")

@@ -21,6 +21,8 @@ _MOST_SUGGESTED = 8
 # A comma parts two entries unless it stands inside a number or brackets.
 _SEPARATOR = re.compile(r";|,(?!(?<=[0-9],)[0-9]{3}\b)(?![^()]*\))")
 _DICE = r"(?:[0-9(]|[dD][0-9]).*"
+_NAME = re.compile(r"\w+")
+_WORDS = re.compile(r"[\w ]+")
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 _HOW_TO_WRITE = {
     "words": "Separate several with commas.",
@@ -90,7 +92,11 @@ def text_of(rules: Ruleset, field: Field, value: Any) -> str:
     if field.kind in ("words", "lines"):
         items = map(str, value if isinstance(value, list | tuple) else [value])
         return (", " if field.kind == "words" else "\n").join(known.get(each, each) for each in items)
-    return key_of(str(value)) if field.kind == "choice" and key_of(str(value)) in known else str(value)
+    if field.kind == "choice":
+        return key_of(str(value)) if key_of(str(value)) in known else str(value)
+    if {Formula, Notation} & set(types_of(field.annotation)):
+        return _with_labels(rules, field.annotation, str(value))
+    return str(value)
 
 
 def is_untouched(typed: str, shown: str) -> bool:
@@ -142,16 +148,29 @@ def _single(rules: Ruleset, field: Field, annotation: Any, text: str) -> object:
     return key_of(text) if is_key(annotation) else text
 
 
-def _with_keys(rules: Ruleset, annotation: Any, formula: str) -> str:
-    """A formula names a stat by its key, which someone who has renamed the stat no longer sees."""
+def _renamed(rules: Ruleset, annotation: Any) -> dict[str, str]:
+    """A formula names a stat by its key, which someone who has renamed the stat no longer sees.
+
+    This gives such keys by their labels, leaving out any label that means something else in the formula.
+    """
     marks = (mark for _, marks in allowed_types(annotation) for mark in marks)
     taken = {*rules.values, *(name for mark in marks if isinstance(mark, Variables) for name in mark.names)}
-    keys = {rules.label(key): key for key in rules.values if key_of(rules.label(key)) not in taken}
+    keys = {rules.label(key): key for key in rules.values}
+    return {label: key for label, key in keys.items() if label[:1].isalpha() and key_of(label) not in taken}
+
+
+def _with_keys(rules: Ruleset, annotation: Any, formula: str) -> str:
+    keys = _renamed(rules, annotation)
     for label in sorted(keys, key=len, reverse=True):
-        if label[:1].isalpha():
-            name = rf"(?<!\w){re.escape(label)}(?![\w.(])"
-            formula = re.sub(name, keys[label], formula, flags=re.IGNORECASE)
+        formula = re.sub(rf"(?<!\w){re.escape(label)}(?![\w.(])", keys[label], formula, flags=re.IGNORECASE)
     return formula
+
+
+def _with_labels(rules: Ruleset, annotation: Any, formula: str) -> str:
+    """Keeps the keys where labels would look like arithmetic, or would not read back as the same formula."""
+    labels = {key: label for label, key in _renamed(rules, annotation).items() if _WORDS.fullmatch(label)}
+    shown = _NAME.sub(lambda name: labels.get(name[0], name[0]), formula)
+    return shown if _with_keys(rules, annotation, shown) == formula else formula
 
 
 def _entries(text: str) -> list[str]:
