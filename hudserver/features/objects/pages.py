@@ -48,7 +48,8 @@ def show_object(community: str, object_id: str) -> Response:
         sections: dict[str, list[object]] = {}
         for each in SETTINGS.values() if objects.kind_of(thing).defaults else ():
             if offering.offers_setting(game, thing, each):
-                sections.setdefault(each.section, []).append((each, offering.choices(game, thing, each)))
+                field = each, each.hint_for(game.rules), offering.choices(game, thing, each)
+                sections.setdefault(each.section, []).append(field)
         return {"row": _row(game, thing), "sections": sections, "seen": _seen(thing)}
 
     return show(community, "staff/object.html", form)

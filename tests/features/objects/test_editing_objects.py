@@ -35,6 +35,27 @@ def test_a_gm_changes_and_revokes_an_object_by_clicks(table):
     assert api(table, "GET").json["items"] == []
 
 
+@pytest.mark.parametrize("game", shipped_ids())
+def test_the_example_in_a_hint_can_be_typed_in_that_game(game):
+    rules = build(shipped_data(game))
+    for key in ("gives", "price", *(["sells"] if rules.spec.items else [])):
+        examples = re.findall("“(.+?)”", SETTINGS[key].hint_for(rules))
+        assert examples
+        assert all(standard(rules, key, each) for each in examples)
+
+
+def test_the_menu_and_the_page_give_examples_in_the_games_own_goods(server):
+    table = Table(server, "d20")
+    gail, crate = table.gm(), Prop(table, "crate", "Chest")
+    assert "“3: 20 XP; 1: Sword”" in gail.ok("object set chest gives").prompt
+    assert "“3: 20 XP; 1: Sword”" in Visitor(table, gail).get(f"/c/main/objects/{crate.id}").text
+
+
+def test_a_summary_says_how_a_door_opens(table):
+    gail, _ = table.gm(), Prop(table, "door", "Vault", opens="fade")
+    assert "opens by fading" in gail.ok("object edit vault").prompt
+
+
 def test_two_objects_of_one_name_are_told_apart(table):
     gail, doors = table.gm(), [Prop(table, "door", "Cell") for _ in "12"]
     assert "Several objects" in gail.ok("object set cell modifier -5").prompt

@@ -75,7 +75,10 @@ def set_(call: Call) -> None:
         event = objects.change(game, thing.id, {}, name=call.text("What is it to be called?"))
     else:
         setting, now = SETTINGS[key], thing.settings.get(key)
-        prompt = [f"{setting.label}: {setting.hint}", f"Now: {shown(key, now) if now else 'none'}"]
+        prompt = [
+            f"{setting.label}: {setting.hint_for(game.rules)}",
+            f"Now: {shown(key, now) if now else 'none'}",
+        ]
         offered = [*_examples(game, thing, setting), *(["none"] if now else [])]
         event = objects.change(game, thing.id, {key: call.text(prompt, offered)})
     _changed(call, thing, event.text, event.receipt)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 
 from hudserver.dice.source import Dice
 from hudserver.errors import Refusal
@@ -72,6 +73,24 @@ def balances_of(rules: Ruleset) -> list[str]:
     gear, missions, awards = rules.find(Gear), rules.find(Missions), rules.find(Awards)
     keys = [*(gear.tradeable if gear else ()), *(missions.balances if missions else ())]
     return list(dict.fromkeys([*keys, *([awards.balance] if awards else ())]))
+
+
+def sample_prices(rules: Ruleset) -> list[str]:
+    return [rules.amount(key, 20) for key in balances_of(rules)[:1]]
+
+
+def sample_tables(rules: Ruleset) -> list[str]:
+    prices, rare = sample_prices(rules), next(iter(_sample_items(rules)), NOTHING)
+    return prices + [f"3: {price}; 1: {rare}" for price in prices]
+
+
+def sample_wares(rules: Ruleset) -> list[str]:
+    items = _sample_items(rules)
+    return ["; ".join(f"{item} for {price}" for item in items) for price in sample_prices(rules) if items]
+
+
+def _sample_items(rules: Ruleset) -> list[str]:
+    return [item_label(rules, kind) for kind in islice(rules.spec.items, 2)]
 
 
 def read_bundle(rules: Ruleset, text: str) -> Bundle:

@@ -83,7 +83,8 @@ class Setting:
     """`read` gives its value, and `write` turns that back into standard text.
 
     `examples` are offered as buttons. `exists` is whether a game has any use for it. Where only a few
-    values are possible, `choices` gives each as it is stored, with its label on the page.
+    values are possible, `choices` gives each as it is stored, with its label on the page. `samples` are
+    values to show in the hint, made of the game's own money and items.
     """
 
     key: str
@@ -96,6 +97,11 @@ class Setting:
     exists: Callable[[Ruleset], bool] = lambda _: True
     is_number: bool = False
     choices: Callable[[Ruleset], dict[str, str]] | None = None
+    samples: Callable[[Ruleset], list[str]] = lambda _: []
+
+    def hint_for(self, rules: Ruleset) -> str:
+        samples = " or ".join(map(quoted, self.samples(rules)))
+        return f"{self.hint} For example, {samples}." if samples else self.hint
 
 
 def _number(key: str, label: str, section: str, hint: str, low: int, high: int, *usual: int) -> Setting:
@@ -206,10 +212,10 @@ def _results(prefix: str, label: str, section: str) -> list[Setting]:
         return Setting(prefix + key, f"{label} {key}".strip().capitalize(), section, hint, read, **more)
 
     dice = {"examples": lambda _: ["1", "5", "10", "1d6", "2d6", "1d10"]}
-    table = "Such as 20 credits. For a lucky dip, give each prize its chances: 3: 20 credits; 1: medkit."
+    table = "What the player gets. For a lucky dip, list the prizes, each after its number of chances."
     return [
         setting("says", "Words that only the player is told.", lambda _, text: checked(text, "text")),
-        setting("gives", table, goods.read_table, write=goods.table_text),
+        setting("gives", table, goods.read_table, write=goods.table_text, samples=goods.sample_tables),
         setting(
             "damage", "A number or dice, such as 2d6. If the game has several bars, add which.", _harm, **dice
         ),
@@ -258,14 +264,17 @@ _EVERY = [
     Setting("needs", "Needs", CONDITIONS, "What must be carried. It is not taken.", goods.read_bundle),
     Setting("faction", "Faction", CONDITIONS, "Only its members pass.", _name),
     Setting("rank", "Rank", CONDITIONS, "The lowest rank in that faction that passes.", _name),
-    Setting("price", "Price", CONDITIONS, "Paid for each try: 20 credits, or an item.", goods.read_bundle),
+    Setting(
+        "price", "Price", CONDITIONS, "Paid for each try.", goods.read_bundle, samples=goods.sample_prices
+    ),
     Setting(
         "sells",
         "Sells",
         CONDITIONS,
-        "What the player chooses from: medkit; 2 stims for 90 credits. With no price, it is the catalogue's.",
+        "What the player chooses from. An item with no price costs what the catalogue says.",
         goods.read_wares,
         lambda wares: "; ".join(map(str, wares)),
+        samples=goods.sample_wares,
     ),
     _time(
         "cooldown",
@@ -374,4 +383,6 @@ def shown(key: str, text: str) -> str:
     """A stored setting, for reading in a sentence."""
     if SETTINGS[key].write is _time_text:
         return duration(Length.parse(text).seconds)
+    if key == "opens":
+        return "by fading" if text == FADE else "by a signal"
     return quoted(text) if key.endswith("says") else text.replace("_", " ")
