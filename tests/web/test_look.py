@@ -115,6 +115,15 @@ def test_a_sheet_draws_its_numbers_and_shows_effects_beside_the_bars(table):
     assert re.search('(?i)<li class="warn"><bdi>dazed', page)
 
 
+@pytest.mark.parametrize(("strength", "widths"), [(15, ("75", "50")), (40, ("100", "25"))])
+def test_bars_are_drawn_against_the_usual_value_where_the_limit_is_far_above_it(server, strength, widths):
+    table = Table(server, "cyno")
+    ann = table.player("Ann", strength=strength, speed=10)
+    page = Visitor(table, ann).get(f"{C}/characters/{ann.sheet.id}").text
+    for label, width in zip(("Strength", "Speed"), widths, strict=True):
+        assert re.search(f'{label}</dt><dd><svg[^>]*><rect width="{width}%"', page)
+
+
 def test_each_fight_is_one_entry_of_the_history(server):
     table = Table(server, "duel")
     ann, bob = table.player("Ann"), table.player("Bob")

@@ -11,6 +11,7 @@ from hudserver.text import NAME_LENGTH
 _MOST_PIPS = 10
 # A wider range is only a safety limit, such as on age or money, and its bar would look empty.
 _LONGEST_SCALE = 200
+_FAR_ABOVE_USUAL = 10
 # A semicolon that is not inside brackets or quotation marks.
 _BETWEEN_ENTRIES = re.compile(r"; (?![^(“]*[)”])")
 
@@ -37,20 +38,30 @@ def sheet_view(sheet: Sheet, now: int) -> dict[str, object]:
         "facts": [row for row in profile if row not in stories],
         "stories": stories,
         "groups": groups,
-        "figures": [(heading, [_figure(sheet, *row) for row in rows]) for heading, rows in groups],
+        "figures": [(heading, _figures(sheet, rows)) for heading, rows in groups],
         "rows": summary.other_rows(sheet, now),
         "lists": {part: list(_lists(sheet, now, part)) for part in ("state", "gear", "traits")},
     }
 
 
-def _figure(sheet: Sheet, label: str, value: int, word: str) -> Figure:
+def _figures(sheet: Sheet, rows: list[tuple[str, int, str]]) -> list[Figure]:
+    highest = max((value for _, value, _ in rows), default=0)
+    return [_figure(sheet, *row, highest) for row in rows]
+
+
+def _figure(sheet: Sheet, label: str, value: int, word: str, highest: int) -> Figure:
+    """`highest` is the largest number in its group."""
     rule = sheet.rules.values[sheet.rules.need_value(label)]
     least = min(rule.min, 0)
     if not 0 < rule.max - least <= _LONGEST_SCALE:
         return Figure(label, value, word)
     if least == 0 and rule.max <= _MOST_PIPS:
         return Figure(label, value, word, pips=tuple(each < value for each in range(rule.max)))
-    return Figure(label, value, word, min(100, max(0, round(100 * (value - least) / (rule.max - least)))))
+    most = rule.max
+    if 0 < rule.default * _FAR_ABOVE_USUAL <= most:
+        # Against such a limit every bar would look empty, so the usual value goes in the middle.
+        most = min(most, max(2 * rule.default, highest))
+    return Figure(label, value, word, min(100, max(0, round(100 * (value - least) / (most - least)))))
 
 
 def _lists(sheet: Sheet, now: int, part: str) -> Iterator[tuple[str, list[str]]]:
