@@ -41,6 +41,7 @@ def pytest_collection_finish():
         load_every_module()
     # Otherwise every full collection walks all the modules and tests again.
     gc.freeze()
+    gc.set_threshold(10_000)
 
 
 @pytest.fixture(autouse=True)

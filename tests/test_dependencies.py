@@ -33,6 +33,7 @@ def imported_in(folder):
     ("folder", "requirements"),
     [("hudserver", TO_RUN), ("deploy", TO_RUN), ("tests", TO_TEST), ("benchmarks", TO_TEST)],
 )
+@pytest.mark.slow
 def test_whatever_is_imported_is_declared(folder, requirements):
     declared, providers = set(map(name_of, requirements)), packages_distributions()
     outside = set(imported_in(folder)) - sys.stdlib_module_names - OWN

@@ -62,6 +62,7 @@ assert hudserver.rules.mechanics.wounds.Wounds is Wounds and Step.__name__ == "C
     subprocess.run([sys.executable, "-c", program], check=True, cwd=ROOT)
 
 
+@pytest.mark.slow
 def test_our_own_code_uses_the_new_names_alone():
     old = {f"hudserver.{each}".replace(":", ".") for each in (*old_names.MODULES, *old_names.NAMES)}
     files = [

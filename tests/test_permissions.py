@@ -86,6 +86,7 @@ def world(server, redis_client):
     return made
 
 
+@pytest.mark.slow
 def test_the_api_lets_each_token_do_what_the_table_says_and_no_more(world):
     client, faults = world.table.app.test_client(use_cookies=False), []
     # A session is for pages: were it to count here, another site could send these without a form token.
@@ -102,6 +103,7 @@ def test_the_api_lets_each_token_do_what_the_table_says_and_no_more(world):
     assert not faults, "\n".join(faults)
 
 
+@pytest.mark.slow
 def test_the_pages_let_each_person_do_what_the_table_says_and_no_more(world):
     client, faults, shown = world.table.app.test_client(use_cookies=False), [], []
     for who, method, path, fields in routes(api=False):
@@ -126,6 +128,7 @@ def test_the_pages_let_each_person_do_what_the_table_says_and_no_more(world):
 
 
 @pytest.mark.parametrize("game", COMMANDS)
+@pytest.mark.slow
 def test_the_hud_lets_each_avatar_do_what_the_table_says_and_no_more(server, redis_client, game):
     world, faults = World(server, redis_client, game), []
     for who, text in COMMANDS[game]:
@@ -144,6 +147,7 @@ def test_the_hud_lets_each_avatar_do_what_the_table_says_and_no_more(server, red
 
 
 @pytest.mark.parametrize("game", COMMANDS)
+@pytest.mark.slow
 def test_the_services_hold_without_the_commands_own_role_check(server, redis_client, monkeypatch, game):
     world, faults = World(server, redis_client, game), []
     monkeypatch.setattr(

@@ -192,6 +192,7 @@ HOSTILE = {
 
 
 @pytest.mark.parametrize(("source", "cause"), HOSTILE.values(), ids=list(HOSTILE))
+@pytest.mark.slow
 def test_a_hostile_file_is_refused_with_the_cause(run, source, cause):
     assert cause in "\n".join(mistakes(run, source))
 

@@ -25,6 +25,7 @@ EXAMPLES = {
 
 
 @pytest.mark.parametrize("source", EXAMPLES.values(), ids=list(EXAMPLES))
+@pytest.mark.slow
 def test_an_example_has_no_mistake_changes_something_and_passes_its_cases(source, tmp_path):
     (tmp_path / "rules.toml").write_text(source)
     report = check_ruleset(str(tmp_path / "rules.toml"), compare=False)

@@ -28,6 +28,7 @@ def prestige(api, character):
     return api.get(f"{C}/characters/{character}").json["values"]["prestige"]
 
 
+@pytest.mark.slow
 def test_every_post_in_a_community_acts_once_under_one_key(server, redis_client):
     world = World(server, redis_client, "insilico")
     client, withheld = world.table.client, {}

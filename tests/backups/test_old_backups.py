@@ -35,6 +35,7 @@ def table_at(server, community, secret):
 
 
 @pytest.mark.parametrize("number", range(1, FORMAT + 1))
+@pytest.mark.slow
 def test_a_backup_of_every_format_opens_whole_and_plays_on(server, redis_client, number):
     facts = json.loads((FIXTURES / f"format-{number}.json").read_text())
     server.clock.now, server.admin_token = facts["time"] + 10, None

@@ -35,6 +35,7 @@ def test_any_roll_uses_the_same_dice_and_gives_the_same_total_as_the_reference(s
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.slow
 def test_odds_match_trying_every_throw(seed, monkeypatch):
     # With the real limit, no exploding roll could be tried in full.
     for module in (bounds, counting, rolling):

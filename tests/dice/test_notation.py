@@ -386,6 +386,7 @@ def test_any_text_gives_dice_that_read_back_or_a_short_refusal(text):
 
 
 @pytest.mark.parametrize("half", ["10d6!", "30d6!>=5>=5f1"])
+@pytest.mark.slow
 def test_the_odds_of_many_exploding_dice_are_those_of_their_two_halves(half):
     count, die = half.split("d")
     ways, expected = Notation.parse(half).outcomes(), {}

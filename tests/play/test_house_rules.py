@@ -178,6 +178,7 @@ def test_whatever_names_something_removed_is_refused_with_a_reason(table):
 
 
 @pytest.mark.parametrize("mechanic", shipped_data("insilico")["mechanics"])
+@pytest.mark.slow
 def test_no_waiting_offer_or_open_menu_faults_when_a_mechanic_is_dropped(table, mechanic):
     ann, new = table.player("Ann", items=["pistol"]), table.avatar("Dee")
     asks = ["fight Bo", "contest Cy tech", "team tech with Di", "trade Ed pistol for 5 credits"]

@@ -29,6 +29,7 @@ FURTHER = {
 
 
 @pytest.mark.parametrize("game", FIGHTS)
+@pytest.mark.slow
 def test_no_staff_command_changes_someone_whom_the_gm_is_fighting(server, redis_client, game):
     world = World(server, redis_client, game)
     if FIGHTS[game] in CHALLENGES:

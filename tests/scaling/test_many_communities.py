@@ -69,6 +69,7 @@ def test_two_hundred_communities_play_without_their_rules_being_read_again(serve
     assert not reads
 
 
+@pytest.mark.slow
 def test_past_the_limit_most_rules_stay_and_the_rest_are_not_checked_again(server, monkeypatch, room_for):
     players = wearers(server, 24)
     room_for(sum(rulebooks._size_of(each.sheet.rules) for each in players[:21]))
@@ -139,6 +140,7 @@ def mistakes_in(data):
 
 
 @pytest.mark.parametrize("book", BOOKS)
+@pytest.mark.slow
 def test_a_shared_table_is_still_refused_where_something_that_it_names_is_missing(book):
     sound = build(shared(shipped_data(book)))
     tables = [each for each in ("values", "pools", "groups", "tests", "damage_types") if each in sound.data]

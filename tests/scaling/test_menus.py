@@ -53,6 +53,7 @@ def documents_read_by_every_menu(player, monkeypatch):
 
 
 @pytest.mark.parametrize("book", shipped_ids())
+@pytest.mark.slow
 def test_no_menu_reads_more_as_the_roster_grows(server, monkeypatch, book):
     table = Table(server, book)
     players = [table.player("Ann"), table.gm("Gail", "Boss", role="admin")]

@@ -60,6 +60,7 @@ def test_a_search_since_a_time_leaves_out_what_came_before_it(table, jump):
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 def test_counts_and_searches_agree_with_the_events_own_times_whatever_the_clock_does(table, seed):
     chance, ann, gm = random.Random(seed), table.player("Ann"), table.gm()
     table.set(roll_days=3650)

@@ -35,6 +35,7 @@ def test_outside_the_demo_nobody_can_act_as_a_sample_avatar(demo):
         assert "/practice" not in visitor.get("/").text + visitor.get("/c/main/setup").text
 
 
+@pytest.mark.slow
 def test_every_shipped_game_has_a_story_whose_hints_work(demo):
     visitor = Visitor(demo)
     assert list(samples.stories()) == shipped_ids()

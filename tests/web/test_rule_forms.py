@@ -51,6 +51,7 @@ def every_place(place):
 
 
 @pytest.mark.parametrize("game", shipped_ids())
+@pytest.mark.slow
 def test_typing_in_what_every_form_shows_gives_the_same_game(game):
     rules, data = build(shipped_data(game)), whole_rules(f'extends = "{game}"')
     for place in every_place(places.top(data)):
@@ -68,6 +69,7 @@ def test_typing_in_what_every_form_shows_gives_the_same_game(game):
 
 
 @pytest.mark.parametrize("key", registry())
+@pytest.mark.slow
 def test_every_mechanic_has_a_form(admin, key):
     assert admin.get(f"{C}/rules/forms", at=f"mechanics.{key}").status_code == 200
 
@@ -85,6 +87,7 @@ def test_every_field_has_help_and_help_names_only_fields_that_exist():
 
 
 @pytest.mark.parametrize("game", shipped_ids())
+@pytest.mark.slow
 def test_each_game_has_a_card_and_a_preview(server, game):
     card = next(each for each in game_cards() if each.id == game)
     assert len(card.lines) == 2
@@ -154,6 +157,7 @@ def test_a_shipped_entry_can_be_removed_and_a_name_is_not_used_twice(admin):
 
 @pytest.mark.parametrize("game", shipped_ids())
 @pytest.mark.parametrize("own_file", [False, True])
+@pytest.mark.slow
 def test_every_list_can_be_put_in_another_order(game, own_file):
     source = (RULESETS_DIR / game / "ruleset.toml").read_text() if own_file else f'extends = "{game}"'
     data = whole_rules(source)

@@ -256,6 +256,7 @@ def random_sheet(rules, rng):
 
 
 @pytest.mark.parametrize("game", shipped_ids())
+@pytest.mark.slow
 def test_an_exported_card_reads_back_the_same(game):
     rules, rng = rules_of(game), random.Random(5)
     for _ in range(120):
