@@ -39,7 +39,7 @@ def test_a_gm_changes_and_revokes_an_object_by_clicks(table):
 def test_the_example_in_a_hint_can_be_typed_in_that_game(game):
     rules = build(shipped_data(game))
     for key in ("gives", "price", *(["sells"] if rules.spec.items else [])):
-        examples = re.findall("“(.+?)”", SETTINGS[key].hint_for(rules))
+        examples = re.findall("“(.+?)”", SETTINGS[key].hint_for(rules).partition("For example")[2])
         assert examples
         assert all(standard(rules, key, each) for each in examples)
 

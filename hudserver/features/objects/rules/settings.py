@@ -212,7 +212,7 @@ def _results(prefix: str, label: str, section: str) -> list[Setting]:
         return Setting(prefix + key, f"{label} {key}".strip().capitalize(), section, hint, read, **more)
 
     dice = {"examples": lambda _: ["1", "5", "10", "1d6", "2d6", "1d10"]}
-    table = "What the player gets. For a lucky dip, list the prizes, each after its number of chances."
+    table = "What the player gets. For a lucky dip, write “CHANCES: PRIZE” for each, with semicolons between."
     return [
         setting("says", "Words that only the player is told.", lambda _, text: checked(text, "text")),
         setting("gives", table, goods.read_table, write=goods.table_text, samples=goods.sample_tables),
@@ -265,13 +265,18 @@ _EVERY = [
     Setting("faction", "Faction", CONDITIONS, "Only its members pass.", _name),
     Setting("rank", "Rank", CONDITIONS, "The lowest rank in that faction that passes.", _name),
     Setting(
-        "price", "Price", CONDITIONS, "Paid for each try.", goods.read_bundle, samples=goods.sample_prices
+        "price",
+        "Price",
+        CONDITIONS,
+        "Paid for each try, in money or items.",
+        goods.read_bundle,
+        samples=goods.sample_prices,
     ),
     Setting(
         "sells",
         "Sells",
         CONDITIONS,
-        "What the player chooses from. An item with no price costs what the catalogue says.",
+        "The choices, each as “GOODS for PRICE”, with semicolons between. With no price, the catalogue sets it.",
         goods.read_wares,
         lambda wares: "; ".join(map(str, wares)),
         samples=goods.sample_wares,
